@@ -1,0 +1,33 @@
+//! Compares bytes a word at a time. In wasm, `==` on slices calls a loop that takes one byte at a time.
+
+#[inline(always)]
+pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    let (Some(left_end), Some(right_end)) = (left.last_chunk(), right.last_chunk()) else { return left == right };
+    let mut difference = u64::from_le_bytes(*left_end) ^ u64::from_le_bytes(*right_end);
+    let (mut left_rest, mut right_rest) = (left, right);
+    while let (Some((left_word, more_left)), Some((right_word, more_right))) =
+        (left_rest.split_first_chunk(), right_rest.split_first_chunk())
+    {
+        difference |= u64::from_le_bytes(*left_word) ^ u64::from_le_bytes(*right_word);
+        (left_rest, right_rest) = (more_left, more_right);
+    }
+    difference == 0 && left.len() == right.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::same_bytes;
+
+    #[test]
+    fn it_equals_the_plain_comparison() {
+        for length in 0..40 {
+            let text = vec![7; length];
+            assert!(same_bytes(&text, &text) && !same_bytes(&text, &vec![7; length + 1]));
+            for place in 0..length {
+                let mut other = text.clone();
+                other[place] = 8;
+                assert!(!same_bytes(&text, &other), "{place} of {length}");
+            }
+        }
+    }
+}

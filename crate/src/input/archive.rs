@@ -1,0 +1,193 @@
+//! Opens zip, tar and tar.gz files. Stored entries stay where they are; compressed ones are inflated into a spool.
+
+use super::unpack::GZIP_MAGIC;
+use super::{Bundle, Source, Spool};
+use crate::limits;
+use crate::model::Unit;
+use crate::refusal::{Result, refuse};
+use flate2::bufread::MultiGzDecoder;
+use std::io::{self, BufReader, Read};
+use zip::read::read_zipfile_from_stream;
+use zip::{CompressionMethod, ZipArchive};
+
+const READ_BYTES: usize = 1 << 20;
+
+/// What has come out of an archive, and out of those inside it. The limits are on these sums.
+pub struct Yield {
+    archive_bytes: u64,
+    unpacked_bytes: u64,
+    entries: usize,
+}
+
+impl Yield {
+    pub fn of(archive: &Source) -> Self {
+        Self { archive_bytes: archive.len, unpacked_bytes: 0, entries: 0 }
+    }
+
+    /// Fails for good once a limit is passed, also with nothing to add.
+    pub fn add(&mut self, entries: usize, bytes: u64) -> Result<()> {
+        self.entries = self.entries.saturating_add(entries);
+        self.unpacked_bytes = self.unpacked_bytes.saturating_add(bytes);
+        if self.entries > limits::ARCHIVE_ENTRIES {
+            let limit = Unit::Count.format(limits::ARCHIVE_ENTRIES as f64);
+            refuse!("the archive has more than {limit} entries, which is the limit. Pack the trace alone");
+        }
+        limits::check_expansion(self.archive_bytes, self.unpacked_bytes)
+    }
+}
+
+fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+pub fn is_archive(head: &[u8]) -> bool {
+    is_zip(head) || head.get(257..262) == Some(b"ustar")
+}
+
+/// The files in `archive`, whose `head` shows that it is one.
+pub fn unpack_archive(archive: &Source, head: &[u8], spool: Spool, yielded: &mut Yield) -> Result<Bundle> {
+    let mut unpacking = Unpacking { spool, yielded, files: Vec::new(), damage: None };
+    let plain = unpacking.gunzip(archive)?;
+    if is_zip(head) {
+        unpacking.unzip(&plain)?
+    } else {
+        unpacking.untar(&plain)?
+    }
+    Ok(Bundle { name: Some(archive.name.clone()), sources: unpacking.files, damage: unpacking.damage })
+}
+
+struct Unpacking<'a> {
+    spool: Spool,
+    yielded: &'a mut Yield,
+    files: Vec<Source>,
+    damage: Option<String>,
+}
+
+impl Unpacking<'_> {
+    fn gunzip(&mut self, archive: &Source) -> Result<Source> {
+        let mut magic = [0; 2];
+        archive.read_at(0, &mut magic)?;
+        if magic != GZIP_MAGIC {
+            return Ok(archive.clone());
+        }
+        self.inflate(&archive.name, &mut MultiGzDecoder::new(BufReader::with_capacity(READ_BYTES, archive.reader())))
+    }
+
+    fn unzip(&mut self, archive: &Source) -> Result<()> {
+        let mut zip = match ZipArchive::new(BufReader::with_capacity(1 << 16, archive.reader())) {
+            Ok(zip) => zip,
+            Err(error) => {
+                self.unzip_from_start(archive)?;
+                self.damage = Some(format!("the zip file is damaged or cut off ({error})"));
+                return Ok(());
+            }
+        };
+        self.yielded.add(zip.len(), 0)?;
+        for index in 0..zip.len() {
+            if let Err(error) = self.unzip_entry(archive, &mut zip, index)? {
+                self.damage = Some(format!("file {} of the zip cannot be read ({error})", index + 1));
+            }
+        }
+        Ok(())
+    }
+
+    /// A zip's directory is at its end, and so is the first thing that a cut loses.
+    fn unzip_from_start(&mut self, archive: &Source) -> Result<()> {
+        let mut stream = BufReader::with_capacity(1 << 16, archive.reader());
+        while let Ok(Some(mut entry)) = read_zipfile_from_stream(&mut stream) {
+            self.yielded.add(1, 0)?;
+            if entry.is_file() {
+                let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+                let file = self.inflate(&name, &mut entry)?;
+                self.add(file);
+            }
+        }
+        Ok(())
+    }
+
+    /// The inner error costs one entry, the outer one the archive.
+    fn unzip_entry(
+        &mut self,
+        archive: &Source,
+        zip: &mut ZipArchive<impl Read + io::Seek>,
+        index: usize,
+    ) -> Result<zip::result::ZipResult<()>> {
+        let mut entry = match zip.by_index(index) {
+            Ok(entry) => entry,
+            Err(error) => return Ok(Err(error)),
+        };
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        match entry.data_start() {
+            _ if !entry.is_file() => {}
+            Some(start) if entry.compression() == CompressionMethod::Stored => {
+                // Entries may overlap, so stored ones can add up to a bomb too.
+                let file = archive.slice(&name, start, entry.size());
+                self.yielded.add(0, file.len)?;
+                self.add(file);
+            }
+            _ => {
+                let file = self.inflate(&name, &mut entry)?;
+                self.add(file);
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    fn untar(&mut self, plain: &Source) -> Result<()> {
+        let mut tar = tar::Archive::new(plain.reader());
+        for (index, entry) in tar.entries_with_seek()?.enumerate() {
+            self.yielded.add(1, 0)?;
+            match entry {
+                Ok(entry) if entry.header().entry_type().is_file() => {
+                    let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                    let file = plain.slice(&name, entry.raw_file_position(), entry.size());
+                    if file.len < entry.size() {
+                        self.damage = Some(format!("the archive is cut off inside {name}"));
+                    }
+                    self.add(file);
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    self.damage.get_or_insert(format!("the archive is damaged after {index} entries ({error})"));
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn inflate(&mut self, name: &str, stream: &mut dyn Read) -> Result<Source> {
+        let spool = self.spool;
+        let (storage, len) = spool(&mut Inflating { stream, name, unpacking: self, has_ended: false })?;
+        Ok(Source::new(name, storage, len))
+    }
+
+    fn add(&mut self, mut file: Source) {
+        let parts: Vec<&str> = file.name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+        file.name = parts.join("/");
+        self.files.push(file);
+    }
+}
+
+/// Ends quietly at damage, so that what came before it is kept, and fails past the expansion limit.
+struct Inflating<'a, 'b> {
+    stream: &'a mut dyn Read,
+    name: &'a str,
+    unpacking: &'a mut Unpacking<'b>,
+    has_ended: bool,
+}
+
+impl Read for Inflating<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.has_ended {
+            return Ok(0);
+        }
+        let count = self.stream.read(buffer).unwrap_or_else(|error| {
+            self.unpacking.damage = Some(format!("{} is cut off or damaged in the archive ({error})", self.name));
+            self.has_ended = true;
+            0
+        });
+        self.unpacking.yielded.add(0, count as u64).map_err(io::Error::other)?;
+        Ok(count)
+    }
+}

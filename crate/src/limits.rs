@@ -1,0 +1,73 @@
+//! Limits that every format shares. docs/limits.md states them, with each format's own.
+
+use crate::refusal::{Result, refuse};
+
+const MIB: u64 = 1 << 20;
+
+/// How much of a file is looked at to recognise its format.
+pub const HEAD_BYTES: usize = 1 << 20;
+pub const LINE_BYTES: usize = 4 << 20;
+/// Types, queues, pads, processes or columns that each get their own lines.
+pub const SERIES: usize = 20_000;
+pub const ARCHIVE_ENTRIES: usize = 100_000;
+pub const ARCHIVE_NESTING: usize = 2;
+/// Times stay below this, so that the difference of any two fits an `i64`.
+pub const TIME_NS: i64 = 1 << 62;
+
+const FREE_EXPANSION_BYTES: u64 = 256 * MIB;
+const EXPANSION_RATIO: u64 = 500;
+
+/// Real traces shrink 5 to 30 times; a decompression bomb about 1,000 times.
+pub fn most_expansion(packed_bytes: u64) -> u64 {
+    packed_bytes.saturating_mul(EXPANSION_RATIO).max(FREE_EXPANSION_BYTES)
+}
+
+pub fn check_expansion(packed_bytes: u64, unpacked_bytes: u64) -> Result<()> {
+    if unpacked_bytes > most_expansion(packed_bytes) {
+        refuse!(
+            "it expands to more than {EXPANSION_RATIO} times its size, which no real trace does. \
+             If you trust it, unpack it first and open the result"
+        );
+    }
+    Ok(())
+}
+
+/// Call it between batches. Refuses while there is still room to say so: a failed allocation would abort the module.
+pub fn check_memory() -> Result<()> {
+    #[cfg(target_arch = "wasm32")]
+    grow_ahead();
+    #[cfg(target_arch = "wasm32")]
+    if memory_bytes() > 3584 * MIB {
+        refuse!(
+            "it needs more than the 4 GiB that a browser gives WebAssembly. \
+             The native `highwater` command has no such ceiling"
+        );
+    }
+    Ok(())
+}
+
+/// The allocator grows the memory 64 KiB at a time, and V8 makes each step dear. A large block, freed at once, is one step.
+#[cfg(target_arch = "wasm32")]
+fn grow_ahead() {
+    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+    static SIZE_AFTER_GROWING: AtomicU64 = AtomicU64::new(0);
+    if memory_bytes() > SIZE_AFTER_GROWING.load(Relaxed) {
+        let step = (memory_bytes() / 4).clamp(6 * MIB, 64 * MIB);
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(step as usize)));
+        SIZE_AFTER_GROWING.store(memory_bytes(), Relaxed);
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+pub fn memory_bytes() -> u64 {
+    core::arch::wasm32::memory_size(0) as u64 * 65_536
+}
+
+/// For sums and products of values from a file: `checked(a.checked_add(b), "sizes")?`.
+#[inline]
+pub fn checked<T>(result: Option<T>, what: &str) -> Result<T> {
+    match result {
+        Some(value) => Ok(value),
+        None => refuse!("its {what} add up to more than 2^63, so the file must be damaged"),
+    }
+}
