@@ -1,0 +1,167 @@
+//! The `buffer-lateness` tracer: how long after its clock time each buffer left a pad, and the latency allowed.
+
+use super::name_filter::{EXCLUDE, INCLUDE};
+use super::named_rows::{Field, Tracer, Track};
+use crate::formats::{Format, Input, Sign};
+use crate::model::{Heading, Panel, Role, Series, Style, Table, Total, Trace, Unit, counted, row};
+use crate::options::{OptionSpec, Options};
+use crate::refusal::Result;
+
+const LATE_ONLY: OptionSpec = OptionSpec::switch("late-only", "Late only", "Draw only the buffers that were late");
+const NO_LATENCY: OptionSpec =
+    OptionSpec::switch("no-latency", "Hide latency", "Leave out the lines for the pads' latency");
+
+pub static FORMAT: Format = Format {
+    id: "gstreamer-buffer-lateness",
+    name: "GStreamer buffer lateness",
+    recording: (
+        "Needs gst-plugins-rs 0.9. Stop with EOS or Ctrl-C: the file is written at shutdown.",
+        "GST_TRACERS='buffer-lateness(file=lateness.log)' gst-launch-1.0 …",
+    ),
+    example: ("slow-element.log", "A slow element falls ever further behind"),
+    options: &[INCLUDE, EXCLUDE, LATE_ONLY, NO_LATENCY],
+    input: Input::Stream {
+        sign: Sign::Line(|line, splitter| splitter.fits(line, Lateness::has_layout)),
+        open: Lateness::open,
+        parts: None,
+    },
+};
+
+const LATENESS: usize = 0;
+const LATENCY: usize = 1;
+const LEAST_GROWTH_NS: f64 = 1e8;
+
+struct Lateness;
+
+impl Tracer<3> for Lateness {
+    const NAMED: &'static str = "pads";
+    const FIELDS: &'static [Field] = &[
+        Field::Unused("the buffer's clock time"),
+        Field::Unused("the pipeline's clock time"),
+        Field::Signed("a lateness in nanoseconds"),
+        Field::Amount("a latency in nanoseconds"),
+    ];
+
+    fn describe(pads: &[Track], options: &Options) -> Result<Trace> {
+        let late: Vec<LateBuffers> = pads.iter().map(LateBuffers::of).collect();
+        let buffers: usize = pads.iter().map(|pad| pad.times.len()).sum();
+        let late_pads = late.iter().filter(|late| late.count > 0).count();
+        let series = pads.iter().flat_map(|pad| series(pad, options)).collect();
+        Ok(Trace {
+            totals: vec![
+                Total::new("late", "Late buffers", Unit::Count, late.iter().map(|late| late.count).sum::<usize>())
+                    .key(format!("of {}", counted(buffers, "buffer"))),
+                Total::new("pads", "Pads", Unit::Count, pads.len()).key(format!("{late_pads} with late buffers")),
+            ],
+            panels: vec![Panel::new("lateness", "Buffer lateness", Unit::Ns, series)],
+            tables: vec![table(pads, &late)],
+            notes: vec![
+                "A buffer is late when its lateness is above the pad's latency; below zero it is early. Latency is 0 \
+                 until a latency query is answered, and on a branch with no live source, so buffers there tend to \
+                 count as late."
+                    .to_owned(),
+            ],
+            ..Trace::default()
+        })
+    }
+}
+
+fn is_late(pad: &Track, row: usize) -> bool {
+    pad.fields[LATENESS].get(row) > pad.fields[LATENCY].get(row)
+}
+
+struct LateBuffers {
+    count: usize,
+    min: i64,
+    max: i64,
+    sum: i128,
+}
+
+impl LateBuffers {
+    fn of(pad: &Track) -> Self {
+        let late = (0..pad.times.len()).filter(|&row| is_late(pad, row)).map(|row| pad.fields[LATENESS].get(row));
+        late.fold(Self { count: 0, min: i64::MAX, max: 0, sum: 0 }, |so_far, lateness| Self {
+            count: so_far.count + 1,
+            min: so_far.min.min(lateness),
+            max: so_far.max.max(lateness),
+            sum: so_far.sum + i128::from(lateness),
+        })
+    }
+}
+
+fn series(pad: &Track, options: &Options) -> Vec<Series> {
+    let is_late_only = options.is_on(&LATE_ONLY);
+    let points = if is_late_only { pad.points_where(LATENESS, &|row| is_late(pad, row)) } else { pad.points(LATENESS) };
+    // A pad that only loses some of its lead is not falling behind.
+    let ends_late = is_late(pad, pad.times.len() - 1);
+    let lateness = Series {
+        subject: format!("The lateness of {}", pad.short_name()),
+        style: Style::Dots,
+        role: if ends_late { Role::Rising { least: LEAST_GROWTH_NS } } else { Role::Unjudged },
+        comparable: is_late_only.then(|| pad.points(LATENESS)),
+        advice: Some("Something in this pad's thread, or upstream of it, is slower than real time.".to_owned()),
+        ..Series::new("lateness", &pad.name, Unit::Ns, points)
+    };
+    if options.is_on(&NO_LATENCY) {
+        return vec![lateness];
+    }
+    let latency = Series {
+        subject: format!("The latency of {}", pad.short_name()),
+        style: Style::Limit,
+        parent: (!lateness.points.is_empty()).then(|| lateness.id.clone()),
+        ..Series::new("lateness", &format!("{} latency", pad.name), Unit::Ns, pad.points(LATENCY))
+    };
+    vec![lateness, latency]
+}
+
+fn table(pads: &[Track], late: &[LateBuffers]) -> Table {
+    let headings = [
+        Heading("name", "Pad", Unit::Text),
+        Heading("buffers", "Buffers", Unit::Count),
+        Heading("late", "Late", Unit::Count),
+        Heading("late_percent", "Share late", Unit::Percent),
+        Heading("late_min_ns", "Least", Unit::Ns),
+        Heading("late_max_ns", "Most", Unit::Ns),
+        Heading("late_mean_ns", "Mean", Unit::Ns),
+    ];
+    let rows = pads.iter().zip(late).map(|(pad, &LateBuffers { count, min, max, sum })| {
+        let (any, percent) = (count > 0, 100.0 * count as f64 / pad.times.len() as f64);
+        let mean = any.then(|| sum as f64 / count as f64);
+        row![pad.name.clone(), pad.times.len(), count, percent, any.then_some(min), any.then_some(max), mean]
+    });
+    Table::new("pads", "Late buffers by pad", &headings, Table::rank(rows.collect(), 2, &[0]))
+        .about("Least, most and mean are the lateness of the late buffers alone.")
+        .bars("late")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::report_of;
+    use serde_json::json;
+
+    const ROWS: &str = "1,a:src,0x1,1798184825686000000,1798184825686000000,-7,0\n2,a:src,0x1,0,0,5,5\n\
+                        3,a:src,0x1,0,0,6,5\n4,a:src,0x1,0,0,9,5\n5,:sink,0x2,0,0,0,0\n";
+
+    #[test]
+    fn late_means_above_the_latency() {
+        let report = report_of(ROWS, &[]).unwrap();
+        assert_eq!(
+            report["tables"]["pads"],
+            json!([
+                { "name": "a:src", "buffers": 4, "late": 2, "late_percent": 50.0,
+                  "late_min_ns": 6, "late_max_ns": 9, "late_mean_ns": 7.5 },
+                { "name": ":sink", "buffers": 1, "late": 0, "late_percent": 0.0 },
+            ])
+        );
+        assert_eq!(report["series"]["lateness/a:src"]["min"], -7);
+        assert_eq!(report["series"]["lateness/a:src latency"]["last"], 5);
+    }
+
+    #[test]
+    fn switches_thin_the_chart_but_not_the_table() {
+        let report = report_of(ROWS, &[("late-only", ""), ("no-latency", "")]).unwrap();
+        assert_eq!(report["series"].as_object().unwrap().len(), 1);
+        assert_eq!(report["series"]["lateness/a:src"]["min"], 6);
+        assert_eq!(report["tables"], report_of(ROWS, &[]).unwrap()["tables"]);
+    }
+}

@@ -1,0 +1,112 @@
+//! Reads `128514337,alloc,139926209325152,0x00000000,"SystemMemory",2055`: time, operation, pointer in decimal,
+//! parent in hexadecimal, type and size. A row with a parent is a share: a view that owns nothing.
+
+use super::memory_trace::{self, Shares};
+use crate::formats::{Format, Input, Sign};
+use crate::input::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
+use crate::limits;
+use crate::model::{LedgerBuilder, Log, Names, Pairing, Place, SortedRows, Trace};
+use crate::refusal::Result;
+
+pub static FORMAT: Format = Format {
+    id: "gstreamer-memory",
+    name: "GStreamer memory tracer",
+    recording: (
+        "Needs GStreamer 1.26 and gst-plugins-rs 0.14. Stop with EOS or Ctrl-C: the file is written at shutdown.",
+        "GST_TRACERS='memory-tracer(file=mem.csv)' gst-launch-1.0 …",
+    ),
+    example: ("leak.csv", "A probe keeps every tenth frame"),
+    options: &[],
+    input: Input::Stream {
+        sign: Sign::Line(|line, splitter| splitter.fits(line, has_layout)),
+        open: |_| Ok(LineReader::boxed(Rows::default())),
+        parts: None,
+    },
+};
+
+fn has_layout(cells: &Cells) -> bool {
+    cells.len() >= 6 && cells.is_numeric(0) && (cells.is(1, "alloc") || cells.is(1, "free")) && cells.is_numeric(2)
+}
+
+struct Row {
+    time: i64,
+    is_alloc: bool,
+    pointer: u64,
+    parent: u64,
+    size: i64,
+}
+
+struct Rows {
+    splitter: Splitter,
+    types: Names,
+    ledger: LedgerBuilder,
+    /// Time, pointer, and the parent for an alloc or 0 for a free.
+    shares: SortedRows<3>,
+}
+
+impl Default for Rows {
+    fn default() -> Self {
+        let types = Names::new("memory types", limits::SERIES);
+        Self { splitter: Splitter::default(), types, ledger: LedgerBuilder::default(), shares: SortedRows::default() }
+    }
+}
+
+impl Rows {
+    #[inline(always)]
+    fn add(&mut self, row: Row, type_name: &[u8]) -> Result<()> {
+        if row.parent == 0 {
+            let owner = self.types.intern(type_name)?;
+            self.ledger.record(row.time, row.is_alloc, row.pointer, row.size, owner, 0);
+        } else {
+            self.shares.push([row.time, row.pointer as i64, if row.is_alloc { row.parent as i64 } else { 0 }]);
+        }
+        Ok(())
+    }
+}
+
+impl LineFormat for Rows {
+    #[inline(always)]
+    fn scan(&mut self, line: &mut Scanner<'_>) -> Option<()> {
+        let time = line.number()?;
+        let is_alloc = line.skip(b",alloc,");
+        if !is_alloc {
+            line.expect(b",free,")?;
+        }
+        let pointer = line.number()? as u64;
+        let mut parent = 0;
+        if !line.skip(b",0x00000000,\"") {
+            line.expect(b",0x")?;
+            parent = line.hex()?;
+            line.expect(b",\"")?;
+        }
+        let type_name = line.until(b'"');
+        line.expect(b"\",")?;
+        let size = line.number()?;
+        line.end_line()?;
+        self.add(Row { time, is_alloc, pointer, parent, size }, type_name.trim_ascii()).ok()
+    }
+
+    fn line(&mut self, line: &[u8], _: Place, _: &mut Log) -> std::result::Result<IsRecord, LineFault> {
+        let cells = self.splitter.split(line, has_layout);
+        let time = cells.amount(0, 1, "a time in nanoseconds")?;
+        let is_alloc = cells.is(1, "alloc");
+        if !is_alloc && !cells.is(1, "free") {
+            return Err(cells.unexpected(1, "alloc or free").into());
+        }
+        let (pointer, parent) = (cells.integer(2, "a pointer")?, cells.address(3, "a parent address")?);
+        let last = cells.len().max(6) - 1;
+        let size = cells.amount(last, 1, "a size")?;
+        if last > 5 && cells.is_numeric(5) {
+            return Err(cells.unexpected(6, "the end of the row").into());
+        }
+        let type_name = cells.join(4..last, b',');
+        self.add(Row { time, is_alloc, pointer, parent, size }, &type_name)?;
+        Ok(true)
+    }
+
+    fn finish(self, log: &mut Log) -> Result<Trace> {
+        let origin = self.ledger.earliest().into_iter().chain(self.shares.earliest()).min().unwrap_or(0);
+        let ledger = self.ledger.finish(origin, Pairing::Shared, "Type", self.types.all())?;
+        Ok(memory_trace::describe(ledger, &Shares::replay(self.shares.finish(origin)), origin, log))
+    }
+}

@@ -1,0 +1,182 @@
+//! Reads `38106335,bounded,0x55a59d278970,...`: a time, the name and address of a queue or pad, then numbers.
+
+use super::name_filter::NameFilter;
+use crate::input::{Cells, IsRecord, LineFault, LineFormat, LineReader, Reader, Scanner, Splitter};
+use crate::limits;
+use crate::model::{Clock, Column, Log, Names, Place, Points, SortedRows, Trace, counted, shorten};
+use crate::options::Options;
+use crate::refusal::{Result, refuse};
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+/// A number after the address, and what an error calls it.
+#[derive(Clone, Copy)]
+pub enum Field {
+    Amount(&'static str),
+    Signed(&'static str),
+    /// Checked, but not kept.
+    Unused(&'static str),
+}
+
+/// `N` counts the time and the fields that are kept.
+pub trait Tracer<const N: usize>: 'static {
+    /// What a name stands for, in the plural.
+    const NAMED: &'static str;
+    const FIELDS: &'static [Field];
+
+    /// `tracks` is not empty, and ascends by name.
+    fn describe(tracks: &[Track], options: &Options) -> Result<Trace>;
+
+    fn open(options: &Options) -> Result<Box<dyn Reader>>
+    where
+        Self: Sized,
+    {
+        Ok(LineReader::boxed(NamedRows::<Self, N> {
+            options: options.clone(),
+            filter: NameFilter::parse(options)?,
+            splitter: Splitter::default(),
+            names: Names::new(Self::NAMED, limits::SERIES),
+            rows: Vec::new(),
+            tracer: PhantomData,
+        }))
+    }
+
+    fn has_layout(cells: &Cells) -> bool {
+        let Some(address @ 2..) = cells.len().checked_sub(Self::FIELDS.len() + 1) else { return false };
+        matches!(cells.get(address), [b'0', b'x' | b'X', ..])
+            && cells.is_numeric(0)
+            && (address + 1..cells.len()).all(|index| cells.is_numeric(index))
+    }
+}
+
+/// The rows of one name, in time order.
+pub struct Track {
+    pub name: Rc<str>,
+    pub times: Rc<Column>,
+    /// One for each field that is kept.
+    pub fields: Vec<Rc<Column>>,
+}
+
+impl Track {
+    pub fn points(&self, field: usize) -> Points {
+        Points::integers(self.times.clone(), self.fields[field].clone())
+    }
+
+    /// The points of the rows that `keeps` accepts.
+    pub fn points_where(&self, field: usize, keeps: &dyn Fn(usize) -> bool) -> Points {
+        let kept = |column: &Column| -> Column {
+            (0..column.len()).filter(|&row| keeps(row)).map(|row| column.get(row)).collect()
+        };
+        Points::integers(kept(&self.times), kept(&self.fields[field]))
+    }
+
+    pub fn extremes(&self, field: usize) -> (i64, i64) {
+        self.fields[field].extremes(0..self.times.len()).unwrap_or_default()
+    }
+
+    /// Short enough for a sentence.
+    pub fn short_name(&self) -> String {
+        shorten(&self.name, 60).into_owned()
+    }
+}
+
+struct NamedRows<T, const N: usize> {
+    options: Options,
+    filter: NameFilter,
+    splitter: Splitter,
+    names: Names,
+    /// By name.
+    rows: Vec<SortedRows<N>>,
+    tracer: PhantomData<T>,
+}
+
+impl<T, const N: usize> NamedRows<T, N> {
+    #[inline(always)]
+    fn add(&mut self, name: &[u8], row: [i64; N]) -> Result<()> {
+        let id = self.names.intern(name)? as usize;
+        if id == self.rows.len() {
+            self.rows.push(SortedRows::default());
+        }
+        self.rows[id].push(row);
+        Ok(())
+    }
+}
+
+impl<T: Tracer<N>, const N: usize> LineFormat for NamedRows<T, N> {
+    #[inline(always)]
+    fn scan(&mut self, line: &mut Scanner<'_>) -> Option<()> {
+        let (mut row, mut kept) = ([line.number()?; N], 0);
+        line.expect(b",")?;
+        let name = line.bare_name(b',')?;
+        line.expect(b",0x")?;
+        line.hex()?;
+        for field in T::FIELDS {
+            line.expect(b",")?;
+            let value = match field {
+                Field::Amount(_) => line.number()?,
+                Field::Signed(_) => line.signed_number()?,
+                Field::Unused(_) => {
+                    line.skip_number()?;
+                    continue;
+                }
+            };
+            kept += 1;
+            row[kept] = value;
+        }
+        line.end_line()?;
+        self.add(name, row).ok()
+    }
+
+    fn line(&mut self, line: &[u8], _: Place, _: &mut Log) -> std::result::Result<IsRecord, LineFault> {
+        let cells = self.splitter.split(line, T::has_layout);
+        let (mut row, mut kept) = ([cells.amount(0, 1, "a time in nanoseconds")?; N], 0);
+        // Names are not escaped, so the other cells are counted from the end.
+        let address = cells.len().saturating_sub(T::FIELDS.len() + 1).max(2);
+        cells.address(address, &format!("an address before the last {}", counted(T::FIELDS.len(), "number")))?;
+        for (field, index) in T::FIELDS.iter().zip(address + 1..) {
+            let value = match field {
+                Field::Amount(what) => cells.amount(index, 1, what)?,
+                Field::Signed(what) => cells.change(index, 1, what)?,
+                Field::Unused(what) => {
+                    cells.integer::<u64>(index, what)?;
+                    continue;
+                }
+            };
+            kept += 1;
+            row[kept] = value;
+        }
+        let name = cells.join(1..address, b',');
+        if name.is_empty() {
+            return Err(cells.unexpected(1, "a name").into());
+        }
+        self.add(&name, row)?;
+        Ok(true)
+    }
+
+    fn finish(self, _: &mut Log) -> Result<Trace> {
+        let origin = self.rows.iter().filter_map(SortedRows::earliest).min().unwrap_or(0);
+        let tracks = self.rows.into_iter().zip(self.names.all()).map(|(rows, name)| {
+            let mut fields = Vec::from(rows.finish(origin).map(Rc::new));
+            Track { name: name.clone(), times: fields.remove(0), fields }
+        });
+        let mut tracks: Vec<Track> = tracks.collect();
+        let duration_ns = tracks.iter().filter_map(|track| track.times.last()).max();
+        let note = choose(&mut tracks, &self.filter, T::NAMED)?;
+        let mut trace = T::describe(&tracks, &self.options)?;
+        trace.notes.extend(note);
+        Ok(Trace { duration_ns, clock: Clock::Shared(super::CLOCK, origin), ..trace })
+    }
+}
+
+/// Sorts and filters the tracks, and says what was left out.
+fn choose(tracks: &mut Vec<Track>, filter: &NameFilter, named: &str) -> Result<Option<String>> {
+    tracks.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+    let all = tracks.len();
+    if !tracks.iter().any(|track| filter.keeps(&track.name)) {
+        let names: Vec<&str> = tracks.iter().take(100).map(|track| &*track.name).collect();
+        let names = names.join(", ");
+        refuse!("the filters leave none of its {named}. They match from the start of a name: {}", shorten(&names, 200));
+    }
+    tracks.retain(|track| filter.keeps(&track.name));
+    Ok((tracks.len() < all).then(|| format!("The filters keep {} of {all} {named}.", tracks.len())))
+}

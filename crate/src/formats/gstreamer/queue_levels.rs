@@ -1,0 +1,203 @@
+//! The `queue-levels` tracer: how full each queue was in bytes, time and buffers, then its three limits.
+
+use super::name_filter::{EXCLUDE, INCLUDE};
+use super::named_rows::{Field, Tracer, Track};
+use super::{LEAST_GROWTH_BUFFERS, LEAST_GROWTH_BYTES};
+use crate::formats::{Format, Input, Sign};
+use crate::model::{Cell, Heading, Panel, Role, Series, Style, Table, Total, Trace, Unit, row};
+use crate::options::{OptionSpec, Options};
+use crate::refusal::Result;
+
+const BYTES: OptionSpec = OptionSpec::switch("bytes", "Bytes", "Draw queue levels in bytes [default: all three]");
+const TIME: OptionSpec = OptionSpec::switch("time", "Time", "Draw queue levels in time [default: all three]");
+const BUFFERS: OptionSpec =
+    OptionSpec::switch("buffers", "Buffers", "Draw queue levels in buffers [default: all three]");
+const NO_MAX: OptionSpec = OptionSpec::switch("no-max", "Hide limits", "Leave out the lines for the queues' limits");
+
+pub static FORMAT: Format = Format {
+    id: "gstreamer-queue-levels",
+    name: "GStreamer queue levels",
+    recording: (
+        "Needs gst-plugins-rs 0.9. Stop with EOS or Ctrl-C: the file is written at shutdown.",
+        "GST_TRACERS='queue-levels(file=queues.log)' gst-launch-1.0 …",
+    ),
+    example: ("backlog.log", "An unlimited queue feeds a slow consumer"),
+    options: &[INCLUDE, EXCLUDE, BYTES, TIME, BUFFERS, NO_MAX],
+    input: Input::Stream {
+        sign: Sign::Line(|line, splitter| splitter.fits(line, QueueLevels::has_layout)),
+        open: QueueLevels::open,
+        parts: None,
+    },
+};
+
+/// In the order of a row's fields: the option, whose key is the panel's id, then the unit and the least growth.
+const MEASURES: [(OptionSpec, Unit, f64); 3] =
+    [(BYTES, Unit::Bytes, LEAST_GROWTH_BYTES), (TIME, Unit::Ns, 5e8), (BUFFERS, Unit::Count, LEAST_GROWTH_BUFFERS)];
+const SUBJECTS: [&str; 3] = ["The data waiting", "The media time waiting", "The number of buffers"];
+/// A measure's limit lies this many fields after its level.
+const LIMIT: usize = MEASURES.len();
+
+struct QueueLevels;
+
+impl Tracer<7> for QueueLevels {
+    const NAMED: &'static str = "queues";
+    const FIELDS: &'static [Field] = &[
+        Field::Amount("a level in bytes"),
+        Field::Amount("a level in nanoseconds"),
+        Field::Amount("a level in buffers"),
+        Field::Amount("a limit in bytes"),
+        Field::Amount("a limit in nanoseconds"),
+        Field::Amount("a limit in buffers"),
+    ];
+
+    fn describe(queues: &[Track], options: &Options) -> Result<Trace> {
+        let draws_all = !MEASURES.iter().any(|(spec, ..)| options.is_on(spec));
+        let drawn = (0..MEASURES.len()).filter(|&measure| draws_all || options.is_on(&MEASURES[measure].0));
+        let full: Vec<usize> = queues.iter().map(full_samples).collect();
+        Ok(Trace {
+            totals: totals(queues, &full),
+            panels: drawn.map(|measure| panel(queues, measure, !options.is_on(&NO_MAX))).collect(),
+            tables: vec![table(queues, &full)],
+            notes: vec!["A limit of 0 means unlimited, and has no line. A level can pass its limit.".to_owned()],
+            ..Trace::default()
+        })
+    }
+}
+
+fn full_samples(queue: &Track) -> usize {
+    let limited: Vec<usize> = (0..LIMIT).filter(|measure| queue.extremes(measure + LIMIT).1 > 0).collect();
+    let reaches =
+        |measure: usize, row| (1..=queue.fields[measure].get(row)).contains(&queue.fields[measure + LIMIT].get(row));
+    (0..queue.times.len()).filter(|&row| limited.iter().any(|&measure| reaches(measure, row))).count()
+}
+
+fn last_limits(queue: &Track) -> [i64; LIMIT] {
+    std::array::from_fn(|measure| queue.fields[measure + LIMIT].last().unwrap_or(0))
+}
+
+fn totals(queues: &[Track], full: &[usize]) -> Vec<Total> {
+    let shares = queues.iter().zip(full).map(|(queue, &full)| (100.0 * full as f64 / queue.times.len() as f64, queue));
+    let fullness = match shares.max_by(|left, right| left.0.total_cmp(&right.0)) {
+        Some((share, queue)) if share > 0.0 => {
+            format!("{} is full in {} of its samples", queue.short_name(), Unit::Percent.format(share))
+        }
+        _ => "none was ever full".to_owned(),
+    };
+    let highest = queues.iter().max_by_key(|queue| queue.extremes(0).1);
+    vec![
+        Total::new("max_level_bytes", "Highest level", Unit::Bytes, highest.map(|queue| queue.extremes(0).1))
+            .key(highest.map(Track::short_name).unwrap_or_default()),
+        Total::new("queues", "Queues", Unit::Count, queues.len()).key(fullness),
+    ]
+}
+
+fn panel(queues: &[Track], measure: usize, draws_limits: bool) -> Panel {
+    let (OptionSpec { key, .. }, unit, least) = MEASURES[measure];
+    let mut series = Vec::new();
+    for queue in queues {
+        let advice = match last_limits(queue) {
+            [0, 0, 0] => {
+                "The queue has no limit and is filled faster than it is read: set a max-size property, or speed up what follows it."
+            }
+            _ => "The queue is filled faster than it is read, and will block or drop buffers at its limit.",
+        };
+        let level = Series {
+            subject: format!("{} in queue {}", SUBJECTS[measure], queue.short_name()),
+            role: Role::Rising { least },
+            cause: Some(queue.name.to_string()),
+            advice: Some(advice.to_owned()),
+            ..Series::new(key, &queue.name, unit, queue.points(measure))
+        };
+        let limit = draws_limits.then(|| limit_series(queue, measure, &level));
+        series.push(level);
+        series.extend(limit);
+    }
+    Panel::new(key, &format!("Queue level in {key}"), unit, series)
+}
+
+fn limit_series(queue: &Track, measure: usize, level: &Series) -> Series {
+    let (key, field) = (MEASURES[measure].0.key, measure + LIMIT);
+    let is_limited = |row| queue.fields[field].get(row) > 0;
+    let (points, gaps) = match queue.extremes(field) {
+        (1.., _) => (queue.points(field), Vec::new()),
+        (_, 0) => Default::default(),
+        _ => {
+            let limited = (0..queue.times.len()).filter(|&row| is_limited(row)).enumerate();
+            let resumed = limited.skip(1).filter(|&(_, row)| !is_limited(row - 1));
+            (queue.points_where(field, &is_limited), resumed.map(|(point, _)| point).collect())
+        }
+    };
+    Series {
+        subject: format!("The limit of {} in {key}", queue.short_name()),
+        style: Style::Limit,
+        parent: Some(level.id.clone()),
+        gaps,
+        ..Series::new(key, &format!("{} limit", queue.name), level.unit, points)
+    }
+}
+
+fn table(queues: &[Track], full: &[usize]) -> Table {
+    let headings = [
+        Heading("name", "Queue", Unit::Text),
+        Heading("samples", "Samples", Unit::Count),
+        Heading("full_samples", "Full", Unit::Count),
+        Heading("peak_bytes", "Peak size", Unit::Bytes),
+        Heading("peak_level_ns", "Peak time", Unit::Ns),
+        Heading("peak_buffers", "Peak buffers", Unit::Count),
+        Heading("limit_bytes", "Size limit", Unit::Bytes),
+        Heading("limit_ns", "Time limit", Unit::Ns),
+        Heading("limit_buffers", "Buffer limit", Unit::Count),
+    ];
+    let rows = queues.iter().zip(full).map(|(queue, &full)| {
+        let mut row = row![queue.name.clone(), queue.times.len(), full];
+        row.extend((0..LIMIT).map(|measure| Cell::from(queue.extremes(measure).1)));
+        row.extend(last_limits(queue).map(|limit| if limit == 0 { Cell::worded(limit, "none") } else { limit.into() }));
+        row
+    });
+    Table::new("queues", "Queues", &headings, Table::rank(rows.collect(), 3, &[0]))
+        .about("A sample is full when some level is at or over its limit. Limits are those of the last sample.")
+        .bars("peak_bytes")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{analyse, report_of};
+    use serde_json::json;
+
+    const ROWS: &str = "30,a,b:1,0x10,700,0,5,0,0,5\n10,a,b:1,0x10,100,0,1,0,0,5\n20,a,b:1,0x10,900,0,9,0,0,0\n\
+                        15,sink-a,0x20,50,40,1,50,0,0\n";
+
+    fn series_ids(options: &[(&str, &str)]) -> Vec<String> {
+        report_of(ROWS, options).unwrap()["series"].as_object().unwrap().keys().cloned().collect()
+    }
+
+    #[test]
+    fn a_limit_of_zero_is_no_limit() {
+        let report = report_of(ROWS, &[]).unwrap();
+        assert_eq!(report["totals"], json!({ "max_level_bytes": 900, "queues": 2, "duration_ns": 20 }));
+        assert_eq!(
+            report["tables"]["queues"][0],
+            json!({ "name": "a,b:1", "samples": 3, "full_samples": 1, "peak_bytes": 900, "peak_level_ns": 0,
+                    "peak_buffers": 9, "limit_bytes": 0, "limit_ns": 0, "limit_buffers": 5 })
+        );
+        let trace = analyse(vec![("q".into(), ROWS.into())], &[]).unwrap().trace;
+        let limit = trace.find_series("buffers/a,b:1 limit").unwrap();
+        assert_eq!((limit.points.len(), limit.gaps.as_slice()), (2, &[1][..]));
+    }
+
+    #[test]
+    fn switches_choose_panels_and_limit_lines() {
+        assert_eq!(series_ids(&[]).len(), 8);
+        assert_eq!(series_ids(&[("bytes", "")]), ["bytes/a,b:1", "bytes/sink-a", "bytes/sink-a limit"]);
+        assert_eq!(series_ids(&[("buffers", ""), ("no-max", "")]), ["buffers/a,b:1", "buffers/sink-a"]);
+    }
+
+    #[test]
+    fn filters_match_from_the_start_of_a_name() {
+        assert_eq!(series_ids(&[("time", ""), ("include-filter", "x|a")]), ["time/a,b:1"]);
+        assert_eq!(series_ids(&[("time", ""), ("exclude-filter", "a")]), ["time/sink-a"]);
+        let refusal = |pattern| report_of(ROWS, &[("include-filter", pattern)]).unwrap_err().to_string();
+        assert!(refusal("ink").contains("leave none of its queues"));
+        assert!(refusal("(").contains("--include-filter takes a regular expression"));
+    }
+}
