@@ -1,0 +1,30 @@
+//! The log of the cppuprofile library: tasks, markers, and samples of load and memory.
+
+mod reader;
+mod recording;
+mod rotation;
+mod samples;
+mod tasks;
+#[cfg(test)]
+mod tests;
+
+use super::{Format, Input, Parts, Sign};
+use crate::input::LineReader;
+
+const NS_PER_MS: i64 = 1_000_000;
+
+pub static FORMATS: &[&Format] = &[&Format {
+    id: "uprofile",
+    name: "cppuprofile",
+    recording: (
+        "Start the profiler and any of its monitors, and wrap work in timeBegin and timeEnd. Open a rotated pair together.",
+        "uprofile::start(\"uprofile.log\"); uprofile::startProcessMemoryMonitoring(200);",
+    ),
+    example: ("frame-leak.log", "A program leaks 900 KiB a frame"),
+    options: &[],
+    input: Input::Stream {
+        sign: Sign::Line(|line, splitter| splitter.fits(line, reader::has_layout)),
+        open: |_| Ok(LineReader::boxed(reader::Rows::default())),
+        parts: Some(Parts { trace_name: rotation::trace_name, order: reader::first_time }),
+    },
+}];
