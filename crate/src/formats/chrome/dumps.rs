@@ -1,0 +1,164 @@
+//! Resolved dumps: every node with its final size and effective size, in packed columns.
+
+use super::graph::Graph;
+use super::paths::{PathId, Paths};
+use super::recording::Recording;
+use super::{Request, sizes};
+use crate::limits;
+use crate::model::{Column, Log, Place};
+use crate::refusal::Result;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    Background,
+    Light,
+    #[default]
+    Detailed,
+}
+
+impl Level {
+    pub const BY_DETAIL: [Self; 3] = [Self::Background, Self::Light, Self::Detailed];
+
+    pub fn name(self) -> &'static str {
+        ["background", "light", "detailed"][self as usize]
+    }
+}
+
+/// In bytes: proportional, private dirty, private clean, shared dirty, shared clean, swapped, virtual.
+pub const MAP_FIGURES: usize = 7;
+
+/// The regions that map one file.
+#[derive(Default)]
+pub struct Mapping {
+    pub file: u32,
+    pub regions: i64,
+    pub figures: [i64; MAP_FIGURES],
+}
+
+/// One process in one dump.
+#[derive(Default)]
+pub struct Member {
+    pub footprint: Option<i64>,
+    pub resident: Option<i64>,
+    pub maps: Vec<Mapping>,
+    /// Its rows in [`Dumps`], parents first.
+    pub rows: Range<usize>,
+}
+
+impl Member {
+    pub fn pss(&self) -> Option<i64> {
+        (!self.maps.is_empty()).then(|| self.maps.iter().map(|map| map.figures[0]).sum())
+    }
+}
+
+#[derive(Default)]
+pub struct Dump {
+    pub time: i64,
+    pub level: Level,
+    pub members: BTreeMap<i64, Member>,
+    /// The rows of the `global` nodes.
+    pub shared_rows: Range<usize>,
+}
+
+impl Dump {
+    pub fn has_maps(&self) -> bool {
+        self.members.values().any(|member| !member.maps.is_empty())
+    }
+}
+
+pub struct Allocator {
+    pub path: PathId,
+    pub size: i64,
+    pub effective: i64,
+    pub objects: Option<i64>,
+}
+
+pub struct Dumps {
+    /// In time order.
+    pub list: Vec<Dump>,
+    pub paths: Paths,
+    pub files: Vec<Rc<str>>,
+    columns: [Column; 4],
+}
+
+impl Dumps {
+    /// Takes the dumps out of a recording. Every process takes part in the shares, but only those asked for are kept.
+    pub fn resolve(recording: &mut Recording, origin: i64, request: Request, log: &mut Log) -> Result<Self> {
+        let (paths, files) = (std::mem::take(&mut recording.paths), recording.files.all().to_vec());
+        let mut dumps = Self { list: Vec::new(), paths, files, columns: Default::default() };
+        let declarations = std::mem::take(&mut recording.declarations);
+        let by_time: BTreeMap<(i64, usize), usize> =
+            recording.dumps.iter().enumerate().map(|(index, (dump, _))| ((dump.time, index), index)).collect();
+        let mut graph = Graph::default();
+        for index in by_time.into_values() {
+            limits::check_memory()?;
+            let (mut dump, parts) = std::mem::take(&mut recording.dumps[index]);
+            dump.time -= origin;
+            graph.load(&parts, &declarations, &mut dumps.paths)?;
+            let (order, had_cycle) = graph.dependants_first();
+            if had_cycle {
+                let number = dumps.list.len() + 1;
+                let message =
+                    format!("allocators in dump {number} own each other; the edge that closes the cycle was dropped");
+                log.warn("cycle", Place::Trace, message);
+            }
+            let effective = sizes::resolve(&mut graph, order, &mut dumps.paths)?;
+            dumps.store(dump, &graph, &effective, request);
+        }
+        Ok(dumps)
+    }
+
+    #[inline(never)]
+    fn store(&mut self, mut dump: Dump, graph: &Graph, effective: &[i64], request: Request) {
+        let mut by_scope: BTreeMap<_, Vec<Range<usize>>> = BTreeMap::new();
+        let mut start = 0;
+        for run in graph.nodes.chunk_by(|left, right| left.scope == right.scope) {
+            by_scope.entry(run[0].scope).or_default().push(start..start + run.len());
+            start += run.len();
+        }
+        let [paths, sizes, effectives, objects] = &mut self.columns;
+        for (scope, runs) in by_scope {
+            let rows = match scope {
+                Some(pid) if request.covers(pid) => &mut dump.members.entry(pid).or_default().rows,
+                None if request.pid.is_none() => &mut dump.shared_rows,
+                _ => continue,
+            };
+            let first_row = paths.len();
+            for index in runs.into_iter().flatten().filter(|&index| !graph.nodes[index].is_removed) {
+                let node = &graph.nodes[index];
+                paths.push(node.path.into());
+                sizes.push(node.size);
+                effectives.push(effective[index]);
+                objects.push(node.objects.unwrap_or(-1));
+            }
+            *rows = first_row..paths.len();
+        }
+        self.list.push(dump);
+    }
+
+    #[inline]
+    pub fn path(&self, row: usize) -> PathId {
+        self.columns[0].get(row) as PathId
+    }
+
+    pub fn allocator(&self, row: usize) -> Allocator {
+        let [path, size, effective, objects] = self.columns.each_ref().map(|column| column.get(row));
+        Allocator { path: path as PathId, size, effective, objects: (objects >= 0).then_some(objects) }
+    }
+
+    pub fn allocators(&self, rows: &Range<usize>) -> impl Iterator<Item = Allocator> {
+        rows.clone().map(|row| self.allocator(row))
+    }
+
+    /// The first and the last effective size of every path in either of two dumps. Absent is 0.
+    pub fn compare(&self, first: &Member, last: &Member) -> BTreeMap<PathId, [i64; 2]> {
+        let mut sizes: BTreeMap<PathId, [i64; 2]> = BTreeMap::new();
+        for (side, member) in [first, last].into_iter().enumerate() {
+            self.allocators(&member.rows).for_each(|it| sizes.entry(it.path).or_default()[side] = it.effective);
+        }
+        sizes
+    }
+}

@@ -1,0 +1,101 @@
+//! Opens any dump and process as a tree.
+
+use super::dumps::{Dump, Dumps, Member};
+use super::tables::{EFFECTIVE, OBJECTS, SIZE};
+use crate::model::{Group, Heading, Snapshot, Snapshots, Tree, TreeKind, Unit};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+const SHARED_SCOPE: &str = "shared";
+
+static KINDS: [TreeKind; 2] = [
+    TreeKind { title: "Allocators", headings: &[SIZE, EFFECTIVE, OBJECTS], ranked_by: 1 },
+    TreeKind {
+        title: "Memory maps",
+        headings: &[
+            Heading("pss_bytes", "Proportional", Unit::Bytes),
+            Heading("private_dirty_bytes", "Private dirty", Unit::Bytes),
+            Heading("private_clean_bytes", "Private clean", Unit::Bytes),
+            Heading("shared_dirty_bytes", "Shared dirty", Unit::Bytes),
+            Heading("shared_clean_bytes", "Shared clean", Unit::Bytes),
+            Heading("swapped_bytes", "Swapped", Unit::Bytes),
+            Heading("virtual_bytes", "Virtual", Unit::Bytes),
+            Heading("regions", "Regions", Unit::Count),
+        ],
+        ranked_by: 0,
+    },
+];
+
+pub struct Explorer {
+    dumps: Rc<Dumps>,
+    list: Vec<Snapshot>,
+    scopes: Vec<(String, String)>,
+}
+
+impl Explorer {
+    pub fn new(dumps: Rc<Dumps>, processes: impl Iterator<Item = Group>) -> Self {
+        let list = dumps.list.iter().map(|dump| Snapshot {
+            time: dump.time,
+            detail: dump.level.name(),
+            note: if dump.has_maps() { "with memory maps" } else { "" }.to_owned(),
+        });
+        let mut scopes: Vec<_> = processes.map(|group| (group.id, group.label)).collect();
+        if dumps.list.iter().any(|dump| !dump.shared_rows.is_empty()) {
+            scopes.push((SHARED_SCOPE.to_owned(), "Shared between processes".to_owned()));
+        }
+        Self { list: list.collect(), dumps, scopes }
+    }
+
+    fn allocators(&self, rows: &Range<usize>) -> Tree {
+        let paths = &self.dumps.paths;
+        let (mut tree, mut nodes) = (Tree::default(), FxHashMap::default());
+        for allocator in self.dumps.allocators(rows) {
+            let parent = paths.parent(allocator.path).and_then(|parent| nodes.get(&parent).copied());
+            let node = tree.child(parent.unwrap_or(Tree::ROOT), paths.name(allocator.path));
+            tree.nodes[node].values = vec![Some(allocator.size), Some(allocator.effective), allocator.objects];
+            nodes.insert(allocator.path, node);
+        }
+        tree
+    }
+
+    fn maps(&self, member: &Member) -> Tree {
+        let mut tree = Tree::default();
+        for map in &member.maps {
+            let file = &*self.dumps.files[map.file as usize];
+            let node = tree.child(Tree::ROOT, if file.is_empty() { "(no file)" } else { file });
+            tree.nodes[node].values = map.figures.into_iter().chain([map.regions]).map(Some).collect();
+        }
+        tree
+    }
+}
+
+impl Snapshots for Explorer {
+    fn noun(&self) -> &'static str {
+        "dump"
+    }
+
+    fn list(&self) -> &[Snapshot] {
+        &self.list
+    }
+
+    fn kinds(&self) -> &'static [TreeKind] {
+        if self.dumps.list.iter().any(Dump::has_maps) { &KINDS } else { &KINDS[..1] }
+    }
+
+    fn scopes(&self) -> Vec<(String, String)> {
+        self.scopes.clone()
+    }
+
+    fn tree(&self, kind: usize, snapshot: usize, scope: &str) -> Option<Tree> {
+        let dump = self.dumps.list.get(snapshot)?;
+        let member = || dump.members.get(&scope.parse().ok()?);
+        let tree = match (kind, scope) {
+            (0, SHARED_SCOPE) => self.allocators(&dump.shared_rows),
+            (0, _) => self.allocators(&member()?.rows),
+            (1, _) => self.maps(member()?),
+            _ => return None,
+        };
+        (tree.nodes.len() > 1).then_some(tree)
+    }
+}
