@@ -1,0 +1,154 @@
+//! Turns the calls that LTTng's libc wrapper records into a ledger with one owner for each process.
+
+mod describe;
+mod unfreed;
+
+use super::ctf::EventFault;
+use super::events::{Class, Fields, Kind, Slot};
+use super::losses::Losses;
+use crate::bytes::same_bytes;
+use crate::limits;
+use crate::model::{OrderedLedgerBuilder, Pairing};
+use crate::refusal::{Result, refuse};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// No allocator gives more, and sums of such sizes are checked.
+const LARGEST_BLOCK: u64 = 1 << 57;
+const UNKNOWN_PID: i64 = -1;
+const RECENT_OWNERS: usize = 256;
+
+struct Process {
+    pid: i64,
+    /// With any NUL padding, so that it compares quickly with each event's.
+    padded_name: Vec<u8>,
+    first_time: i64,
+    last_time: i64,
+}
+
+impl Process {
+    fn name(&self) -> Rc<str> {
+        String::from_utf8_lossy(self.padded_name.split(|&byte| byte == 0).next().unwrap_or_default()).into()
+    }
+
+    #[inline(always)]
+    fn rename(&mut self, name: &[u8]) {
+        if !same_bytes(name, &self.padded_name) {
+            name.clone_into(&mut self.padded_name);
+        }
+    }
+}
+
+pub struct Heap {
+    pub losses: Losses,
+    ledger: OrderedLedgerBuilder,
+    processes: Vec<Process>,
+    owners: FxHashMap<i64, u32>,
+    /// By the low bits of a pid: a guess that saves most look-ups.
+    recent_owners: [u32; RECENT_OWNERS],
+    /// The `ip` of each call site, from site 1 on. Site 0 is for events that have none.
+    callers: Vec<u64>,
+    sites: FxHashMap<u64, u32>,
+    /// A few callers make most allocations, and are found here with no call.
+    recent_sites: Box<[(Option<u64>, u32); 256]>,
+    failed_allocs: i64,
+    /// Threads stand in for processes, so they may free each other's blocks.
+    lacks_pids: bool,
+}
+
+impl Heap {
+    pub fn new() -> Self {
+        Self {
+            losses: Losses::default(),
+            ledger: OrderedLedgerBuilder::new(Pairing::ByOwner),
+            processes: Vec::new(),
+            owners: FxHashMap::default(),
+            recent_owners: [0; RECENT_OWNERS],
+            callers: Vec::new(),
+            sites: FxHashMap::default(),
+            recent_sites: Box::new([(None, 0); 256]),
+            failed_allocs: 0,
+            lacks_pids: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, time: i64, class: &Class, fields: Fields<'_>) -> std::result::Result<(), EventFault> {
+        let pointer = fields.require(Slot::Pointer)?;
+        let owner = self.owner(time, class, fields)?;
+        if class.kind == Kind::Free {
+            return Ok(self.free(time, pointer, owner)?);
+        }
+        let mut size = fields.require(Slot::Size)?;
+        if class.kind == Kind::Calloc {
+            size = size.saturating_mul(fields.require(Slot::Count)?);
+        }
+        let pointer = if fields.get(Slot::ErrorCode).is_some_and(|code| code != 0) { 0 } else { pointer };
+        if pointer != 0 && size > LARGEST_BLOCK {
+            return Err(EventFault::Damaged("no allocation can be that large"));
+        }
+        if class.kind == Kind::Realloc && (pointer != 0 || size == 0) {
+            self.free(time, fields.require(Slot::OldPointer)?, owner)?;
+        }
+        if pointer == 0 {
+            self.failed_allocs += i64::from(size > 0);
+        } else {
+            let site = fields.get(Slot::Ip).map_or(0, |ip| self.site(ip));
+            self.ledger.record(time, true, pointer, size as i64, owner, site)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn free(&mut self, time: i64, pointer: u64, owner: u32) -> Result<()> {
+        if pointer == 0 { Ok(()) } else { self.ledger.record(time, false, pointer, 0, owner, 0) }
+    }
+
+    #[inline(always)]
+    fn site(&mut self, ip: u64) -> u32 {
+        let slot = (ip.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
+        if self.recent_sites[slot].0 != Some(ip) {
+            let site = self.sites.entry(ip).or_insert_with(|| {
+                self.callers.push(ip);
+                self.callers.len() as u32
+            });
+            self.recent_sites[slot] = (Some(ip), *site);
+        }
+        self.recent_sites[slot].1
+    }
+
+    #[inline(always)]
+    fn owner(&mut self, time: i64, class: &Class, fields: Fields<'_>) -> Result<u32> {
+        let vtid = fields.get(Slot::Vtid).map(|vtid| vtid as i64);
+        let pid = fields.get(Slot::Vpid).map(|pid| pid as i64).or(class.process.as_ref().map(|(pid, _)| *pid));
+        if pid.is_none() && !std::mem::replace(&mut self.lacks_pids, true) {
+            self.ledger.let_owners_share()?;
+        }
+        let pid = pid.or(vtid).unwrap_or(UNKNOWN_PID);
+        let mut owner = self.recent_owners[pid as usize % RECENT_OWNERS];
+        if self.processes.get(owner as usize).is_none_or(|process| process.pid != pid) {
+            owner = self.owners.get(&pid).copied().map_or_else(|| self.open(pid, time, class, fields), Ok)?;
+            self.recent_owners[pid as usize % RECENT_OWNERS] = owner;
+        }
+        let process = &mut self.processes[owner as usize];
+        process.last_time = time;
+        if vtid == Some(pid) && fields.has(Slot::Procname) {
+            process.rename(fields.event.padded_text(Slot::Procname as u8));
+        }
+        Ok(owner)
+    }
+
+    #[cold]
+    fn open(&mut self, pid: i64, time: i64, class: &Class, fields: Fields<'_>) -> Result<u32> {
+        if self.processes.len() == limits::SERIES {
+            refuse!("it has more than 20,000 processes, which is the limit. Record fewer, with `lttng track`");
+        }
+        let from_metadata = class.process.as_ref().map(|(_, name)| name.as_bytes());
+        let padded_name = fields.text(Slot::Procname).or(from_metadata).unwrap_or(b"unknown").to_vec();
+        let owner = self.processes.len() as u32;
+        self.processes.push(Process { pid, padded_name, first_time: time, last_time: time });
+        self.owners.insert(pid, owner);
+        self.ledger.add_owner(time);
+        Ok(owner)
+    }
+}

@@ -1,0 +1,89 @@
+//! Kernel page and libc heap events, from CTF folders or from the text that tracing tools print.
+
+mod ctf;
+mod events;
+mod heap;
+mod losses;
+mod pages;
+mod session;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use super::{FolderReader, Format, Input, Progress, Sign};
+use crate::input::{LineReader, Source};
+use crate::model::{Log, Trace};
+use crate::options::{OptionSpec, Options};
+use crate::refusal::Result;
+use session::Session;
+
+pub static FORMATS: &[&Format] = &[&CTF, &TEXT];
+
+const REFRESH: OptionSpec =
+    OptionSpec::value("refresh", "SECONDS", "Window", "Also rank threads by pages in each window of this length")
+        .with_short('r');
+const TID: OptionSpec =
+    OptionSpec::value("tid", "TID,...", "Thread ids", "Count only the kernel pages of these threads");
+const PROCNAME: OptionSpec = OptionSpec::value(
+    "procname",
+    "NAME,...",
+    "Thread names",
+    "Count only the kernel pages of threads with these names",
+);
+const CPU: OptionSpec = OptionSpec::value("cpu", "CPU,...", "CPUs", "Count only the page events on these CPUs");
+const OPTIONS: &[OptionSpec] = &[REFRESH, TID, PROCNAME, CPU];
+
+static CTF: Format = Format {
+    id: "ctf",
+    name: "LTTng and other CTF traces",
+    recording: (
+        "Record the heap through LTTng's libc wrapper, then open the session's whole folder.",
+        "lttng create -o heap && lttng enable-event -u 'lttng_ust_libc:*'\n\
+         lttng add-context -u -t vpid -t vtid -t procname -t ip && lttng start\n\
+         LD_PRELOAD=liblttng-ust-libc-wrapper.so ./program; lttng destroy",
+    ),
+    example: ("heap-leak", "One of two processes leaks small blocks"),
+    options: OPTIONS,
+    input: Input::Folder { claim: ctf::claim, open: open_folder },
+};
+
+static TEXT: Format = Format {
+    id: "trace-text",
+    name: "ftrace, trace-cmd, perf script and Babeltrace text",
+    recording: (
+        "Record the kernel's page events, and save the tool's default text output.",
+        "trace-cmd record -e mm_page_alloc -e mm_page_free -e sched_switch ./program\ntrace-cmd report > pages.txt",
+    ),
+    example: ("kernel-pages.txt.gz", "One thread keeps the kernel pages that it takes"),
+    options: OPTIONS,
+    input: Input::Stream {
+        sign: Sign::Line(|line, _| text::is_event(line)),
+        open: |options| Ok(LineReader::boxed(text::Lines::new(Session::new(options)?))),
+        parts: None,
+    },
+};
+
+struct Folder {
+    events: ctf::Merge,
+    session: Session,
+}
+
+fn open_folder(
+    sources: &[Source],
+    options: &Options,
+    log: &mut Log,
+    progress: Progress<'_>,
+) -> Result<Box<dyn FolderReader>> {
+    let mut session = Session::new(options)?;
+    Ok(Box::new(Folder { events: ctf::open(sources, &mut session, log, progress)?, session }))
+}
+
+impl FolderReader for Folder {
+    fn step(&mut self, log: &mut Log, progress: Progress<'_>) -> Result<bool> {
+        self.events.step(&mut self.session, log, progress)
+    }
+
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace> {
+        self.session.finish(log)
+    }
+}

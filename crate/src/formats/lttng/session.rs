@@ -1,0 +1,198 @@
+//! Takes the events of a tracing session in time order, from either reader, and makes the trace.
+
+use super::ctf::{Consumer, Environment, Event, EventFault, Loss, NO_TIME, Scope};
+use super::events::{Class, Fields, Kind, Slot};
+use super::heap::Heap;
+use super::losses::Losses;
+use super::pages::Pages;
+use super::{OPTIONS, REFRESH};
+use crate::model::{Clock, Heading, Log, Names, Place, Table, Total, Trace, Unit, counted, row};
+use crate::options::Options;
+use crate::refusal::{Result, refuse};
+use std::ops::Range;
+
+const MOST_EVENT_NAMES: usize = 100_000;
+const MOST_WINDOWS: usize = 100_000;
+/// Tools that sort by time still print neighbours from two CPUs this far out of order.
+const HARMLESS_DISORDER_NS: i64 = 1_000_000;
+/// A clock that reads more than this, the year 2001, counts from 1970 and not from boot.
+const EARLIEST_DATE_NS: i64 = 1_000_000_000_000_000_000;
+
+/// Time from the first record, which never runs backwards, and the windows of `--refresh`.
+struct Timeline {
+    origin: Option<i64>,
+    now: i64,
+    late_events: u64,
+    window_ns: Option<i64>,
+    window_starts: Vec<i64>,
+    window_closes: i64,
+}
+
+impl Timeline {
+    #[inline(always)]
+    fn advance(&mut self, time: i64) -> Result<()> {
+        if time == NO_TIME {
+            return Ok(());
+        }
+        let elapsed = time - *self.origin.get_or_insert(time);
+        if elapsed >= self.now {
+            self.now = elapsed;
+        } else if elapsed < self.now - HARMLESS_DISORDER_NS {
+            self.late_events += 1;
+        }
+        if self.now >= self.window_closes { self.open_window() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn open_window(&mut self) -> Result<()> {
+        if self.window_starts.len() == MOST_WINDOWS {
+            refuse!("--refresh gives more than 100,000 windows, which is the limit. Choose longer ones");
+        }
+        self.window_starts.push(self.now);
+        self.window_closes = self.now.saturating_add(self.window_ns.unwrap_or(i64::MAX));
+        Ok(())
+    }
+}
+
+pub struct Session {
+    names: Names,
+    /// By name.
+    counts: Vec<u64>,
+    classes: Vec<Class>,
+    analyses: Analyses,
+    losses: Losses,
+    has_page_options: bool,
+}
+
+struct Analyses {
+    timeline: Timeline,
+    pages: Pages,
+    heap: Heap,
+}
+
+impl Analyses {
+    #[inline(always)]
+    fn add(&mut self, class: &Class, event: &Event<'_>) -> std::result::Result<(), EventFault> {
+        self.timeline.advance(event.time)?;
+        let (fields, now) = (Fields { filled: class.filled, event }, self.timeline.now);
+        match class.kind {
+            Kind::Other => Ok(()),
+            Kind::Switch => self.pages.switch(fields),
+            Kind::PageAlloc | Kind::PageFree => self.pages.add(now, class.kind == Kind::PageAlloc, fields),
+            _ => self.heap.add(now, class, fields).inspect_err(|_| self.heap.losses.count(Loss::Damage)),
+        }
+    }
+}
+
+impl Session {
+    pub fn new(options: &Options) -> Result<Self> {
+        let window_ns = options.duration_ns(&REFRESH)?.filter(|ns| *ns > 0);
+        let timeline = Timeline {
+            origin: None,
+            now: 0,
+            late_events: 0,
+            window_ns,
+            window_starts: window_ns.map(|_| 0).into_iter().collect(),
+            window_closes: window_ns.unwrap_or(i64::MAX),
+        };
+        Ok(Self {
+            names: Names::new("kinds of event", MOST_EVENT_NAMES),
+            counts: Vec::new(),
+            classes: Vec::new(),
+            analyses: Analyses { timeline, pages: Pages::new(options)?, heap: Heap::new() },
+            losses: Losses::default(),
+            has_page_options: OPTIONS.iter().any(|option| options.list(option).next().is_some()),
+        })
+    }
+
+    /// A class that fills no slots yet.
+    pub fn class(&mut self, event_name: &[u8]) -> Result<Class> {
+        let name = self.names.intern(event_name)?;
+        self.counts.resize(self.names.all().len(), 0);
+        Ok(Class { name, kind: Kind::of(&self.names.all()[name as usize]), filled: 0, process: None })
+    }
+
+    pub fn add(&mut self, class: &Class, event: &Event<'_>) -> std::result::Result<(), EventFault> {
+        self.analyses.add(class, event)?;
+        self.counts[class.name as usize] += 1;
+        Ok(())
+    }
+
+    pub fn lose(&mut self, loss: Loss, may_be_heap: bool) {
+        self.losses.count(loss);
+        self.losses.mark(loss, self.analyses.timeline.now);
+        if may_be_heap {
+            self.analyses.heap.losses.count(loss);
+        }
+    }
+
+    pub fn finish(self, log: &mut Log) -> Result<Trace> {
+        let Analyses { timeline, pages, heap } = self.analyses;
+        let mut trace = Trace { duration_ns: timeline.origin.map(|_| timeline.now), ..Trace::default() };
+        if let Some(origin) = timeline.origin.filter(|origin| *origin > EARLIEST_DATE_NS) {
+            trace.clock = Clock::Epoch(origin);
+        }
+        if timeline.late_events > 0 {
+            let events = counted(timeline.late_events, "event");
+            log.warn(
+                "order",
+                Place::Trace,
+                format_args!("time runs backwards at {events}, which keep their place in the file"),
+            );
+        }
+        let has_heap = heap.describe(&mut trace, log)?;
+        let has_pages = pages.describe(&timeline.window_starts, timeline.now, &self.losses, &mut trace)?;
+        if !has_heap && !has_pages {
+            trace.totals.push(Total::new("events", "Events", Unit::Count, log.records).key("none about memory"));
+            trace.notes.push(
+                "The trace has no memory events. For the heap, enable `lttng_ust_libc:*` and preload \
+                 liblttng-ust-libc-wrapper.so. For kernel pages, enable `kmem_mm_page_alloc`, `kmem_mm_page_free` and \
+                 `sched_switch`; where LTTng lacks the first two, record them with trace-cmd or perf."
+                    .to_owned(),
+            );
+        } else if !has_pages && self.has_page_options {
+            let note = "Windows and filters by thread, name and CPU apply to kernel pages, and this trace has none.";
+            trace.notes.push(note.to_owned());
+        }
+        trace.totals.extend(self.losses.report(log));
+        trace.marks = self.losses.marks;
+
+        let counts = self.names.all().iter().zip(self.counts).filter(|(_, count)| *count > 0);
+        let rows = Table::rank(counts.map(|(name, count)| row![name.clone(), count]).collect(), 1, &[0]);
+        let headings = [Heading("name", "Event", Unit::Text), Heading("count", "Count", Unit::Count)];
+        trace.tables.push(Table::new("event_counts", "Events by name", &headings, rows));
+        Ok(trace)
+    }
+}
+
+impl Consumer for Session {
+    fn wants(&self, event_name: &str) -> bool {
+        Kind::of(event_name) != Kind::Other
+    }
+
+    fn slot(&self, scope: Scope, field_name: &str, is_text: bool) -> Option<u8> {
+        Slot::of(field_name.as_bytes(), scope == Scope::Payload, is_text).map(|slot| slot as u8)
+    }
+
+    fn declare(&mut self, event_name: &str, filled: u32, environment: &Environment) -> Result<()> {
+        let pid = environment.get("vpid").and_then(|pid| pid.parse().ok());
+        let process = pid.map(|pid| (pid, environment.get("procname").unwrap_or("unknown").into()));
+        let class = Class { filled, process, ..self.class(event_name.as_bytes())? };
+        self.classes.push(class);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn event(&mut self, class: u32, event: &Event<'_>) -> std::result::Result<(), EventFault> {
+        let class = &self.classes[class as usize];
+        self.analyses.add(class, event)?;
+        self.counts[class.name as usize] += 1;
+        Ok(())
+    }
+
+    fn loss(&mut self, loss: Loss, classes: Range<u32>) {
+        let mut concerned = self.classes.iter().take(classes.end as usize).skip(classes.start as usize);
+        let may_be_heap = concerned.any(|class| class.kind.is_heap());
+        self.lose(loss, may_be_heap);
+    }
+}

@@ -1,0 +1,65 @@
+use super::{columns, totals};
+use crate::testing::report_of;
+use serde_json::json;
+
+#[test]
+fn every_tool_s_line_gives_the_same_event() {
+    let fields = "page=00000000ea2bb6e5 pfn=0x9281 order=2 migratetype=1";
+    let lines = [
+        format!(" pool w-1:2-217 [001] ..... 29.018536: mm_page_alloc: {fields}"),
+        format!(" pool w-1:2-217 (  215) [001] d..2 29.018536123: mm_page_alloc:     {fields}"),
+        format!(" pool w-1:2-217 (-------) [001] 29.018536: mm_page_alloc: {fields}"),
+        format!("cpus=2\npool w-1:2-217 1d..2. 29.018536: mm_page_alloc: {fields}"),
+        format!("pool w-1:2   217 [001] 29.018536: kmem:mm_page_alloc: {fields}\n\tffffffff81 alloc_pages ([kernel])"),
+        format!("pool w-1:2   215/217 [001] 29.018536:   1 kmem:mm_page_alloc: {fields}"),
+        "[2026-12-25 07:50:57.122901195] (+?.?????????) host mm_page_alloc: { cpu_id = 1 }, { tid = 217, procname = \
+         \"pool w-1:2\" }, { v = [ [0] = { order = 7 } ], pfn = 1, order = ( \"}\" : container = 2 ) }"
+            .to_owned(),
+    ];
+    for line in lines {
+        let report = report_of(format!("{line}\n"), &[]).unwrap();
+        assert_eq!(
+            columns(&report, "allocations", &["comm", "tid", "pages"]),
+            json!([["pool w-1:2", 217, 4]]),
+            "{line}"
+        );
+        assert_eq!(report["warnings"], json!([]), "{line}");
+    }
+}
+
+#[test]
+fn both_forms_of_a_switch_name_their_threads() {
+    let switches = [
+        "prev_comm=a b:1 prev_pid=7 prev_prio=120 prev_state=S ==> next_comm=swapper/1 next_pid=0 next_prio=120",
+        "      a b:1:7 [120] S ==> swapper/1:0 [120]",
+    ];
+    for switch in switches {
+        let text = format!("<...>-7 [1] 1.0: mm_page_alloc: pfn=5 order=0\n<...>-7 [1] 2.0: sched_switch: {switch}\n");
+        assert_eq!(columns(&report_of(text, &[]).unwrap(), "allocations", &["comm"]), json!([["a b:1"]]));
+    }
+}
+
+#[test]
+fn losses_and_failures_are_counted() {
+    let text = "a-1 [0] 1.0: mm_page_alloc: page=0000000000000000 pfn=0x0 order=9\nCPU:1 [LOST 30 EVENTS]\n\
+                CPU:0 [2 EVENTS DROPPED]\nperf 1 [0] 2.0: PERF_RECORD_LOST lost 100\n";
+    let ids = ["discarded_events", "failed_page_allocs", "allocated_pages"];
+    assert_eq!(totals(&report_of(text, &[]).unwrap(), &ids), json!([132, 1, 0]));
+}
+
+#[test]
+fn babeltrace_passes_midnight_and_may_be_interrupted_by_its_warnings() {
+    let text = "[23:59:59.500000000] (+?.?????????) host:my app:(12) lttng_ust_libc:malloc: { size = 9, ptr = 0x10 }\n\
+                [00:00:00.250000000] (+0.750000000) host:my app:(12) lttng_ust_libc:malloc: { size = 1\
+                WARNING: Tracer discarded 3 events between [1] and [2]\n00, ptr = 0x20 }\n";
+    let report = report_of(text, &[]).unwrap();
+    assert_eq!(totals(&report, &["duration_ns", "discarded_events"]), json!([750_000_000, 3]));
+    assert_eq!(columns(&report, "heap_processes", &["name", "pid", "peak_bytes"]), json!([["my app", 12, 109]]));
+}
+
+#[test]
+fn other_logs_are_not_taken_for_traces() {
+    for line in ["[   12.345678] usb 1-1: {new device}", "worker 12 took 1.5: done: ok", "[12:00:01.5] info: started"] {
+        assert!(!super::super::text::is_event(line.as_bytes()), "{line}");
+    }
+}
