@@ -1,0 +1,93 @@
+//! The registry. A format is one module and one line here; docs/architecture.md says how to add one.
+
+mod chrome;
+mod gstreamer;
+mod level_zero;
+mod lttng;
+mod series_csv;
+mod uprofile;
+
+use crate::input::{Reader, Source, Splitter, lines_of};
+use crate::model::{Log, Trace};
+use crate::options::{OptionSpec, Options};
+use crate::refusal::Result;
+
+/// Every format, in the order in which people see them.
+pub fn all() -> impl Iterator<Item = &'static Format> {
+    [gstreamer::FORMATS, level_zero::FORMATS, uprofile::FORMATS, chrome::FORMATS, lttng::FORMATS, series_csv::FORMATS]
+        .into_iter()
+        .flatten()
+        .copied()
+}
+
+pub struct Format {
+    /// Fixed once released: reports carry it.
+    pub id: &'static str,
+    pub name: &'static str,
+    /// One sentence on how to record a trace, and the command or code for it.
+    pub recording: (&'static str, &'static str),
+    /// A file or folder under `tests/fixtures/ID/` that the empty page offers, and a few words on what it shows.
+    pub example: (&'static str, &'static str),
+    pub options: &'static [OptionSpec],
+    pub input: Input,
+}
+
+pub enum Input {
+    Stream {
+        sign: Sign,
+        open: fn(&Options) -> Result<Box<dyn Reader>>,
+        parts: Option<Parts>,
+    },
+    Folder {
+        /// The indexes of the sources of one bundle that make a trace, if any do.
+        claim: fn(&[Source]) -> Vec<usize>,
+        open: OpenFolder,
+    },
+}
+
+type OpenFolder = fn(&[Source], &Options, &mut Log, Progress<'_>) -> Result<Box<dyn FolderReader>>;
+
+/// Reads in short steps, between which a browser can read ahead.
+pub trait FolderReader {
+    /// Gives whether there is more to read.
+    fn step(&mut self, log: &mut Log, progress: Progress<'_>) -> Result<bool>;
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace>;
+}
+
+/// Is told how many more bytes of the sources have been read.
+pub type Progress<'a> = &'a mut dyn FnMut(u64);
+
+/// How a stream is recognised from its head. They are tried in this order.
+pub enum Sign {
+    /// By how it starts.
+    Start(fn(head: &[u8]) -> bool),
+    /// By a line of its layout. The format with the earliest such line wins.
+    Line(fn(line: &[u8], &mut Splitter) -> bool),
+    /// Only if nothing else fits.
+    LastResort(fn(head: &[u8]) -> bool),
+}
+
+/// For a producer that spreads one trace over several files.
+pub struct Parts {
+    /// Files of one bundle with the same trace name are one trace.
+    pub trace_name: fn(file_name: &str) -> Option<String>,
+    /// They are read in ascending order of this.
+    pub order: fn(head: &[u8]) -> i64,
+}
+
+pub fn by_id(id: &str) -> Option<&'static Format> {
+    all().find(|format| format.id == id)
+}
+
+pub fn recognise(head: &[u8]) -> Option<&'static Format> {
+    let first_where = |fits: &mut dyn FnMut(&Sign) -> bool| {
+        all().find(|format| matches!(&format.input, Input::Stream { sign, .. } if fits(sign)))
+    };
+    let mut splitter = Splitter::default();
+    first_where(&mut |sign| matches!(sign, Sign::Start(fits) if fits(head)))
+        .or_else(|| {
+            lines_of(head)
+                .find_map(|line| first_where(&mut |sign| matches!(sign, Sign::Line(fits) if fits(line, &mut splitter))))
+        })
+        .or_else(|| first_where(&mut |sign| matches!(sign, Sign::LastResort(fits) if fits(head))))
+}

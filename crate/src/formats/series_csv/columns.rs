@@ -1,0 +1,177 @@
+//! What a column's name says about it: its unit, and whether its growth is a danger.
+
+use crate::model::{Role, Unit};
+
+const KIB: f64 = 1024.0;
+const LEAST_GROWTH_BYTES: f64 = 512.0 * KIB;
+const LEAST_GROWTH_COUNT: f64 = 10.0;
+
+const MEMORY_WORDS: &str = "mem memory rss pss uss res resident heap vram ram swap footprint vsz vms pmem";
+const RESOURCE_WORDS: &str = "handle handles fd fds descriptors thread threads goroutines sockets connections objects";
+const LEFT_WORDS: &str = "free avail available";
+/// Address space, limits, high-water marks, caches that the system takes back, traffic and rates.
+const HARMLESS_WORDS: &str = "virtual virt vsz vsize vms vmsize limit max peak hwm capacity cache cached standby buff \
+                              buffers read write written sent received recv rx tx io net network sec rate cumulative \
+                              faults utilization util clocks temperature disk";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measure {
+    pub unit: Unit,
+    /// To the base unit.
+    pub factor: f64,
+}
+
+impl Measure {
+    pub const NUMBER: Self = Self { unit: Unit::Number, factor: 1.0 };
+    pub const PERCENT: Self = Self { unit: Unit::Percent, factor: 1.0 };
+    /// The values that `--unit` is shown with.
+    pub const CHOICES: [&str; 9] = ["B", "KiB", "MiB", "GiB", "kB", "MB", "GB", "percent", "number"];
+
+    /// As a file writes it. Memory tools mean 1,024 by kB, whatever the standard says.
+    pub fn written(word: &str) -> Option<Self> {
+        let word = word.to_lowercase();
+        let power = match word.trim_end_matches('s') {
+            "%" | "pct" | "percent" | "perc" => return Some(Self::PERCENT),
+            "b" | "byte" => 0,
+            "k" | "ki" | "kb" | "kib" | "kbyte" | "kilobyte" => 1,
+            "mi" | "mb" | "mib" | "mbyte" | "megabyte" => 2,
+            "g" | "gi" | "gb" | "gib" | "gbyte" | "gigabyte" => 3,
+            "ti" | "tb" | "tib" => 4,
+            _ if word == "m" => 2,
+            _ => return None,
+        };
+        Some(Self { unit: Unit::Bytes, factor: KIB.powi(power) })
+    }
+
+    /// As the user types it, where kB is 1,000 as in every other option.
+    pub fn typed(word: &str) -> Option<Self> {
+        match word.trim() {
+            "percent" | "%" => Some(Self::PERCENT),
+            "number" => Some(Self::NUMBER),
+            size if size.starts_with(char::is_alphabetic) => {
+                Unit::Bytes.parse(&format!("1{size}")).map(|factor| Self { unit: Unit::Bytes, factor })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A column's header, taken apart.
+#[derive(Clone)]
+pub struct Name {
+    pub header: String,
+    /// Without its unit: the last part of the series id.
+    pub bare: String,
+    /// As written, or empty.
+    pub unit: String,
+    /// In lower case. For a perfmon path, those of the counter alone.
+    words: Vec<String>,
+}
+
+impl Name {
+    pub fn new(header: &str) -> Self {
+        let counter = perfmon_path(header).map(|(_, counter)| counter);
+        let words = words(counter.unwrap_or(header).trim_end_matches(" / LIMIT"));
+        let bracketed = header.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '[']));
+        let bracketed = bracketed.filter(|(bare, _)| counter.is_none() && !bare.trim().is_empty());
+        // "Private Bytes" is a name, but "RSS MB" and "rss_bytes" end in a unit.
+        let is_symbol = |word: &str| word.len() > 1 && Measure::written(word).is_some();
+        let suffixed = header.rsplit_once(['_', ' ', '.', '-']).filter(|(bare, unit)| {
+            let is_noun = header[bare.len()..].starts_with(' ') && unit.len() > 3;
+            counter.is_none() && !bare.is_empty() && !is_noun && (is_symbol(unit) || *unit == "%")
+        });
+        let (bare, unit) = match bracketed.or(suffixed) {
+            Some((bare, unit)) if header.ends_with(']') || Measure::written(unit.trim()).is_some() => (bare, unit),
+            _ if counter.unwrap_or(header).contains('%') => (header, "%"),
+            _ => (header, words.iter().map(String::as_str).rfind(|word| is_symbol(word)).unwrap_or("")),
+        };
+        Self {
+            header: header.to_owned(),
+            bare: bare.trim_end_matches([' ', '_']).to_owned(),
+            unit: unit.trim().to_owned(),
+            words,
+        }
+    }
+
+    /// Whether one of its words is in a list with blanks between the words.
+    pub fn says(&self, list: &str) -> bool {
+        list.split(' ').any(|listed| self.words.iter().any(|word| word == listed))
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    pub fn measure(&self) -> Option<Measure> {
+        let is_rate = self.says("sec") || self.header.ends_with("/s");
+        let size = |factor| Some(Measure { unit: Unit::Bytes, factor });
+        match Measure::written(&self.unit) {
+            Some(measure) if is_rate && measure.unit == Unit::Bytes => Some(Measure::NUMBER),
+            None if self.says("working") && self.says("set") && self.header.starts_with('\\') => size(1.0),
+            // psrecord's CSV form has no units.
+            None if ["mem_real", "mem_virtual"].iter().any(|name| self.header.eq_ignore_ascii_case(name)) => {
+                size(KIB * KIB)
+            }
+            // top writes KiB until the number gets too wide, and then `1.2g`.
+            None if ["RES", "VIRT", "SHR"].contains(&self.header.as_str()) => size(KIB),
+            None if self.header.eq_ignore_ascii_case("cpu") => Some(Measure::PERCENT),
+            measure => measure,
+        }
+    }
+
+    pub fn is_memory(&self) -> bool {
+        // `free` heads its columns with these words alone.
+        let is_from_free = ["used", "available"].iter().any(|name| self.header.eq_ignore_ascii_case(name));
+        self.says(MEMORY_WORDS) || is_from_free || (self.says("working") && self.says("set"))
+    }
+
+    /// Prometheus ends its counters in `_total`, and Go calls one `TotalAlloc`.
+    fn is_running_sum(&self) -> bool {
+        self.words.windows(2).any(|pair| pair == ["bytes", "total"] || pair == ["total", "alloc"])
+    }
+
+    pub fn role(&self, unit: Unit) -> Role {
+        let least = match unit {
+            _ if self.says(HARMLESS_WORDS) || self.header.to_lowercase().contains("vmsize") => return Role::Unjudged,
+            _ if self.is_running_sum() => return Role::Unjudged,
+            Unit::Bytes => LEAST_GROWTH_BYTES,
+            Unit::Percent if self.is_memory() => 1.0,
+            // The unit is not known, so only the relative rise can count.
+            Unit::Number if self.is_memory() => 0.0,
+            Unit::Number if self.says(RESOURCE_WORDS) && !self.says("id total") => LEAST_GROWTH_COUNT,
+            _ => return Role::Unjudged,
+        };
+        if self.says(LEFT_WORDS) { Role::Falling { least } } else { Role::Rising { least } }
+    }
+
+    /// What psrecord's two forms both measure.
+    pub fn psrecord_subject(&self) -> Option<(&'static str, &'static str)> {
+        match self.header.to_lowercase().as_str() {
+            "mem_real" | "real (mb)" => Some(("mem_real", "Resident memory")),
+            "mem_virtual" | "virtual (mb)" => Some(("mem_virtual", "Virtual memory")),
+            "cpu" | "cpu (%)" => Some(("cpu", "CPU load")),
+            _ => None,
+        }
+    }
+}
+
+/// The object with its instance, and the counter, of `\\HOST\Process(app)\Private Bytes`.
+pub fn perfmon_path(header: &str) -> Option<(&str, &str)> {
+    header.strip_prefix("\\\\")?.split_once('\\')?.1.rsplit_once('\\')
+}
+
+/// `heapUsedMiB` gives heap, used and mib.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for character in name.replace("iB", "ib").replace("kB", "Kb").chars() {
+        if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(character);
+    }
+    spaced
+        .split(|character: char| !character.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}

@@ -1,0 +1,261 @@
+//! Settles what each column is, from the survey and the user's options, and records each choice.
+
+use super::columns::{Measure, Name};
+use super::dates::{Moment, SECOND};
+use super::fields::Fields;
+use super::numbers::{self, Mark};
+use super::survey::{Kind, Survey};
+use super::times::{Dates, ORDERS, Times, epoch_unit};
+use super::{DATE_ORDER, DECIMAL, TIME_COLUMN, TIME_UNIT, UNIT};
+use crate::model::{Guess, Log, Place, Unit, shorten};
+use crate::options::{OptionSpec, Options};
+use crate::refusal::Result;
+
+const ROW: &str = "row";
+const PERFMON: &str = "(PDH-";
+/// Past this many columns, units are set by the option alone.
+const MOST_CONTROLS: usize = 40;
+const MARKS: [(&str, &str); 2] = [("point", "point, as in 1,234.5"), ("comma", "comma, as in 1.234,5")];
+const TIME_UNITS: [(&str, &str); 7] = [
+    ("ns", "nanoseconds"),
+    ("us", "microseconds"),
+    ("ms", "milliseconds"),
+    ("s", "seconds"),
+    ("min", "minutes"),
+    ("h", "hours"),
+    ("d", "days"),
+];
+
+/// A column that gives series.
+pub struct Measured {
+    pub column: usize,
+    pub measure: Measure,
+    /// The user's unit overrules one written beside a value.
+    pub is_typed: bool,
+    /// Neither the user nor the header gives a unit.
+    pub has_unit_in_cells: bool,
+    pub mark: Mark,
+}
+
+pub struct Layout {
+    pub fields: Fields,
+    pub title_lines: usize,
+    pub names: Vec<Name>,
+    pub has_header: bool,
+    pub time: Option<usize>,
+    /// Where the date and the time of day have a column each.
+    pub date: Option<usize>,
+    pub key: Option<usize>,
+    pub times: Times,
+    /// What to add to a date without a zone to reach UTC, where the header says.
+    pub to_utc_ns: Option<i64>,
+    pub measured: Vec<Measured>,
+    pub guesses: Vec<Guess>,
+    pub notes: Vec<String>,
+}
+
+pub fn guess(option: &OptionSpec, value: &str, choices: &[(&str, &str)]) -> Guess {
+    let mut choices: Vec<(String, String)> =
+        choices.iter().map(|&(value, label)| (value.into(), label.into())).collect();
+    if choices.iter().all(|(choice, _)| choice != value) {
+        choices.push((value.to_owned(), value.to_owned()));
+    }
+    Guess { label: option.label.to_owned(), option: option.key, value: value.to_owned(), choices }
+}
+
+/// The index of the option's value among `choices`.
+fn chosen(options: &Options, option: &OptionSpec, choices: &[(&str, &str); 2]) -> Result<Option<usize>> {
+    let find = |text: &str| choices.iter().position(|(value, _)| text.eq_ignore_ascii_case(value));
+    let expected = format!("{} or {}", choices[0].0, choices[1].0);
+    options.text(option).map(|text| find(text).ok_or_else(|| option.rejects(text, &expected))).transpose()
+}
+
+struct Choices<'a> {
+    survey: &'a Survey,
+    options: &'a Options,
+    guesses: Vec<Guess>,
+    notes: Vec<String>,
+}
+
+impl Layout {
+    pub fn new(survey: Survey, options: &Options, log: &mut Log) -> Result<Self> {
+        let mut choices = Choices { survey: &survey, options, guesses: Vec::new(), notes: Vec::new() };
+        let time = choices.time_column()?;
+        let is_clock = time.is_some_and(|time| survey.kinds[time] == Kind::Moment(Moment::Time));
+        let date = survey.kinds.iter().position(|kind| is_clock && *kind == Kind::Moment(Moment::Date));
+        let marks = choices.marks(log)?;
+        let times = choices.times(time, date.is_some(), &marks)?;
+        let measured = choices.measured(time, &marks)?;
+        let Choices { guesses, notes, .. } = choices;
+        let Survey { fields, title_lines, names, has_header, key, .. } = survey;
+        let zone = names[0].header.strip_prefix(PERFMON).and_then(|zone| zone.strip_suffix(')')?.rsplit_once('('));
+        let to_utc_ns =
+            zone.and_then(|(_, minutes)| minutes.parse::<i16>().ok()).map(|minutes| i64::from(minutes) * 60 * SECOND);
+        Ok(Self { fields, title_lines, names, has_header, time, date, key, times, to_utc_ns, measured, guesses, notes })
+    }
+}
+
+impl Choices<'_> {
+    fn column_named(&self, text: &str) -> Option<usize> {
+        let names = || self.survey.names.iter();
+        let loosely =
+            |name: &Name| [&name.header, &name.bare].iter().any(|name| name.eq_ignore_ascii_case(text.trim()));
+        names().position(|name| name.header == text).or_else(|| names().position(loosely))
+    }
+
+    fn time_column(&mut self) -> Result<Option<usize>> {
+        let Survey { names, kinds, .. } = self.survey;
+        let possible = names.iter().zip(kinds).filter(|(_, kind)| **kind != Kind::Text).take(MOST_CONTROLS);
+        let mut possible: Vec<(&str, &str)> = possible.map(|(name, _)| (&*name.header, &*name.header)).collect();
+        possible.push((ROW, "none: count the rows"));
+        let time = match self.options.text(&TIME_COLUMN) {
+            None => self.survey.time,
+            Some(text) => match self.column_named(text).filter(|&column| kinds[column] != Kind::Text) {
+                None if text != ROW => {
+                    let values: Vec<&str> = possible.iter().map(|(value, _)| *value).collect();
+                    return Err(TIME_COLUMN.rejects(text, &format!("one of {}", shorten(&values.join(", "), 400))));
+                }
+                column => column,
+            },
+        };
+        self.guesses.push(guess(&TIME_COLUMN, time.map_or(ROW, |time| &names[time].header), &possible));
+        Ok(time)
+    }
+
+    /// Each column's decimal mark: what its own cells show, or else those of the other columns.
+    fn marks(&mut self, log: &mut Log) -> Result<Vec<Mark>> {
+        let survey = self.survey;
+        let cells = |column: usize| survey.cells(column).filter(move |_| survey.kinds[column] == Kind::Number);
+        let shown: Vec<Option<Mark>> =
+            (0..survey.names.len()).map(|column| cells(column).find_map(Mark::shown_by)).collect();
+        let typed = chosen(self.options, &DECIMAL, &MARKS)?.map(|index| [Mark::Point, Mark::Comma][index]);
+        let first_with = |mark: char| (0..shown.len()).flat_map(cells).find(|cell| cell.contains(mark));
+        let is_european = survey.fields.separator() == b';';
+        let unclear = first_with(',').or(first_with('.').filter(|_| is_european));
+        let usual = if is_european && first_with(',').is_some() { Mark::Comma } else { Mark::Point };
+        let known = typed.or(shown.iter().flatten().next().copied());
+        let mark = known.unwrap_or(usual);
+        if unclear.is_some() || typed.is_some() {
+            self.guesses.push(guess(&DECIMAL, MARKS[mark as usize].0, &MARKS));
+        }
+        if let Some(cell) = unclear.filter(|_| known.is_none()) {
+            let read = numbers::parse(cell, mark).map_or(0.0, |(number, _)| number);
+            let message = format!(
+                "{cell:?} may have decimals or a thousands separator; it was read as {read}. --decimal changes that"
+            );
+            log.warn("decimal mark", Place::Trace, message);
+        }
+        Ok(shown.into_iter().map(|shown| typed.or(shown).unwrap_or(mark)).collect())
+    }
+
+    fn times(&mut self, time: Option<usize>, has_date: bool, marks: &[Mark]) -> Result<Times> {
+        let order = chosen(self.options, &DATE_ORDER, &ORDERS)?;
+        let is_perfmon = self.survey.names[0].header.starts_with(PERFMON);
+        Ok(match time.map(|time| (time, self.survey.kinds[time])) {
+            None => Times::Rows {
+                each_ns: self.time_unit(None, "There is no time column, so each row counts as 1 second")?,
+            },
+            Some((time, Kind::Number)) => {
+                let (name, mark) = (&self.survey.names[time], marks[time]);
+                let first = self.survey.cells(time).find_map(|cell| numbers::parse(cell, mark));
+                let known = named_time_unit(name).or(first.and_then(|(time, _)| epoch_unit(time)));
+                let known = known.or(first.and_then(|(_, unit)| unit_ns(unit)));
+                let doubt = format!("{} has no unit, and was read as seconds", shorten(&name.header, 60));
+                Times::Numbers { each_ns: self.time_unit(known, &doubt)?, mark }
+            }
+            Some((time, Kind::Moment(Moment::Time))) if !has_date => {
+                let header = self.survey.names[time].header.to_lowercase();
+                if header == "etime" || header.contains("elapsed") { Times::Ages } else { Times::Clock { latest: 0 } }
+            }
+            Some(_) => Times::Dates(Dates::new(order, is_perfmon.then_some(0))),
+        })
+    }
+
+    fn time_unit(&mut self, known: Option<i64>, doubt: &str) -> Result<i64> {
+        let typed = self.options.text(&TIME_UNIT);
+        let parse = |text: &str| unit_ns(text).or(Unit::Ns.parse(text).map(|ns| ns as i64)).filter(|ns| *ns > 0);
+        let typed_ns = typed.map(|text| parse(text).ok_or_else(|| TIME_UNIT.rejects(text, "a unit, such as ms or 5s")));
+        let each_ns = typed_ns.transpose()?.or(known).unwrap_or_else(|| {
+            self.notes.push(format!("{doubt}; --time-unit changes that."));
+            SECOND
+        });
+        let symbol = TIME_UNITS.iter().map(|(symbol, _)| *symbol).find(|symbol| unit_ns(symbol) == Some(each_ns));
+        self.guesses.push(guess(&TIME_UNIT, symbol.or(typed).unwrap_or("s"), &TIME_UNITS));
+        Ok(each_ns)
+    }
+
+    fn measured(&mut self, time: Option<usize>, marks: &[Mark]) -> Result<Vec<Measured>> {
+        let survey = self.survey;
+        let mut typed = vec![None; survey.names.len()];
+        for text in self.options.all(&UNIT) {
+            let parsed =
+                text.rsplit_once('=').and_then(|(name, unit)| self.column_named(name).zip(Measure::typed(unit)));
+            let (column, measure) =
+                parsed.ok_or_else(|| UNIT.rejects(text, "a column of the file and a unit, such as rss=KiB"))?;
+            typed[column] = Some(measure);
+        }
+        let gives_series = |&column: &usize| {
+            survey.kinds[column] == Kind::Number
+                && ![time, survey.key].contains(&Some(column))
+                && !survey.is_label(column)
+        };
+        let describe = |column: usize| {
+            let measure = typed[column].or(survey.measure(column)).unwrap_or(Measure::NUMBER);
+            let is_typed = typed[column].is_some();
+            let has_unit_in_cells = !is_typed && survey.names[column].measure().is_none();
+            Measured { column, measure, is_typed, has_unit_in_cells, mark: marks[column] }
+        };
+        let measured: Vec<Measured> = (0..survey.names.len()).filter(gives_series).map(describe).collect();
+        self.guesses.extend(
+            measured.iter().take(MOST_CONTROLS).map(|each| unit_guess(&survey.names[each.column], each.measure)),
+        );
+        let guessed =
+            || measured.iter().filter(|each| !each.is_typed).map(|each| (&survey.names[each.column], each.measure));
+        let is_loose =
+            |name: &Name| ["kb", "mb", "gb"].contains(&&*name.unit.to_lowercase()) && name.psrecord_subject().is_none();
+        if guessed().any(|(name, _)| is_loose(name)) {
+            self.notes.push(
+                "kB, MB and GB were read as powers of 1,024, as memory tools mean them; --unit changes that.".into(),
+            );
+        }
+        let lacks_unit = |name: &Name| name.unit.is_empty() && (name.is_memory() || !survey.has_header);
+        if let Some((name, _)) = guessed().find(|(name, measure)| *measure == Measure::NUMBER && lacks_unit(name)) {
+            let name = shorten(&name.header, 60);
+            self.notes.push(format!(
+                "{name} has no unit, so it is shown as a plain number; --unit '{name}=KiB' makes it a size."
+            ));
+        }
+        let texts =
+            (0..survey.names.len()).filter(|&column| survey.kinds[column] == Kind::Text && survey.key != Some(column));
+        let texts = texts.map(|column| &*survey.names[column].header).collect::<Vec<_>>().join(", ");
+        if !texts.is_empty() {
+            self.notes.push(format!("Columns of text are left out: {}.", shorten(&texts, 200)));
+        }
+        Ok(measured)
+    }
+}
+
+fn unit_guess(name: &Name, measure: Measure) -> Guess {
+    let choices = Measure::CHOICES.map(|unit| (format!("{}={unit}", name.header), unit.to_owned()));
+    let chosen = choices.iter().find(|(_, unit)| Measure::typed(unit) == Some(measure));
+    let value = chosen.map_or_else(|| format!("{}=TiB", name.header), |(value, _)| value.clone());
+    Guess { label: format!("Unit of {}", shorten(&name.bare, 60)), option: UNIT.key, value, choices: choices.into() }
+}
+
+/// `ms`, `millis` or `milliseconds`, in nanoseconds.
+fn unit_ns(word: &str) -> Option<i64> {
+    let stem = word.trim_end_matches('s');
+    let is_short_for = |name: &str| stem.len() >= 3 && name.starts_with(stem);
+    let named = TIME_UNITS.iter().find(|(symbol, name)| {
+        word == *symbol
+            || is_short_for(name)
+            || stem.strip_suffix("ec") == Some(symbol)
+            || (word, *symbol) == ("µs", "us")
+    });
+    named.and_then(|(symbol, _)| Unit::Ns.parse(&format!("1{symbol}"))).map(|ns| ns as i64)
+}
+
+fn named_time_unit(name: &Name) -> Option<i64> {
+    let is_psrecord = name.words() == ["elapsed", "time"];
+    name.words().iter().rev().find_map(|word| unit_ns(word)).or(is_psrecord.then_some(SECOND))
+}

@@ -1,0 +1,102 @@
+//! Sampled values in a table: one time column, and a series for each numeric column. Plain CSV has no standard, so
+//! the layout is worked out from the file's head, and each choice is shown with the option that overrides it.
+
+mod columns;
+mod dates;
+mod fields;
+mod layout;
+mod numbers;
+mod rows;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod times;
+mod trace;
+
+use super::{Format, Input, Sign};
+use crate::input::{LineReader, Reader};
+use crate::limits::HEAD_BYTES;
+use crate::model::{Log, Trace};
+use crate::options::{OptionSpec, Options};
+use crate::refusal::{Refusal, Result};
+use layout::Layout;
+use rows::Rows;
+use survey::Survey;
+
+pub static FORMATS: &[&Format] = &[&FORMAT];
+
+const TIME_COLUMN: OptionSpec =
+    OptionSpec::value("time-column", "NAME", "Time column", "The column that holds the time, or `row` to count rows");
+const TIME_UNIT: OptionSpec =
+    OptionSpec::value("time-unit", "UNIT", "Time unit", "What a time of 1, or one row, stands for: ms, s, min, 5s");
+const DATE_ORDER: OptionSpec =
+    OptionSpec::value("date-order", "mdy|dmy", "Date order", "Whether 03/04/2025 starts with the month or the day");
+const DECIMAL: OptionSpec =
+    OptionSpec::value("decimal", "point|comma", "Decimal mark", "Whether 1,234 is over a thousand or under two");
+const UNIT: OptionSpec = OptionSpec::value(
+    "unit",
+    "COLUMN=UNIT",
+    "Unit",
+    "A column's unit: B, KiB, MiB, GiB, kB, MB, GB, percent or number",
+);
+
+static FORMAT: Format = Format {
+    id: "series-csv",
+    name: "Time-series CSV (psrecord, nvidia-smi, perfmon)",
+    recording: (
+        "Log a time column and any others, with units in the header, such as rss_kb. psrecord does it for a process.",
+        "psrecord PID --interval 1 --log memory.txt",
+    ),
+    example: ("node-leak.csv", "A Node.js program warms up, and later starts to leak"),
+    options: &[TIME_COLUMN, TIME_UNIT, DATE_ORDER, DECIMAL, UNIT],
+    input: Input::Stream {
+        sign: Sign::LastResort(|head| Survey::of(head).is_some()),
+        open: |options| Ok(Box::new(HeadFirst { options: options.clone(), head: Vec::new(), lines: None })),
+        parts: None,
+    },
+};
+
+/// Holds the head of the file back until the layout can be worked out from it.
+struct HeadFirst {
+    options: Options,
+    head: Vec<u8>,
+    lines: Option<Box<dyn Reader>>,
+}
+
+impl HeadFirst {
+    fn lines(&mut self, log: &mut Log) -> Result<&mut Box<dyn Reader>> {
+        let lines = match self.lines.take() {
+            Some(lines) => lines,
+            None => {
+                let head = std::mem::take(&mut self.head);
+                let survey = Survey::of(&head[..head.len().min(HEAD_BYTES)]).ok_or_else(no_table)?;
+                let mut lines = LineReader::boxed(Rows::new(Layout::new(survey, &self.options, log)?));
+                lines.feed(&head, log)?;
+                lines
+            }
+        };
+        Ok(self.lines.insert(lines))
+    }
+}
+
+fn no_table() -> Refusal {
+    Refusal::new("it has no table of samples")
+}
+
+impl Reader for HeadFirst {
+    fn feed(&mut self, bytes: &[u8], log: &mut Log) -> Result<()> {
+        if self.lines.is_none() && self.head.len() < HEAD_BYTES {
+            self.head.extend_from_slice(bytes);
+            return Ok(());
+        }
+        self.lines(log)?.feed(bytes, log)
+    }
+
+    fn end_source(&mut self, log: &mut Log) -> Result<()> {
+        self.lines(log)?.end_source(log)
+    }
+
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace> {
+        self.lines.ok_or_else(no_table)?.finish(log)
+    }
+}

@@ -1,0 +1,95 @@
+//! Reads `5120 MiB`, `84,25` and `1,234,567`.
+
+use std::borrow::Cow;
+
+/// Far above any measurement, and far enough below `f64::MAX` that no sum or product overflows.
+const GREATEST: f64 = 1e30;
+const SPACERS: [char; 4] = [' ', '\'', '\u{a0}', '\u{202f}'];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+impl Mark {
+    /// The decimal mark, and the one that groups thousands beside it.
+    fn characters(self) -> (char, char) {
+        if self == Self::Point { ('.', ',') } else { (',', '.') }
+    }
+
+    /// The only mark with which `cell` is a number.
+    pub fn shown_by(cell: &str) -> Option<Self> {
+        match [Self::Point, Self::Comma].map(|mark| parse(cell, mark).is_some()) {
+            [true, false] => Some(Self::Point),
+            [false, true] => Some(Self::Comma),
+            _ => None,
+        }
+    }
+}
+
+/// The ways in which samplers say that they have no value.
+pub fn is_missing(cell: &str) -> bool {
+    let words = ["", "-", "--", "?", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "nil"];
+    words.iter().any(|word| cell.eq_ignore_ascii_case(word)) || (cell.starts_with('[') && cell.ends_with(']'))
+}
+
+pub fn is_number(cell: &str) -> bool {
+    [Mark::Point, Mark::Comma].into_iter().any(|mark| parse(cell, mark).is_some())
+}
+
+/// The number, and the unit written after it.
+#[inline]
+pub fn parse(cell: &str, mark: Mark) -> Option<(f64, &str)> {
+    let (digits, unit) = plain_digits(cell, mark)?;
+    digits.parse().ok().filter(|number: &f64| number.abs() < GREATEST).map(|number| (number, unit))
+}
+
+/// As [`parse`], with the number still as text, in Rust's spelling.
+#[inline]
+pub fn plain_digits(cell: &str, mark: Mark) -> Option<(Cow<'_, str>, &str)> {
+    // docker stats writes the size in use and then its limit: `1.5GiB / 7.6GiB`.
+    let cell = cell.split_once('/').filter(|(used, _)| used.ends_with("B ")).map_or(cell, |(used, _)| used.trim_end());
+    let (number, unit) = cell.split_at(cell.bytes().rposition(|byte| byte.is_ascii_digit())? + 1);
+    if !unit
+        .chars()
+        .all(|letter| letter.is_alphabetic() || matches!(letter, '%' | '/' | '°') || SPACERS.contains(&letter))
+    {
+        return None;
+    }
+    let ((decimal, grouping), unit) = (mark.characters(), unit.trim_start());
+    if number.bytes().all(|byte| byte.is_ascii_digit() || (byte == b'.' && mark == Mark::Point)) {
+        return Some((number.into(), unit));
+    }
+    let (whole, fraction) = number.split_once(decimal).map_or((number, None), |(whole, rest)| (whole, Some(rest)));
+    let groups: Vec<&str> = whole.split(|character| character == grouping || SPACERS.contains(&character)).collect();
+    if let [first, rest @ ..] = groups.as_slice()
+        && !rest.is_empty()
+    {
+        let first = first.trim_start_matches(['-', '+']);
+        let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+        if !(1..=3).contains(&first.len()) || first.starts_with('0') || !rest.iter().all(is_group) {
+            return None;
+        }
+    }
+    let fraction = fraction.map_or(String::new(), |digits| format!(".{digits}"));
+    Some(((groups.concat() + &fraction).into(), unit))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_taken_only_in_groups_of_three() {
+        let read = |cell| [Mark::Point, Mark::Comma].map(|mark| parse(cell, mark).map(|(number, _)| number));
+        assert_eq!(read("1,234"), [Some(1234.0), Some(1.234)]);
+        assert_eq!(read("0,234"), [None, Some(0.234)]);
+        assert_eq!(read("-1.234.567,5"), [None, Some(-1_234_567.5)]);
+        assert_eq!(read("1 234 MiB"), [Some(1234.0); 2]);
+        assert_eq!(read("1.5e-3"), [Some(0.0015), None]);
+        for text in ["1e999", "inf", "0x1f", "12:30", "1,2,3", "P8", "10.0.0.1"] {
+            assert_eq!(read(text), [None; 2], "{text}");
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Reads the time column: numbers, dates, times of day, or nothing but the order of the rows.
+
+use super::DATE_ORDER;
+use super::dates::{DAY, Day, SECOND, age, spelled_out, split_at_clock};
+use super::numbers::{self, Mark};
+use crate::input::BadRow;
+use crate::limits::TIME_NS;
+use crate::model::{Guess, Log, Names, Place, Unit, shorten};
+use crate::refusal::Result;
+
+/// More than a century of them, and few enough that a stamp fits an `i64`.
+const MOST_DAYS: usize = 50_000;
+pub const ORDERS: [(&str, &str); 2] = [("mdy", "month/day/year"), ("dmy", "day/month/year")];
+
+pub enum Times {
+    Rows {
+        each_ns: i64,
+    },
+    Numbers {
+        each_ns: i64,
+        mark: Mark,
+    },
+    /// A time of day, which wraps at midnight.
+    Clock {
+        latest: i64,
+    },
+    /// Since a process started.
+    Ages,
+    Dates(Dates),
+}
+
+pub struct Dates {
+    texts: Names,
+    /// By the id of their text.
+    days: Vec<Day>,
+    /// The text around the last clock, and its id.
+    latest: (String, String, u32),
+    /// An index into [`ORDERS`]: the user's, and the one to take if nothing else decides.
+    chosen: Option<usize>,
+    usual: Option<usize>,
+}
+
+impl Times {
+    /// A row's stamp: its time, or for a date, the day's id and the clock. `date` is a separate date cell, if any.
+    #[inline]
+    pub fn stamp(&mut self, date: &str, cell: &str, earlier_rows: usize) -> Result<std::result::Result<i64, BadRow>> {
+        let stamp = match self {
+            Self::Rows { each_ns } => each_ns.checked_mul(earlier_rows as i64),
+            Self::Numbers { each_ns, mark } => scaled(cell, *each_ns, *mark),
+            Self::Clock { latest } => {
+                split_at_clock(cell).filter(|parts| cell.contains(':') && parts.0.is_empty()).map(|(_, clock, _)| {
+                    *latest = clock + (*latest - clock + DAY / 2).div_euclid(DAY).clamp(0, MOST_DAYS as i64) * DAY;
+                    *latest
+                })
+            }
+            Self::Ages => age(cell),
+            Self::Dates(dates) => dates.stamp(date, spelled_out(cell).as_deref().unwrap_or(cell))?,
+        };
+        Ok(stamp.filter(|stamp| (-TIME_NS / 8..TIME_NS).contains(stamp)).ok_or_else(|| {
+            let cause = if is_rounded(cell) { ": a spreadsheet has rounded it, so use the original file" } else { "" };
+            BadRow(format!("expected a time, found {:?}{cause}", shorten(cell, 60)))
+        }))
+    }
+}
+
+/// `1.74108E+09`, as a spreadsheet shows an epoch time.
+fn is_rounded(cell: &str) -> bool {
+    let parts = cell.split_once("E+").or(cell.split_once("e+"));
+    parts.is_some_and(|(digits, power)| {
+        power.parse().is_ok_and(|power: usize| power >= 9 && digits.len() <= power.min(10))
+    })
+}
+
+/// The whole part is multiplied as an integer, since epoch nanoseconds do not fit a float.
+#[inline]
+fn scaled(cell: &str, each_ns: i64, mark: Mark) -> Option<i64> {
+    let (digits, unit) = numbers::plain_digits(cell, mark)?;
+    let each_ns = if unit.is_empty() { each_ns } else { Unit::Ns.parse(&format!("1{unit}"))? as i64 };
+    let (whole, fraction) = digits.split_at(digits.bytes().position(|byte| byte == b'.').unwrap_or(digits.len()));
+    let times = |number: &str| number.parse::<f64>().ok().map(|number| (number * each_ns as f64).round() as i64);
+    match whole.parse::<i64>() {
+        Ok(count) if digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') => {
+            count.checked_mul(each_ns)?.checked_add(if fraction.is_empty() { 0 } else { times(fraction)? })
+        }
+        _ => times(&digits).filter(|_| !is_rounded(cell)),
+    }
+}
+
+/// What a time of 1 is, where its size shows it to count from 1970.
+pub fn epoch_unit(time: f64) -> Option<i64> {
+    [SECOND, 1_000_000, 1_000, 1].into_iter().find(|&each_ns| (9e17..4e18).contains(&(time * each_ns as f64)))
+}
+
+/// How stamps become times, once every row is known.
+pub struct Calendar {
+    midnights: Vec<Option<i64>>,
+    pub has_zone: bool,
+    pub guess: Option<Guess>,
+    pub note: Option<String>,
+}
+
+impl Calendar {
+    /// `None` for a date that does not exist in the order that the rest of the file has.
+    pub fn time(&self, stamp: i64) -> Option<i64> {
+        Some(self.midnights[(stamp / DAY) as usize]? + stamp % DAY)
+    }
+}
+
+impl Dates {
+    pub fn new(chosen: Option<usize>, usual: Option<usize>) -> Self {
+        Self { texts: Names::new("dates", MOST_DAYS), days: Vec::new(), latest: Default::default(), chosen, usual }
+    }
+
+    fn stamp(&mut self, date: &str, cell: &str) -> Result<Option<i64>> {
+        let Some((before, clock, after)) = split_at_clock(cell).filter(|parts| parts.1 < DAY) else { return Ok(None) };
+        if !date.is_empty() && (!before.is_empty() || cell.is_empty()) {
+            return Ok(None);
+        }
+        let before = if date.is_empty() { before } else { date };
+        if self.days.is_empty() || before != self.latest.0 || after != self.latest.1 {
+            let Some(day) = Day::parse(before, after) else { return Ok(None) };
+            let id = self.texts.intern(format!("{before}{after}").as_bytes())?;
+            self.days.resize(self.texts.all().len(), day);
+            self.latest = (before.to_owned(), after.to_owned(), id);
+        }
+        Ok(Some(i64::from(self.latest.2) * DAY + clock))
+    }
+
+    /// Takes the order in which more of the dates exist, then the one that makes the run shorter.
+    pub fn calendar(&self, log: &mut Log) -> Calendar {
+        let midnights = |order: usize| self.days.iter().map(move |day| day.midnights[order]);
+        let [by_month, by_day] = [0, 1].map(|order| {
+            let valid = || midnights(order).flatten();
+            (self.days.len() - valid().count(), valid().max().unwrap_or(0) - valid().min().unwrap_or(0))
+        });
+        let usual = self.usual.unwrap_or(self.days.iter().any(|day| day.is_dotted).into());
+        let order = self.chosen.unwrap_or(if by_month == by_day { usual } else { (by_day < by_month).into() });
+        let is_open = !midnights(0).eq(midnights(1));
+        let is_guessed = is_open && self.chosen.is_none() && by_month.0 == by_day.0;
+        let doubt =
+            format!("Dates were read as {}, but fit the other order too; --date-order changes that.", ORDERS[order].1);
+        if is_guessed && by_month != by_day && self.usual != Some(order) {
+            log.warn("date order", Place::Trace, doubt.trim_end_matches('.').replacen('D', "d", 1));
+        }
+        Calendar {
+            midnights: midnights(order).collect(),
+            has_zone: self.days.iter().all(|day| day.has_zone),
+            guess: is_open.then(|| super::layout::guess(&DATE_ORDER, ORDERS[order].0, &ORDERS)),
+            note: (is_guessed && self.usual != Some(order)).then_some(doubt),
+        }
+    }
+}
