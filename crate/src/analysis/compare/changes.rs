@@ -1,0 +1,72 @@
+//! The table of what changed between two runs.
+
+use crate::analysis::run::{Pair, Run};
+use crate::analysis::{Trend, descending, sorted_by};
+use crate::model::{Cell, Heading, Table, Unit, row};
+
+pub fn table(before: &Run, after: &Run, pairs: &[Pair]) -> Table {
+    let mut rows = Vec::new();
+    for (kind, label) in [("unfreed", "Unfreed"), ("live_at_end", "Live at the end")] {
+        let bytes = [before, after].map(|run| run.bytes_of(kind));
+        if bytes.iter().flatten().any(|bytes| *bytes > 0.0) {
+            let name = [Cell::worded(Cell::Missing, "All allocations"), Cell::worded(kind, label)];
+            rows.push(figure_row(name, bytes.map(|bytes| bytes.unwrap_or(0.0)), |bytes| Unit::Bytes.format(bytes)));
+        }
+    }
+    let ranked = sorted_by(pairs.to_vec(), |(old, new): &Pair| {
+        let growing = i64::from(old.is(Trend::Growing) || new.is(Trend::Growing));
+        let class = i64::from(old.judged.is_none()) - growing;
+        [class, (old.unit != Unit::Bytes).into(), descending((new.peak - old.peak).abs())]
+    });
+    rows.extend(ranked.into_iter().flat_map(series_rows));
+    let headings = [
+        Heading("series", "Series", Unit::Text),
+        Heading("figure", "Figure", Unit::Text),
+        Heading("before", "Before", Unit::Number),
+        Heading("after", "After", Unit::Number),
+        Heading("change", "Change", Unit::Number),
+        Heading("change_percent", "Relative", Unit::Percent),
+    ];
+    Table::new("changes", "Changes", &headings, rows)
+        .about("Series are matched by name. The settled level is the floor at the end of a run, before any shutdown.")
+}
+
+fn series_rows((old, new): Pair) -> Vec<Vec<Cell>> {
+    let unit = old.unit;
+    let name = |id: &str, label: &str| [Cell::worded(new.id, new.subject), Cell::worded(id, label)];
+    let peak_label = if old.falls() { "Lowest" } else { "Peak" };
+    let peak = figure_row(name("peak", peak_label), [old.peak, new.peak], |level| unit.format(level));
+    let Some(both) = old.judged.zip(new.judged).map(<[_; 2]>::from) else { return vec![peak] };
+    let verdicts = both.map(|judged| {
+        let id = serde_json::json!(judged.trend);
+        Cell::worded(id.as_str(), judged.trend.words_for(judged.falls))
+    });
+    let mut rows = vec![[name("verdict", "Verdict"), verdicts, [Cell::Missing, Cell::Missing]].concat()];
+    let is_told = both.iter().all(|judged| judged.trend != Trend::TooShort);
+    if is_told && both.iter().any(|judged| judged.trend == Trend::Growing) {
+        rows.push(figure_row(name("rate_per_s", "Rate"), both.map(|judged| judged.rate_per_s), |rate| {
+            unit.format_rate(rate)
+        }));
+    }
+    rows.push(peak);
+    if is_told {
+        rows.push(figure_row(name("settled", "Settled level"), both.map(|judged| judged.settled), |level| {
+            unit.format(level)
+        }));
+    }
+    rows
+}
+
+fn figure_row([series, figure]: [Cell; 2], [old, new]: [f64; 2], word: impl Fn(f64) -> String) -> Vec<Cell> {
+    let (change, words) = (new - old, word(new - old));
+    let signed = if change > 0.0 && !words.starts_with('+') { format!("+{words}") } else { words };
+    let percent = Some(100.0 * change / old.abs()).filter(|percent| percent.abs() < 1e6);
+    row![
+        series,
+        figure,
+        Cell::worded(old, word(old)),
+        Cell::worded(new, word(new)),
+        Cell::worded(change, signed),
+        percent.map(|percent| Cell::worded(percent, Unit::Percent.format_change(percent))),
+    ]
+}
