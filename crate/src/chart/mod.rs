@@ -1,0 +1,28 @@
+//! A [`Scene`] lays charts out as a [`Drawing`]: plain shapes in device pixels, which any plotters backend can paint.
+
+mod axis;
+mod decimate;
+mod dots;
+mod drawing;
+mod heat;
+mod lanes;
+mod lines;
+mod paint;
+mod palette;
+mod panel;
+mod picture;
+#[cfg(target_arch = "wasm32")]
+mod probe;
+mod scale;
+mod scene;
+mod ticks;
+
+#[cfg(target_arch = "wasm32")]
+pub use drawing::{Drawing, Ink, Rect};
+pub use paint::to_svg;
+#[cfg(target_arch = "wasm32")]
+pub use paint::{Surface, paint};
+pub use picture::{Caption, picture};
+#[cfg(target_arch = "wasm32")]
+pub use probe::Pointer;
+pub use scene::{Scene, View};

@@ -1,0 +1,54 @@
+//! Report entries for `check` and `compare`, from traces or from saved JSON reports.
+
+use super::files;
+use super::flags::Flags;
+use crate::input::{Source, Unpacker, read_head};
+use crate::refusal::{Refusal, Result, refuse};
+use crate::report::json;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+/// One entry for each trace. Any input that cannot be read is a refusal: a gate must not pass on a part.
+pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<Value>> {
+    let (mut entries, mut traces) = (Vec::new(), Vec::new());
+    for path in paths {
+        match saved_report(path).map_err(|cause| Refusal::new(format_args!("{}: {cause}", path.display())))? {
+            Some(saved) => entries.extend(saved),
+            None => traces.push(path.clone()),
+        }
+    }
+    let loaded = files::load(&traces, flags)?;
+    if loaded.any_refused {
+        refuse!("stopped, since not every input could be read");
+    }
+    entries.extend(loaded.traces.iter().map(|(_, analysed)| json::trace(analysed)));
+    Ok(entries)
+}
+
+/// `None` for anything but a file that starts like our report.
+fn saved_report(path: &Path) -> Result<Option<Vec<Value>>> {
+    let Some(metadata) = path.metadata().ok().filter(std::fs::Metadata::is_file) else { return Ok(None) };
+    let head = read_head(&Source::new("", Rc::new(path.to_owned()), metadata.len()))?;
+    let opening: Vec<u8> = head.into_iter().filter(|byte| !byte.is_ascii_whitespace()).take(16).collect();
+    if !opening.starts_with(br#"{"schema":"#) && !opening.starts_with(br#"{"traces":"#) {
+        return Ok(None);
+    }
+    // A redirect in PowerShell saves UTF-16, and CI artefacts are often gzipped.
+    let (mut text, mut unpacker) = (Vec::new(), Unpacker::default());
+    let mut keep = |bytes: &[u8]| {
+        text.extend_from_slice(bytes);
+        Ok(())
+    };
+    unpacker.feed(&std::fs::read(path)?, &mut keep)?;
+    unpacker.finish(&mut keep)?;
+    let mut report: Value =
+        serde_json::from_slice(&text).map_err(|error| Refusal::new(format_args!("the report is damaged: {error}")))?;
+    if report["schema"] != json::SCHEMA {
+        refuse!("the report has schema {}, and this version reads schema {}", report["schema"], json::SCHEMA);
+    }
+    match report["traces"].take() {
+        Value::Array(entries) if !entries.is_empty() => Ok(Some(entries)),
+        _ => refuse!("the report holds no trace. Save one with `highwater report --json`"),
+    }
+}

@@ -1,0 +1,112 @@
+//! Reads the paths on the command line into analysed traces.
+
+use super::flags::Flags;
+use crate::input::{Bundle, Source, Storage};
+use crate::intake::Intake;
+use crate::load::{Job, Planned, Rejected};
+use crate::options::Focus;
+use crate::refusal::{Refusal, Result};
+use crate::report::Analysed;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+impl Storage for File {
+    fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut file = self;
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(buffer)
+    }
+}
+
+/// Opened for each read, since a trace folder can hold more files than a process may keep open.
+impl Storage for PathBuf {
+    fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        File::open(self)?.read_exact_at(offset, buffer)
+    }
+}
+
+fn spool(stream: &mut dyn Read) -> io::Result<(Rc<dyn Storage>, u64)> {
+    let mut file = tempfile::tempfile()?;
+    let len = io::copy(&mut io::BufReader::with_capacity(1 << 20, stream), &mut file)?;
+    Ok((Rc::new(file), len))
+}
+
+/// The traces that could be read. The causes for the others have gone to stderr.
+pub struct Loaded {
+    pub traces: Vec<(Job, Analysed)>,
+    pub any_refused: bool,
+}
+
+pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Loaded> {
+    let focus = Focus::parse(&flags.options)?;
+    let mut loaded = Loaded { traces: Vec::new(), any_refused: false };
+    for planned in plan(paths) {
+        let outcome = planned.and_then(|job| match analyse(&job, flags, &focus) {
+            Ok(analysed) => Ok((job, analysed)),
+            Err(refusal) => Err(Rejected { name: job.name, refusal }),
+        });
+        match outcome {
+            Ok(trace) => loaded.traces.push(trace),
+            Err(Rejected { name, refusal }) => {
+                super::complain(&format_args!("{name}: {refusal}"));
+                loaded.any_refused = true;
+            }
+        }
+    }
+    Ok(loaded)
+}
+
+fn analyse(job: &Job, flags: &Flags, focus: &Focus) -> Result<Analysed> {
+    // indicatif draws only on a terminal.
+    let bar = if flags.shows_progress { ProgressBar::new(job.bytes()) } else { ProgressBar::hidden() };
+    let style =
+        ProgressStyle::with_template("{wide_bar} {binary_bytes} of {binary_total_bytes}, {binary_bytes_per_sec}");
+    bar.set_style(style.map_err(Refusal::new)?);
+    let trace = job.load(&flags.options, &mut |bytes| bar.inc(bytes));
+    bar.finish_and_clear();
+    Analysed::new(trace?, focus.clone())
+}
+
+/// Neighbouring files are planned together, since they may be parts of one trace.
+pub fn plan(paths: &[PathBuf]) -> Vec<Planned> {
+    let mut intake = Intake::default();
+    for group in paths.chunk_by(|left, right| !left.is_dir() && !right.is_dir() && left.parent() == right.parent()) {
+        let mut bundle = Bundle { name: None, sources: Vec::new(), damage: None };
+        for path in group {
+            if let Err(error) = add_path(&mut bundle, path) {
+                intake.traces.push(Err(Rejected { name: path.display().to_string(), refusal: error.into() }));
+            }
+        }
+        intake.add(bundle, spool);
+    }
+    intake.into_traces().collect()
+}
+
+fn add_path(bundle: &mut Bundle, path: &Path) -> io::Result<()> {
+    let spooled = |name: &str, stream: &mut dyn Read| spool(stream).map(|(file, len)| Source::new(name, file, len));
+    if path == Path::new("-") {
+        bundle.sources.push(spooled("stdin", &mut io::stdin().lock())?);
+        return Ok(());
+    }
+    let metadata = path.metadata()?;
+    let named = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize()? };
+    let name = named.file_name().unwrap_or(named.as_os_str()).to_string_lossy().into_owned();
+    if metadata.is_file() {
+        bundle.sources.push(Source::new(&name, Rc::new(File::open(path)?), metadata.len()));
+    } else if metadata.is_dir() {
+        bundle.name = Some(name);
+        for entry in walkdir::WalkDir::new(path) {
+            let entry = entry?;
+            let Some(metadata) = entry.path().metadata().ok().filter(std::fs::Metadata::is_file) else { continue };
+            let inside = entry.path().strip_prefix(path).unwrap_or(entry.path());
+            let name = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            bundle.sources.push(Source::new(&name, Rc::new(entry.into_path()), metadata.len()));
+        }
+    } else {
+        bundle.sources.push(spooled(&name, &mut File::open(path)?)?);
+    }
+    Ok(())
+}

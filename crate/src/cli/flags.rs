@@ -1,0 +1,64 @@
+//! The flags that every subcommand shares, derived from the registry.
+
+use crate::formats;
+use crate::options::{GENERAL, OptionSpec, Options};
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+const NO_PROGRESS: &str = "no-progress";
+
+pub struct Flags {
+    pub options: Options,
+    pub shows_progress: bool,
+}
+
+/// Each option once, with the heading of the first format that has it.
+fn specs() -> Vec<(&'static str, &'static OptionSpec)> {
+    let mut specs: Vec<(&str, &OptionSpec)> = GENERAL.iter().map(|spec| ("Analysis", spec)).collect();
+    for format in formats::all() {
+        for spec in format.options {
+            if specs.iter().all(|(_, known)| known.key != spec.key) {
+                specs.push((format.name, spec));
+            }
+        }
+    }
+    specs
+}
+
+impl clap::Args for Flags {
+    fn augment_args(command: Command) -> Command {
+        let quiet = Arg::new(NO_PROGRESS).long(NO_PROGRESS).action(ArgAction::SetTrue).help("Show no progress bar");
+        command.arg(quiet).args(specs().into_iter().map(|(heading, spec)| {
+            let flag = Arg::new(spec.key).long(spec.key).short(spec.short).help(spec.help).help_heading(heading);
+            match spec.value_name {
+                Some(name) => flag.value_name(name).action(ArgAction::Append).allow_negative_numbers(true),
+                None => flag.action(ArgAction::SetTrue),
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Flags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut options = Options::default();
+        for (_, spec) in specs() {
+            if spec.value_name.is_some() {
+                matches
+                    .get_many::<String>(spec.key)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|value| options.add(spec.key, value));
+            } else if matches.get_flag(spec.key) {
+                options.add(spec.key, "");
+            }
+        }
+        Ok(Self { options, shows_progress: !matches.get_flag(NO_PROGRESS) })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}

@@ -1,0 +1,132 @@
+//! The files that the command writes.
+
+use super::complain;
+use super::files::Loaded;
+use super::flags::Flags;
+use super::png::rasterise;
+use crate::chart::{self, Caption, Scene, View};
+use crate::refusal::{Refusal, Result};
+use crate::report::document::document;
+use crate::report::{Analysed, json, markdown, saved};
+use std::path::{Path, PathBuf};
+
+const VIEWER_NAME: &str = "highwater.html";
+const PICTURE_WIDTH: f64 = 1200.0;
+const PNG_SCALE: f64 = 2.0;
+const MARKDOWN_LISTING_ROWS: usize = 200;
+
+#[derive(clap::Args)]
+pub struct Viewer {
+    /// The viewer that makes an HTML report interactive [default: highwater.html beside this command]
+    #[arg(long = "viewer", value_name = "FILE", env = "HIGHWATER_VIEWER")]
+    path: Option<PathBuf>,
+}
+
+impl Viewer {
+    fn read(&self) -> Result<Option<String>> {
+        let beside_command = || {
+            std::env::current_exe()
+                .ok()
+                .map(|command| command.with_file_name(VIEWER_NAME))
+                .filter(|path| path.is_file())
+        };
+        let Some(path) = self.path.clone().or_else(beside_command) else {
+            complain(&format_args!(
+                "the report is static, since there is no viewer. Get {VIEWER_NAME} from `npm run build`, the npm package or a \
+                 hosted Highwater; then put it beside this command, or name it with --viewer or HIGHWATER_VIEWER"
+            ));
+            return Ok(None);
+        };
+        std::fs::read_to_string(&path).map(Some).map_err(|error| about(&path, &error))
+    }
+}
+
+fn about(path: &Path, error: &dyn std::fmt::Display) -> Refusal {
+    Refusal::new(format_args!("{}: {error}", path.display()))
+}
+
+enum Kind {
+    Png,
+    Svg,
+    Html,
+    Markdown,
+    Json,
+}
+
+pub struct Output<'a> {
+    path: &'a Path,
+    kind: Kind,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(path: &'a Path) -> Result<Self> {
+        let kind = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Kind::Png,
+            Some("svg") => Kind::Svg,
+            Some("html" | "htm") => Kind::Html,
+            Some("md") => Kind::Markdown,
+            Some("json") => Kind::Json,
+            _ => return Err(about(path, &"an output's name must end in .png, .svg, .html, .md or .json")),
+        };
+        Ok(Self { path, kind })
+    }
+
+    /// Without a `viewer`, an HTML report is static.
+    pub fn write(&self, loaded: &Loaded, flags: &Flags, viewer: Option<&Viewer>) -> Result<()> {
+        let traces: Vec<&Analysed> = loaded.traces.iter().map(|(_, analysed)| analysed).collect();
+        let as_markdown = |analysed: &&Analysed| {
+            markdown::render(&document(analysed, analysed.focus.top, MARKDOWN_LISTING_ROWS, None))
+        };
+        let content = match self.kind {
+            Kind::Png => rasterise(&svg(&traces, PNG_SCALE))?,
+            Kind::Svg => svg(&traces, 1.0).into_bytes(),
+            Kind::Markdown => traces.iter().map(as_markdown).collect::<String>().into_bytes(),
+            Kind::Json => json_text(loaded).into_bytes(),
+            Kind::Html => {
+                let viewer = viewer.map(Viewer::read).transpose()?.flatten();
+                let jobs: Vec<_> = loaded.traces.iter().map(|(job, _)| job.clone()).collect();
+                let interactive = viewer.as_deref().map(|viewer| saved::Interactive {
+                    viewer,
+                    jobs: &jobs,
+                    link: flags.options.pairs(),
+                });
+                let mut page = Vec::new();
+                if !saved::write(&traces, &View::default(), interactive, &mut page)? && viewer.is_some() {
+                    let limit = crate::model::Unit::Bytes.format(saved::MOST_PACKED_BYTES as f64);
+                    complain(&format_args!(
+                        "the report is static, since the trace is over {limit} compressed. Drop the trace on {VIEWER_NAME}"
+                    ));
+                }
+                page
+            }
+        };
+        std::fs::write(self.path, content).map_err(|error| about(self.path, &error))
+    }
+}
+
+pub fn json_text(loaded: &Loaded) -> String {
+    format!("{:#}\n", json::report(loaded.traces.iter().map(|(_, analysed)| json::trace(analysed)).collect()))
+}
+
+/// A panel that one trace lacks is left out, but a choice that leaves nothing is likely a mistake.
+pub fn check_metrics(loaded: &Loaded) {
+    let view = View::default();
+    let scenes: Vec<Scene<'_>> =
+        loaded.traces.iter().map(|(_, analysed)| Scene::new(analysed, &view, PICTURE_WIDTH, 1.0)).collect();
+    if scenes.iter().all(|scene| !scene.analysed.focus.metrics.is_empty() && scene.open_panels().next().is_none()) {
+        let known: Vec<&str> = scenes.iter().flat_map(Scene::panels).map(|(panel, _)| panel.metric()).collect();
+        complain(&format_args!("--metric names no panel of this trace, which has: {}", known.join(", ")));
+    }
+}
+
+fn svg(traces: &[&Analysed], scale: f64) -> String {
+    let view = View::default();
+    let pictures = traces
+        .iter()
+        .map(|analysed| chart::picture(&Scene::new(analysed, &view, PICTURE_WIDTH, scale), Caption::Included));
+    let stacked = pictures.reduce(|mut upper, lower| {
+        upper.append(lower);
+        upper
+    });
+    chart::to_svg(&stacked.unwrap_or_default())
+}

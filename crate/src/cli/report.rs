@@ -1,0 +1,48 @@
+//! `highwater report`
+
+use super::flags::Flags;
+use super::output::{self, Viewer};
+use super::{REFUSED, files, print};
+use crate::refusal::Result;
+use crate::report::document::document;
+use crate::report::text;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Trace files, folders, archives or saved reports; - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Print the JSON report instead of text
+    #[arg(long)]
+    json: bool,
+    /// Also write FILE.png, FILE.svg, FILE.html, FILE.md or FILE.json; may be repeated
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    /// Leave the trace and the viewer out of an HTML report
+    #[arg(long = "static")]
+    is_static: bool,
+    #[command(flatten)]
+    viewer: Viewer,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let outputs: Vec<output::Output<'_>> =
+        arguments.output.iter().map(|path| output::Output::new(path)).collect::<Result<_>>()?;
+    let loaded = files::load(&arguments.paths, &arguments.flags)?;
+    if !loaded.traces.is_empty() {
+        output::check_metrics(&loaded);
+        let as_text = |(_, analysed): &(_, crate::report::Analysed)| {
+            let most = if analysed.focus.all_rows { usize::MAX } else { analysed.focus.top };
+            text::render(&document(analysed, most, usize::MAX, None))
+        };
+        print(&if arguments.json { output::json_text(&loaded) } else { loaded.traces.iter().map(as_text).collect() })?;
+        for output in outputs {
+            output.write(&loaded, &arguments.flags, (!arguments.is_static).then_some(&arguments.viewer))?;
+        }
+    }
+    Ok(if loaded.any_refused { ExitCode::from(REFUSED) } else { ExitCode::SUCCESS })
+}

@@ -1,0 +1,17 @@
+//! Reports: JSON for programs, and a document for people in several markups.
+
+mod analysed;
+#[cfg(target_arch = "wasm32")]
+pub mod csv;
+pub mod document;
+pub mod html;
+pub mod json;
+pub mod markdown;
+pub mod saved;
+pub mod sheet;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod text;
+#[cfg(target_arch = "wasm32")]
+pub mod wikitext;
+
+pub use analysed::Analysed;

@@ -1,0 +1,116 @@
+//! Traces inside gzip, zip and tar, whole and damaged.
+
+use super::packing::{gzip, tar, zip};
+use super::{fixture_files, report_of};
+use crate::formats::{self, Input};
+use crate::input::{Bundle, Source};
+use crate::load;
+use serde_json::Value;
+use zip::CompressionMethod::{Deflated, Stored};
+
+const ROWS: u64 = 3_000;
+
+fn rows() -> Vec<u8> {
+    (1..=ROWS).flat_map(|row| format!("{row},alloc,{},0x0,\"fd\",{}\n", row * 7_919, row % 977).into_bytes()).collect()
+}
+
+fn figures(content: impl AsRef<[u8]>) -> Value {
+    let mut report = report_of(content, &[]).unwrap();
+    report["name"].take();
+    report
+}
+
+/// The name of each trace in an archive, or the cause of each refusal.
+fn outcomes(archive: Vec<u8>) -> Vec<Result<String, String>> {
+    let bundle = Bundle { name: None, sources: vec![Source::from_bytes("archive", archive)], damage: None };
+    let planned = load::plan(bundle, crate::spool_in_memory).into_iter();
+    planned.map(|each| each.map(|job| job.name).map_err(|rejected| rejected.refusal.to_string())).collect()
+}
+
+fn cut(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.truncate(bytes.len() * 2 / 3);
+    bytes
+}
+
+#[test]
+fn every_example_gives_the_same_report_from_any_archive() {
+    for format in formats::all() {
+        let path = format!("{}/{}", format.id, format.example.0);
+        let mut expected = super::fixture_report(&path, &[]);
+        expected["name"].take();
+        let files = fixture_files(&path);
+        let (zipped, tarred) = (zip(&files, Deflated), tar(&files));
+        let mut archives = vec![zip(&files, Stored), gzip(&zipped), gzip(&tarred)];
+        archives.extend([zip(&[("run.tgz", gzip(&tarred))], Deflated), tar(&[("run.zip", &zipped)]), zipped, tarred]);
+        if let (Input::Stream { .. }, [(_, content)]) = (&format.input, files.as_slice())
+            && !path.ends_with(".gz")
+        {
+            archives.push(gzip(content));
+        }
+        for (index, archive) in archives.into_iter().enumerate() {
+            assert!(figures(archive) == expected, "{path} in archive {index}");
+        }
+    }
+}
+
+#[test]
+fn gzip_members_are_read_in_turn_wherever_they_split() {
+    let rows = rows();
+    let members = [&rows[..1], &[], &rows[1..5_000], &rows[5_000..]].map(gzip).concat();
+    assert_eq!(figures(members), figures(rows));
+}
+
+#[test]
+fn a_cut_archive_gives_the_rows_before_the_cut_and_no_leak() {
+    let files = [("mem.csv", rows())];
+    let archives = [gzip(&rows()), tar(&files), gzip(&tar(&files)), zip(&files, Deflated), zip(&files, Stored)];
+    for (index, archive) in archives.into_iter().enumerate() {
+        let report = figures(cut(archive));
+        assert!((ROWS / 2..ROWS).contains(&report["records"].as_u64().unwrap()), "archive {index}");
+        assert!(report["warnings"][0]["message"].as_str().unwrap().contains("cut off"), "archive {index}");
+        assert_eq!(super::own_kinds(&report), ["live_at_end"], "archive {index}");
+    }
+}
+
+#[test]
+fn a_wrong_checksum_is_a_warning() {
+    let mut damaged = gzip(&rows());
+    let checksum = damaged.len() - 8;
+    damaged[checksum] ^= 1;
+    let report = figures(damaged);
+    assert_eq!(report["records"], ROWS);
+    assert!(report["warnings"][0]["message"].as_str().unwrap().contains("damaged"));
+}
+
+#[test]
+fn other_files_are_passed_over_but_an_unreadable_archive_is_reported() {
+    let files = [
+        ("b/mem.csv", rows()),
+        ("README", b"Two runs\n".to_vec()),
+        ("__MACOSX/b/mem.csv", rows()),
+        ("docs.zip", zip(&[("notes", b"Nothing\n")], Stored)),
+        ("lost.zip", b"PK\x03\x04 and no more".to_vec()),
+        (".\\a\\mem.csv", rows()),
+    ];
+    let outcomes = outcomes(zip(&files, Deflated));
+    assert_eq!(outcomes[..2], [Ok("a/mem.csv".to_owned()), Ok("b/mem.csv".to_owned())]);
+    assert!(matches!(&outcomes[2..], [Err(cause)] if cause.contains("damaged or cut off")), "{outcomes:?}");
+}
+
+#[test]
+fn what_holds_no_trace_is_refused_with_the_cause() {
+    let nothing: [(&str, &[u8]); 0] = [];
+    for (content, cause) in [
+        (zip(&nothing, Stored), "it is empty"),
+        (tar(&[("notes", b"Nothing\n")]), "it holds no trace. notes: "),
+        (zip(&[("xl/workbook.xml", b"<workbook/>")], Deflated), "save the sheet as CSV"),
+        (gzip(b""), "the file is empty"),
+        (gzip(&gzip(&rows())), "gzipped twice"),
+        ([&gzip(b"")[..10], &[0xff; 40]].concat(), "gzip stream is damaged"),
+        (b"\x28\xb5\x2f\xfd zstd".to_vec(), "Unpack it first"),
+        (rows().into_iter().flat_map(|byte| [byte, 0]).collect(), "UTF-16 with no byte order mark"),
+    ] {
+        let outcomes = outcomes(content);
+        assert!(matches!(&outcomes[..], [Err(refusal)] if refusal.contains(cause)), "{cause}: {outcomes:?}");
+    }
+}

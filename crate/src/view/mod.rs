@@ -1,0 +1,142 @@
+//! Answers the page's questions about the traces of one tab. www/src/engine/protocol.ts mirrors the types here.
+
+mod combine;
+mod export;
+mod outline;
+mod page;
+mod tables;
+mod tree;
+
+pub use combine::Mode;
+
+use crate::chart::{self, Caption, Drawing, Pointer, Scene, View};
+use crate::load::Job;
+use crate::model::Trace;
+use crate::options::{Focus, Options};
+use crate::refusal::{Refusal, Result};
+use crate::report::Analysed;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::rc::Rc;
+
+/// Every question carries the whole view, so an answer never depends on an earlier question.
+#[derive(Deserialize)]
+pub struct Context {
+    options: Options,
+    view: View,
+    /// Of the charts, in CSS pixels.
+    width: f64,
+    scale: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    Outline {},
+    Selection {},
+    /// Works out what the first selection would otherwise wait for.
+    Prepare {},
+    Probe(Pointer),
+    Step {
+        panel: String,
+        time: f64,
+        forward: bool,
+    },
+    Table(tables::Request),
+    Tree(tree::Request),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layer {
+    Axis,
+    Overview(f64),
+    Panel(String, f64),
+    Picture,
+}
+
+pub struct Session {
+    jobs: Vec<Job>,
+    mode: Mode,
+    /// One for each job.
+    parts: Vec<Analysed>,
+    /// What the tab shows, where that is made of several parts.
+    combined: Option<Analysed>,
+    tables: tables::Cache,
+    tree: tree::Cache,
+}
+
+impl Session {
+    pub fn new(traces: Vec<(Job, Trace)>, mode: Mode) -> Result<Self> {
+        let focus = Focus::parse(&Options::default())?;
+        let (jobs, traces): (Vec<Job>, Vec<Rc<Trace>>) =
+            traces.into_iter().map(|(job, trace)| (job, Rc::new(trace))).unzip();
+        let (tables, tree) = Default::default();
+        let mut session = Self { jobs, mode, parts: Vec::new(), combined: None, tables, tree };
+        session.analyse(traces, &focus)?;
+        Ok(session)
+    }
+
+    fn analyse(&mut self, traces: Vec<Rc<Trace>>, focus: &Focus) -> Result<()> {
+        let parts: Vec<Analysed> =
+            traces.into_iter().map(|trace| Analysed::new(trace, focus.clone())).collect::<Result<_>>()?;
+        self.combined = combine::combine(&parts, self.mode)?;
+        self.parts = parts;
+        self.tables = tables::Cache::default();
+        Ok(())
+    }
+
+    fn shown(&self) -> &Analysed {
+        self.combined.as_ref().unwrap_or(&self.parts[0])
+    }
+
+    /// Judges again only if that is affected.
+    fn refocus(&mut self, options: &Options) -> Result<()> {
+        let (focus, old) = (Focus::parse(options)?, &self.parts[0].focus);
+        if (focus.warm_up_ns, &focus.limits) != (old.warm_up_ns, &old.limits) {
+            self.analyse(self.parts.iter().map(|part| part.trace.clone()).collect(), &focus)?;
+        }
+        self.parts.iter_mut().chain(&mut self.combined).for_each(|analysed| analysed.focus = focus.clone());
+        Ok(())
+    }
+
+    fn scene<'a>(&'a self, context: &'a Context) -> Scene<'a> {
+        Scene::new(self.shown(), &context.view, context.width, context.scale)
+    }
+
+    pub fn ask(&mut self, context: &Context, question: &Question) -> Result<Value> {
+        self.refocus(&context.options)?;
+        let shown = self.combined.as_ref().unwrap_or(&self.parts[0]);
+        Ok(match question {
+            Question::Outline {} => outline::outline(&self.scene(context), &self.jobs),
+            Question::Selection {} => {
+                let tables = self.tables.range_tables(shown).to_vec();
+                outline::selection(&self.scene(context), &tables)
+            }
+            Question::Prepare {} => {
+                crate::analysis::range::tables(&shown.trace, crate::model::TimeRange::ALL).len().into()
+            }
+            Question::Probe(pointer) => json!(self.scene(context).probe(pointer)),
+            Question::Step { panel, time, forward } => json!(self.scene(context).step(panel, *time as i64, *forward)),
+            Question::Table(request) => json!(self.tables.page(shown, request)?),
+            Question::Tree(request) => json!(self.tree.page(&shown.trace, request)),
+        })
+    }
+
+    pub fn draw(&mut self, context: &Context, layers: &[Layer]) -> Result<Vec<Drawing>> {
+        self.refocus(&context.options)?;
+        let scene = self.scene(context);
+        let draw_layer = |layer: &Layer| match layer {
+            Layer::Axis => Ok(scene.draw_axis(true)),
+            Layer::Overview(height) => Ok(scene.draw_overview(*height)),
+            Layer::Panel(id, height) => {
+                let panel = scene.analysed.trace.panels.iter().find(|panel| panel.id == *id);
+                panel
+                    .map(|panel| scene.draw_panel(panel, *height))
+                    .ok_or_else(|| Refusal::new("there is no such panel"))
+            }
+            Layer::Picture => Ok(chart::picture(&scene, Caption::Included)),
+        };
+        layers.iter().map(draw_layer).collect()
+    }
+}

@@ -1,0 +1,39 @@
+mod command;
+
+use command::{HEALTHY, LEAK, Saved, expect, highwater, report};
+
+#[test]
+fn the_verdict_comes_first_and_the_status_is_0_either_way() {
+    assert!(highwater(&["compare", LEAK, HEALTHY]).1.starts_with("The fix worked"));
+    expect(&["compare", HEALTHY, LEAK], 0, "Worse");
+    expect(&["compare", LEAK, LEAK], 0, "Not fixed");
+    expect(&["compare", "series-csv/node-leak.csv", "series-csv/node-steady.csv"], 0, "rss no longer grows");
+}
+
+#[test]
+fn a_saved_report_serves_as_well_as_its_trace() {
+    let compared = |before| {
+        serde_json::from_str::<serde_json::Value>(&highwater(&["compare", "--json", before, HEALTHY]).1).unwrap()
+    };
+    let utf16: Vec<u8> = format!("\u{feff}{}", report(&[LEAK])).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let (saved, direct) = (Saved::new(utf16), compared(LEAK));
+    assert_eq!(direct["outcome"], "better");
+    for key in ["headline", "sentences", "pairs"] {
+        assert_eq!(compared(saved.path())[key], direct[key]);
+    }
+}
+
+#[test]
+fn what_cannot_be_compared_is_refused_with_the_cause() {
+    expect(&["compare", LEAK, "series-csv/node-leak.csv"], 2, "no series in common");
+    expect(&["compare", Saved::new(report(&[LEAK, HEALTHY])).path(), LEAK], 2, "holds 2 traces");
+    expect(&["compare", Saved::new(&report(&[LEAK])[..500]).path(), LEAK], 2, "the report is damaged");
+    expect(&["compare", Saved::new(r#"{"schema": 2}"#).path(), LEAK], 2, "schema 2");
+}
+
+#[test]
+fn names_from_a_trace_cannot_drive_the_terminal() {
+    let run = Saved::new("time,r\u{1b}[2Jss_kb\n0,1\n");
+    let (status, printed) = highwater(&["compare", run.path(), run.path()]);
+    assert!(status == 0 && printed.contains("[2Jss") && !printed.contains('\u{1b}'), "{printed}");
+}
