@@ -1,0 +1,94 @@
+// Holds one tab's traces. Ending the worker cancels a load and gives all of its memory back.
+import init, { memory_bytes, plan, TabEngine } from "../../wasm/highwater.js";
+import { replaceUnreadableBlobs, unpackBlobs } from "./memory-blobs.ts";
+import type { Call, Job, PlannedGroup, Reply, WorkerMethods } from "./protocol.ts";
+import { ReadAhead, readChunks } from "./reading.ts";
+
+const PROGRESS_INTERVAL_MS = 80;
+
+const needsBytes = replaceUnreadableBlobs();
+let engine: TabEngine;
+let bytesRead = 0;
+let lastReported = 0;
+
+function reply(message: Reply, transfer: Transferable[] = []): void {
+  self.postMessage(message, { transfer });
+}
+
+function advance(bytes: number): void {
+  bytesRead += bytes;
+  if (performance.now() - lastReported < PROGRESS_INTERVAL_MS) return;
+  lastReported = performance.now();
+  reply({ bytesRead });
+}
+
+async function readStreams(blobs: Blob[]): Promise<void> {
+  for (const blob of blobs) {
+    await readChunks(blob, (chunk) => {
+      engine.feed(chunk);
+      advance(chunk.length);
+    });
+    engine.end_file();
+  }
+  engine.end_job();
+}
+
+async function read({ ticket, blobs }: Job, options: string): Promise<void> {
+  const toRefill = new Set<ReadAhead>();
+  const files = blobs.map((blob) => new ReadAhead(blob, toRefill));
+  if (engine.begin_job(JSON.stringify(ticket), files, options)) return readStreams(blobs);
+  for (let bytes: number | undefined = 0; bytes !== undefined; bytes = engine.step()) {
+    advance(bytes);
+    for (const file of toRefill) await file.refill();
+  }
+  for (const file of files) file.close();
+}
+
+const methods: WorkerMethods = {
+  async start(module) {
+    await init({ module_or_path: module });
+    engine = new TabEngine();
+    return needsBytes;
+  },
+  plan({ folder, files }) {
+    const jobBlobs: Blob[] = [];
+    const [names, blobs] = [files.map((file) => file.name), files.map((file) => file.blob)];
+    const groups: PlannedGroup[] = JSON.parse(plan(folder, names, blobs, jobBlobs));
+    for (const planned of groups.flatMap((group) => group.traces)) {
+      if ("ticket" in planned) planned.blobs = jobBlobs.splice(0, planned.ticket.files.length);
+    }
+    return groups;
+  },
+  async load(jobs, options, mode) {
+    for (const job of jobs) await read(job, JSON.stringify(options));
+    reply({ bytesRead });
+    engine.analyse(JSON.stringify(mode));
+    return memory_bytes();
+  },
+  ask: (context, question) => JSON.parse(engine.ask(JSON.stringify(context), JSON.stringify(question))),
+  draw: (context, layers) => engine.draw(JSON.stringify(context), JSON.stringify(layers)),
+  export: (context, what) => engine.export(JSON.stringify(context), JSON.stringify(what)) as [Blob, boolean],
+};
+
+function explain(error: unknown): string {
+  if (error instanceof WebAssembly.RuntimeError) {
+    return `the reader stopped, most likely for lack of memory (${error.message}). The native highwater command has no 4 GiB ceiling`;
+  }
+  if (error instanceof DOMException || error instanceof TypeError) {
+    return `the browser could not read the file (${error.message}). It may have changed or moved since it was chosen`;
+  }
+  return error instanceof Error ? error.message : String(error);
+}
+
+self.onmessage = async ({ data: { id, method, parameters } }: MessageEvent<Call>) => {
+  try {
+    const result: unknown = await Reflect.apply(
+      methods[method],
+      undefined,
+      needsBytes ? await unpackBlobs(parameters) : parameters,
+    );
+    reply({ id, result }, result instanceof Uint8Array ? [result.buffer] : []);
+  } catch (error) {
+    reply({ id, error: explain(error), isFatal: error instanceof WebAssembly.RuntimeError });
+  }
+};

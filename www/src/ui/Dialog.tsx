@@ -1,0 +1,41 @@
+import { signal } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { IconButton } from "./Icon.tsx";
+
+/** The dialog on show. */
+export const dialog = signal<JSX.Element | null>(null);
+
+export function showDialog(content: JSX.Element): void {
+  dialog.value = content;
+}
+
+export function closeDialog(): void {
+  dialog.value = null;
+}
+
+export function Dialog({
+  title,
+  isWide,
+  children,
+}: {
+  title: string;
+  isWide?: boolean;
+  children: ComponentChildren;
+}): JSX.Element {
+  const element = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    element.current?.showModal();
+    return () => void requestAnimationFrame(() => opener?.focus({ preventScroll: true }));
+  }, []);
+  return (
+    <dialog ref={element} class={isWide ? "wide" : ""} aria-label={title} closedby="any" onClose={closeDialog}>
+      <header>
+        <h2>{title}</h2>
+        <IconButton icon="close" label="Close" onClick={closeDialog} />
+      </header>
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,104 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { FindingInfo, Outline } from "../engine/protocol.ts";
+import type { Tab } from "../state/tab.ts";
+import { showSeries, withOpenPanel } from "./charts/layout.ts";
+import { Icon } from "./Icon.tsx";
+import { attempt } from "./Toast.tsx";
+import { counted, headline } from "./words.ts";
+
+const FIRST_CARDS = 3;
+const MARGIN_SHARE = 0.03;
+
+function showTable(id: string): void {
+  const table = document.getElementById(`table-${id}`);
+  table?.scrollIntoView({ block: "center" });
+  table?.focus({ preventScroll: true });
+}
+
+export async function showEvidence(tab: Tab, { panel, series, evidence, table }: FindingInfo): Promise<void> {
+  if (!panel && !evidence) return table ? showTable(table) : undefined;
+  if (panel?.group) await tab.change((view) => ({ ...view, group: panel.group }));
+  if (panel && series)
+    await tab.change((view) => showSeries(withOpenPanel(view, tab.outline.peek()?.panels ?? [], panel.metric), series));
+  const margin = evidence ? Math.max(evidence[1] - evidence[0], tab.whole.peek()[1] / 100) * MARGIN_SHARE : 0;
+  tab.zoomTo(evidence && [evidence[0] - margin, evidence[1] + margin]);
+  requestAnimationFrame(() => {
+    const element = [...document.querySelectorAll<HTMLElement>("[data-panel]")].find(
+      (each) => each.dataset.panel === panel?.id,
+    );
+    element?.scrollIntoView({ block: "nearest" });
+    element?.animate([{ background: "var(--selected)" }, { background: "transparent" }], 900);
+  });
+}
+
+function Card({ tab, card: [leader, ...related] }: { tab: Tab; card: Outline["cards"][number] }): JSX.Element {
+  const [first, rest] = headline(leader.message);
+  const { table } = leader;
+  return (
+    <li class={`finding ${leader.tone}`}>
+      <Icon name={leader.tone} />
+      <div>
+        <button
+          type="button"
+          class="headline"
+          title="Show the evidence"
+          onClick={() => attempt(showEvidence(tab, leader))}
+        >
+          {first}
+        </button>
+        <p>
+          {rest}{" "}
+          {table && (
+            <button type="button" class="link" onClick={() => showTable(table)}>
+              See the table
+            </button>
+          )}
+        </p>
+        {related.length > 0 && (
+          <details>
+            <summary>{counted(related.length, "related finding")}</summary>
+            <ul>
+              {related.map((finding) => (
+                <li key={finding.message}>
+                  <button type="button" class="link" onClick={() => attempt(showEvidence(tab, finding))}>
+                    {headline(finding.message)[0]}
+                  </button>{" "}
+                  {headline(finding.message)[1]}
+                </li>
+              ))}
+            </ul>
+          </details>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function Findings({ tab, outline: { cards, all_clear } }: { tab: Tab; outline: Outline }): JSX.Element {
+  const [showsAll, setShowsAll] = useState(false);
+  const tone = all_clear?.[1] ? "good" : "info";
+  return (
+    <section class="findings" aria-label="Findings">
+      <ul>
+        {all_clear && (
+          <li class={`finding ${tone}`}>
+            <Icon name={tone} />
+            <div>
+              <span class="headline">{headline(all_clear[0])[0]}</span>
+              <p>{headline(all_clear[0])[1]}</p>
+            </div>
+          </li>
+        )}
+        {cards.slice(0, showsAll ? undefined : FIRST_CARDS).map((card) => (
+          <Card key={card[0].message} tab={tab} card={card} />
+        ))}
+      </ul>
+      {cards.length > FIRST_CARDS && (
+        <button type="button" class="link" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? "Show fewer" : `Show ${counted(cards.length - FIRST_CARDS, "more finding")}`}
+        </button>
+      )}
+    </section>
+  );
+}

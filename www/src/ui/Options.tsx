@@ -1,0 +1,115 @@
+// A control for each of the command's flags.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Guess, OptionSpec, Outline } from "../engine/protocol.ts";
+import { withOptions } from "../state/link.ts";
+import { messageOf, type Tab } from "../state/tab.ts";
+import { Choice } from "./Choice.tsx";
+import { closeDialog, Dialog } from "./Dialog.tsx";
+import { attempt } from "./Toast.tsx";
+import { sentence } from "./words.ts";
+
+/** Between the values of an option that is repeated. */
+const JOINT = " ; ";
+
+function Field({ spec, values }: { spec: OptionSpec; values: readonly string[] | undefined }): JSX.Element {
+  const id = `option-${spec.key}`;
+  return (
+    <>
+      <label for={id}>{spec.label}</label>
+      <div>
+        {spec.value_name ? (
+          <input
+            id={id}
+            name={spec.key}
+            type="text"
+            placeholder={spec.value_name}
+            defaultValue={values?.join(JOINT) ?? ""}
+            spellcheck={false}
+          />
+        ) : (
+          <input id={id} name={spec.key} type="checkbox" defaultChecked={values !== undefined} />
+        )}
+        <small>
+          {spec.help} <code>--{spec.key}</code>
+        </small>
+      </div>
+    </>
+  );
+}
+
+export function OptionsDialog({ tab, outline }: { tab: Tab; outline: Outline }): JSX.Element {
+  const [refusal, setRefusal] = useState("");
+  const apply = (form: HTMLFormElement): void => {
+    const entered = new FormData(form);
+    const valuesOf = ({ key, value_name }: OptionSpec): string[] => {
+      if (!value_name) return entered.has(key) ? [""] : [];
+      return String(entered.get(key))
+        .split(JOINT)
+        .filter((value) => value.trim());
+    };
+    const changes = Object.fromEntries(outline.options.map((spec) => [spec.key, valuesOf(spec)]));
+    tab
+      .change((view) => withOptions(view, changes))
+      .then(closeDialog, (error) => setRefusal(sentence(messageOf(error))));
+  };
+  // Not a submit event: a sandboxed frame without allow-forms never fires one.
+  return (
+    <Dialog title="Options">
+      <form
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
+          event.preventDefault();
+          apply(event.currentTarget);
+        }}
+      >
+        <div class="options">
+          {outline.options.map((spec) => (
+            <Field key={spec.key} spec={spec} values={tab.view.value.options[spec.key]} />
+          ))}
+        </div>
+        <p class="tone-warning" role="alert">
+          {refusal}
+        </p>
+        <button
+          type="button"
+          class="primary"
+          disabled={tab.progress.value !== null}
+          onClick={({ currentTarget: { form } }) => form && apply(form)}
+        >
+          Apply
+        </button>
+      </form>
+    </Dialog>
+  );
+}
+
+/** What the reader had to choose by itself, each with a way to overrule it. */
+export function Guesses({ tab, guesses }: { tab: Tab; guesses: Guess[] }): JSX.Element | null {
+  if (guesses.length === 0) return null;
+  const overrule = ({ option }: Guess, value: string): void => {
+    const subject = value.slice(0, value.lastIndexOf("=") + 1);
+    const isAboutOther = (old: string): boolean => subject !== "" && !old.startsWith(subject);
+    attempt(
+      tab.change((view) =>
+        withOptions(view, { [option]: [...(view.options[option] ?? []).filter(isAboutOther), value] }),
+      ),
+    );
+  };
+  return (
+    <details class="guesses" open={guesses.length <= 10}>
+      <summary>How the file was read</summary>
+      <div class="fields">
+        {guesses.map((guess) => (
+          <Choice
+            key={guess.label}
+            label={guess.label}
+            value={guess.value}
+            choices={guess.choices}
+            onChoose={(value) => overrule(guess, value)}
+          />
+        ))}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,125 @@
+// The stack of panels on one time axis.
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Outline, PanelInfo } from "../../engine/protocol.ts";
+import type { Tab } from "../../state/tab.ts";
+import { isDark } from "../../state/theme.ts";
+import { latestOnly, useSize, useWindowEvent } from "../hooks.ts";
+import { attempt } from "../Toast.tsx";
+import { Crosshair } from "./crosshair.ts";
+import { handleKey } from "./keyboard.ts";
+import { withOpenPanel } from "./layout.ts";
+import { OVERVIEW_HEIGHT, Overview } from "./Overview.tsx";
+import { PANEL_HEADER_HEIGHT, Panel } from "./Panel.tsx";
+import { keepPainted } from "./painting.ts";
+import { followPointer } from "./pointer.ts";
+import { Announcer, TimeFlag } from "./Readout.tsx";
+
+const LEAST_FITTED_HEIGHT = 130;
+
+interface Props {
+  tab: Tab;
+  outline: Outline;
+  /** Without one the charts are compact: they fill their frame, with as many panels as fit. */
+  toolbar?: JSX.Element;
+}
+
+function fitted(panels: PanelInfo[], room: number): PanelInfo[] {
+  const shown = panels.slice(0, Math.max(1, Math.floor(room / (LEAST_FITTED_HEIGHT + PANEL_HEADER_HEIGHT))));
+  return shown.map((panel) => ({
+    ...panel,
+    height: Math.max(Math.floor(room / shown.length) - PANEL_HEADER_HEIGHT, 40),
+  }));
+}
+
+export function Charts({ tab, outline, toolbar }: Props): JSX.Element {
+  const stack = useRef<HTMLElement>(null);
+  const { width, height, scale } = useSize(stack);
+  const crosshair = useMemo(() => new Crosshair(tab), [tab]);
+  const run = useMemo(latestOnly, []);
+  const open = outline.panels.filter((panel) => panel.is_open);
+  const panels = toolbar ? open : fitted(open, height - outline.axis_height);
+  const folded = toolbar ? outline.panels.filter((panel) => !panel.is_open) : [];
+  tab.width = width || tab.width;
+  crosshair.heights = new Map(panels.map((panel) => [panel.id, panel.height]));
+
+  useLayoutEffect(() => {
+    const aborter = new AbortController();
+    if (stack.current) followPointer(stack.current, crosshair, aborter.signal);
+    return () => aborter.abort();
+  }, [crosshair]);
+  useLayoutEffect(
+    () => (stack.current && width > 0 ? keepPainted(stack.current, crosshair, run) : undefined),
+    [outline, width, scale, toolbar ? 0 : height],
+  );
+  // The legend's colours come with the outline, and a new outline repaints.
+  const paintedDark = useRef(isDark.value);
+  useLayoutEffect(() => {
+    if (paintedDark.current !== isDark.value) attempt(tab.change((view) => view));
+    paintedDark.current = isDark.value;
+  }, [isDark.value]);
+  useWindowEvent("keydown", (event) => {
+    if (handleKey(event, crosshair, (event.target as Element).matches?.(".panels") ?? false)) event.preventDefault();
+  });
+
+  return (
+    <section class="charts card" ref={stack} aria-label="Charts" style={{ "--gutter": `${outline.gutter}px` }}>
+      <div class="charts-top">
+        {toolbar}
+        {outline.panels.length > 0 && (
+          <>
+            {toolbar && (
+              <Overview crosshair={crosshair} warmUp={outline.warm_up} width={width}>
+                <canvas
+                  data-layer={JSON.stringify({ overview: OVERVIEW_HEIGHT })}
+                  style={{ height: `${OVERVIEW_HEIGHT}px` }}
+                />
+              </Overview>
+            )}
+            <div class="axis" aria-hidden="true">
+              <canvas data-layer={'"axis"'} style={{ height: `${outline.axis_height}px` }} />
+              <TimeFlag crosshair={crosshair} />
+            </div>
+          </>
+        )}
+      </div>
+      <div
+        class="panels"
+        role="application"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
+        tabIndex={0}
+        aria-label="Panels. Arrow keys move the crosshair; press ? for all keys"
+        onBlur={() => crosshair.place?.y === null && crosshair.moveTo(null)}
+      >
+        {panels.map((panel, index) => (
+          <Panel
+            key={panel.id}
+            crosshair={crosshair}
+            panel={panel}
+            all={outline.panels}
+            width={width}
+            isFirst={index === 0}
+            isLast={index === open.length - 1}
+            isCompact={!toolbar}
+          />
+        ))}
+        {outline.panels.length === 0 && <p class="muted nothing">This trace has nothing to draw.</p>}
+      </div>
+      {folded.length > 0 && (
+        <div class="folded">
+          <span class="muted">More panels</span>
+          {folded.map(({ id, title, metric }) => (
+            <button
+              key={id}
+              type="button"
+              onClick={() => attempt(tab.change((view) => withOpenPanel(view, outline.panels, metric)))}
+            >
+              + {title}
+            </button>
+          ))}
+        </div>
+      )}
+      <Announcer crosshair={crosshair} />
+    </section>
+  );
+}

@@ -1,0 +1,80 @@
+// What lies over the canvases: the crosshair with its values, and the selected range.
+import type { JSX } from "preact";
+import type { PanelInfo } from "../../engine/protocol.ts";
+import type { Crosshair } from "./crosshair.ts";
+
+const ROW_HEIGHT = 17;
+
+/** `width` is given so that a resize moves the shade. */
+export function SelectionShade({ crosshair }: { crosshair: Crosshair; width: number }): JSX.Element | null {
+  const span = crosshair.dragged.value ?? crosshair.tab.selection.value;
+  const [begin, end] = crosshair.tab.range.value;
+  if (!span || span[1] < begin || span[0] > end) return null;
+  const [left, right] = [crosshair.xOf(span[0]), crosshair.xOf(span[1])];
+  return <div class="selection" style={{ left: `${left}px`, width: `${right - left}px` }} />;
+}
+
+export function TimeFlag({ crosshair }: { crosshair: Crosshair }): JSX.Element | null {
+  const readout = crosshair.readout.value;
+  if (!readout) return null;
+  const x = crosshair.xOf(readout.time);
+  return (
+    <div class="time-flag" style={{ transform: `translateX(calc(${x}px - ${(100 * x) / crosshair.tab.width}%))` }}>
+      {readout.label}
+    </div>
+  );
+}
+
+export function PanelReadout({
+  crosshair,
+  panel,
+  isLast,
+}: {
+  crosshair: Crosshair;
+  panel: PanelInfo;
+  isLast: boolean;
+}): JSX.Element | null {
+  const readout = crosshair.readout.value;
+  if (!readout) return null;
+  const [x, isPointed] = [crosshair.xOf(readout.time), readout.panel === panel.id];
+  const all = readout.panels.find(([id]) => id === panel.id)?.[1] ?? [];
+  const lines = isPointed ? readout.lines : [];
+  const fitting = Math.max(Math.floor(panel.height / ROW_HEIGHT) - 1 - lines.length, 2);
+  const readings = isPointed && !isLast ? all : all.slice(0, fitting);
+  const side = x > crosshair.tab.width / 2 ? { right: `${crosshair.tab.width - x + 12}px` } : { left: `${x + 12}px` };
+  return (
+    <>
+      <div class="crosshair" style={{ transform: `translateX(${Math.floor(x)}px)` }} />
+      {readings.length + lines.length > 0 && !crosshair.dragged.value && (
+        <div class={isPointed ? "readout pointed" : "readout"} style={side}>
+          {readings.map(({ label, colour, value, detail, is_nearest }, index) => (
+            <div key={index} class={is_nearest ? "reading nearest" : "reading"}>
+              <span class="swatch" style={{ color: colour }} />
+              <span>{label}</span>
+              <b>{value}</b>
+              <span class="muted">{detail}</span>
+            </div>
+          ))}
+          {lines.map((line, index) => (
+            <p key={index}>{line}</p>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** Reads the crosshair out to a screen reader while the keyboard moves it. */
+export function Announcer({ crosshair }: { crosshair: Crosshair }): JSX.Element {
+  const current = crosshair.readout.value;
+  const readout = crosshair.place?.y === null ? current : null;
+  const readings = readout?.panels.find(([id]) => id === readout.panel)?.[1] ?? [];
+  const parts = readout
+    ? [readout.label, ...readings.map(({ label, value }) => `${label} ${value}`), ...readout.lines]
+    : [];
+  return (
+    <div class="unseen" aria-live="polite">
+      {parts.join(". ")}
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { linkPairs } from "../../state/link.ts";
+import { viewerText } from "../../state/page.ts";
+import { messageOf, type Tab } from "../../state/tab.ts";
+import { Dialog } from "../Dialog.tsx";
+import { sentence } from "../words.ts";
+import { download, save } from "./deliver.tsx";
+import { pictureOf } from "./png.ts";
+
+export function ExportDialog({ tab }: { tab: Tab }): JSX.Element {
+  const [status, setStatus] = useState("");
+  const run = (work: () => Promise<unknown>) => (): void => {
+    setStatus("Preparing…");
+    work().then(
+      (remark) => setStatus(typeof remark === "string" ? remark : "Saved."),
+      (error) => setStatus(sentence(messageOf(error))),
+    );
+  };
+  const saveReport = async (isStatic: boolean): Promise<string | undefined> => {
+    const link = linkPairs({ ...tab.link(), urls: [], example: null, theme: null });
+    const isWhole = await download(tab, { report: { viewer: isStatic ? null : viewerText(), link } }, "report.html");
+    return isWhole || isStatic ? undefined : "Saved as a static report, since the trace is over 128 MiB compressed.";
+  };
+  return (
+    <Dialog title="Save or export">
+      <h3>Report</h3>
+      <p>
+        One HTML file that opens anywhere. With scripts off it shows the findings, charts and tables; with scripts on it
+        is this viewer, at this view.
+      </p>
+      <p class="notice">
+        The file carries the whole trace, including any command lines and page titles in it. A static report carries
+        only the findings, charts and tables; so does any report of a trace over 128 MiB compressed.
+      </p>
+      <div class="buttons">
+        <button type="button" class="primary" onClick={run(() => saveReport(false))}>
+          Save report
+        </button>
+        <button type="button" onClick={run(() => saveReport(true))}>
+          Save static report
+        </button>
+      </div>
+      <h3>Pictures and data</h3>
+      <div class="buttons">
+        <button type="button" onClick={run(async () => save(tab, await pictureOf(tab), "chart.png"))}>
+          PNG
+        </button>
+        <button type="button" onClick={run(() => download(tab, { svg: {} }, "chart.svg"))}>
+          SVG
+        </button>
+        <button type="button" onClick={run(() => download(tab, { series_csv: {} }, "series.csv"))}>
+          CSV of the series in view
+        </button>
+        <button type="button" onClick={run(() => download(tab, { json: {} }, "report.json"))}>
+          JSON report
+        </button>
+      </div>
+      <p class="muted" role="status">
+        {status || "Each table has its own CSV button."}
+      </p>
+    </Dialog>
+  );
+}

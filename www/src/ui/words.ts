@@ -1,0 +1,12 @@
+/** Causes are worded to follow a colon; this makes one stand alone. An address or file name keeps its case. */
+export const sentence = (cause: string): string =>
+  `${cause.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase())}${/[.!?]$/.test(cause) ? "" : "."}`;
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A message's first sentence, and the rest. */
+export function headline(message: string): [string, string] {
+  const end = message.search(/(?<=[.!?]) (?=[A-Z0-9])/);
+  return end < 0 ? [message, ""] : [message.slice(0, end), message.slice(end + 1)];
+}
