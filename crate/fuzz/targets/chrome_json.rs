@@ -1,0 +1,4 @@
+//! Chrome's JSON traces.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| highwater_fuzz::file(input));

@@ -1,0 +1,4 @@
+//! The rows of the four GStreamer tracers.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| highwater_fuzz::file(input));

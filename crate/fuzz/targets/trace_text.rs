@@ -1,0 +1,4 @@
+//! The text that kernel tracing tools print.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| highwater_fuzz::file(input));

@@ -1,0 +1,177 @@
+// `npm run bench [-- GROUP...]`: Highwater beside its peers, in one run. docs/performance.md explains the method.
+import { rmSync } from "node:fs";
+import { cpus } from "node:os";
+import { chromium } from "@playwright/test";
+import { findChromium } from "../support/tools.js";
+import { dropToChart, timeInteraction } from "./highwater.js";
+import * as peers from "./peers.js";
+import { settle } from "./settle.js";
+import { trace } from "./traces.js";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
+const MIB = 1 << 20;
+const MILLION = 1_000_000;
+
+await import("../setup.js");
+const program = await chromium.launch({ executablePath: findChromium() });
+const browser = await program.newContext({ viewport: { width: 1440, height: 900 } });
+// Holds the window open: making one costs the browser seconds of work.
+await browser.newPage();
+const page = (file, then) => () => dropToChart(browser, file, then);
+
+/** The contestants take turns, and each keeps its best round. */
+async function race(contestants) {
+  const best = {};
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, run] of Object.entries(contestants)) {
+      await settle();
+      const result = await run();
+      if (!best[name] || result.seconds < best[name].seconds) best[name] = result;
+    }
+  }
+  return best;
+}
+
+const seconds = (result) => `${result.seconds.toFixed(2)} s`;
+const mebibytes = (bytes) => `${Math.round(bytes / MIB)} MiB`;
+const print = (work, measured, goal = "", isMet = undefined) =>
+  console.log(`| ${work} | ${measured} | ${goal} | ${isMet === undefined ? "" : isMet ? "met" : "MISSED"} |`);
+
+function printSpeedUp(work, ours, peer, goal) {
+  const ratio = peer.seconds / ours.seconds;
+  print(
+    work,
+    `${seconds(ours)} against ${seconds(peer)}: ${ratio.toFixed(1)} times as fast`,
+    `${goal} times`,
+    ratio >= goal,
+  );
+}
+
+function printSlowDown(work, ours, base, goal) {
+  const ratio = ours.seconds / base.seconds;
+  print(
+    work,
+    `${seconds(ours)} against ${seconds(base)}: ${ratio.toFixed(1)} times the time`,
+    goal && `at most ${goal}`,
+    goal && ratio <= goal,
+  );
+}
+
+function printMemory(work, { wasmBytes }, file, most) {
+  print(
+    `peak wasm memory, ${work}`,
+    `${mebibytes(wasmBytes)} for a file of ${mebibytes(file.bytes)}`,
+    `at most ${mebibytes(most)}`,
+    wasmBytes <= most,
+  );
+}
+
+function printInteraction(work, { zoomMs, panMs, hoverMs, exactMs, rangeMs, longTasks }) {
+  const frames = [zoomMs, panMs, hoverMs];
+  print(
+    `zoom, pan, hover, ${work}`,
+    frames.map((ms) => `${ms.toFixed(1)} ms`).join(", "),
+    "under 17 ms",
+    Math.max(...frames) < 17,
+  );
+  print(`the full frame after a gesture, ${work}`, `${exactMs.toFixed(1)} ms of script`);
+  print(`range figures, ${work}`, `${rangeMs.toFixed(0)} ms`, "under 100 ms", rangeMs < 100);
+  print(
+    `main-thread tasks over 50 ms while loading, ${work}`,
+    longTasks.map((ms) => `${ms} ms`).join(", ") || "none",
+    "none",
+    longTasks.length === 0,
+  );
+}
+
+const interact = (loaded) => loaded.evaluate(timeInteraction);
+
+const groups = {
+  async gstreamer() {
+    const file = await trace("gstreamer-memory", 5 * MILLION);
+    const [tenth, leak] = [
+      await trace("gstreamer-memory", MILLION / 2),
+      await trace("gstreamer-memory", 5 * MILLION, { liveBlocks: MILLION }),
+    ];
+    const best = await race({
+      ours: page(file),
+      read: () => peers.bareRead(browser, file),
+      tenth: page(tenth),
+      leak: page(leak),
+    });
+    printSlowDown("GStreamer, 5 million rows, and a bare `Blob.stream()` read", best.ours, best.read);
+    printSlowDown("ten times the rows", best.ours, best.tenth, 12);
+    printSlowDown("a leak with a million live blocks", best.leak, best.ours, 2);
+    printMemory("GStreamer", best.ours, file, file.bytes + 32 * MIB);
+    printInteraction("5 million rows", await page(file, interact)());
+  },
+  async duckdb() {
+    const file = await trace("gstreamer-memory", 5 * MILLION);
+    const best = await race({ ours: page(file), peer: () => peers.duckDb(browser, file) });
+    printSpeedUp("GStreamer, 5 million rows, and DuckDB-Wasm", best.ours, best.peer, 8);
+  },
+  async native() {
+    const file = await trace("gstreamer-memory", 5 * MILLION);
+    const best = await race({ ours: () => peers.nativeCommand(file), peer: () => peers.polars(file) });
+    printSpeedUp("the same with the native command, and polars", best.ours, best.peer, 1.5);
+  },
+  async chrome() {
+    const file = await trace("chrome-json", 300 * MILLION);
+    const best = await race({ ours: page(file), peer: () => peers.nodeParse(file) });
+    printSpeedUp("Chrome JSON, 300 MB, and Node's read and `JSON.parse`", best.ours, best.peer, 2.5);
+    printMemory("Chrome JSON", best.ours, file, file.bytes / 2);
+  },
+  async ctf() {
+    const file = await trace("ctf", 5 * MILLION);
+    const best = await race({ ours: page(file), peer: () => peers.babeltrace(file) });
+    printSpeedUp("CTF, 5 million heap events, and babeltrace2 only decoding", best.ours, best.peer, 4);
+  },
+  async rows() {
+    const formats = [
+      "gstreamer-memory",
+      "gstreamer-queue-levels",
+      "gstreamer-buffer-lateness",
+      "gstreamer-pad-push",
+      "level-zero",
+      "uprofile",
+      "series-csv",
+    ];
+    const files = {};
+    for (const format of formats) files[format] = await trace(format, MILLION);
+    const best = await race(Object.fromEntries(formats.map((format) => [format, page(files[format])])));
+    const speed = (format) => files[format].bytes / MILLION / best[format].seconds;
+    for (const format of formats) {
+      const [share, hasGoal] = [speed(format) / speed(formats[0]), format !== formats[0] && format !== "series-csv"];
+      const measured = `${seconds(best[format])}, ${speed(format).toFixed(0)} MB/s: ${share.toFixed(2)} of the GStreamer reader's`;
+      print(`${format}, a million rows`, measured, hasGoal ? "0.5" : "", hasGoal ? share >= 0.5 : undefined);
+    }
+    printMemory("cppuprofile", best.uprofile, files.uprofile, files.uprofile.bytes + 32 * MIB);
+    const { zoomMs } = await page(await trace("uprofile", MILLION, { spansOnly: true }), (loaded) =>
+      loaded.evaluate(timeInteraction, false),
+    )();
+    print("zoom, a million spans", `${zoomMs.toFixed(1)} ms`, "under 17 ms", zoomMs < 17);
+  },
+  async scale() {
+    for (const [work, format, size] of [
+      ["GStreamer", "gstreamer-memory", 33 * MILLION],
+      ["Chrome JSON", "chrome-json", 3000 * MILLION],
+    ]) {
+      const file = await trace(format, size);
+      const result = await page(file, format === "gstreamer-memory" ? interact : undefined)();
+      const name = `${(file.bytes / 1e9).toFixed(1)} GB of ${work}`;
+      print(name, `opens in ${seconds(result)}, with ${mebibytes(result.wasmBytes)} of wasm memory`);
+      if (result.zoomMs) printInteraction(name, result);
+      rmSync(file.path);
+    }
+  },
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
+const unknown = chosen.find((name) => !(name in groups));
+if (unknown) throw new Error(`There is no group ${unknown}. There are: ${Object.keys(groups).join(", ")}`);
+console.log(
+  `${cpus().length} cores of ${cpus()[0].model}, Chromium ${program.version()}, Node ${process.versions.node}, best of ${ROUNDS}\n`,
+);
+console.log("| work | measured | goal | |\n| --- | --- | --- | --- |");
+for (const name of chosen) await groups[name]();
+await program.close();

@@ -1,0 +1,120 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { commandReport, expect, fixture, HEALTHY, LEAK, test, Viewer } from "../support/test.js";
+import { dist, pythonWith } from "../support/tools.js";
+
+const framing = (source, sandbox = "") =>
+  `<!doctype html><iframe ${sandbox} width="700" height="400" src="${source}"></iframe><div style="height: 3000px"></div>`;
+
+/** Posts a request from the host page to its frame, and gives the response. */
+const post = (page, request) =>
+  page.evaluate(
+    (sent) =>
+      new Promise((resolve) => {
+        const id = Math.random();
+        addEventListener("message", ({ data }) => data.id === id && resolve(data));
+        frames[0].postMessage({ highwater: 1, id, ...sent }, "*");
+      }),
+    request,
+  );
+
+const leakFiles = [{ name: "leak.csv", data: readFileSync(LEAK, "utf8") }];
+
+test.describe("in a sandboxed frame on another origin", () => {
+  let viewer;
+  test.beforeEach(async ({ page, site, startServer }) => {
+    const wiki = await startServer({ "/page": framing(`${site.viewer}#embed=1`, 'sandbox="allow-scripts"') });
+    await page.goto(`${wiki.origin}/page`);
+    viewer = new Viewer(page, page.frameLocator("iframe[sandbox]"));
+  });
+
+  test("every request is answered, errors too", async ({ page }) => {
+    expect(await post(page, { type: "ready" })).toMatchObject({ ok: true, result: { version: 1 } });
+    for (const [request, words] of [
+      [{ type: "getReport" }, "loaded no trace"],
+      [{ type: "dance" }, "type must be"],
+      [{ type: "ready", highwater: 2 }, "version 1"],
+      [{ type: "load", files: [{ name: 7 }] }, "files must be"],
+      [{ type: "load", files: [{ name: "none.csv", data: "" }] }, "empty"],
+    ]) {
+      expect(await post(page, request)).toMatchObject({ ok: false, error: expect.stringContaining(words) });
+    }
+    expect(await post(page, { type: "load", files: leakFiles })).toMatchObject({
+      ok: true,
+      result: { names: ["leak.csv"] },
+    });
+    expect((await post(page, { type: "getReport" })).result).toEqual(commandReport(LEAK));
+    expect(await post(page, { type: "setView", view: "metric=buffers&title=Frames" })).toMatchObject({ ok: true });
+    await expect(viewer.frame.locator("h1, .panel h2")).toHaveText(["Frames", "Live buffers"]);
+    expect(await post(page, { type: "setView", view: "begin=soon" })).toMatchObject({ ok: false });
+  });
+
+  test("a sender gets only what it sent, and a sibling frame is not heard", async ({ page }) => {
+    await viewer.open(HEALTHY);
+    expect(await post(page, { type: "getReport" })).toMatchObject({ ok: false });
+    await page.evaluate(() =>
+      document.body.append(Object.assign(document.createElement("iframe"), { name: "sibling" })),
+    );
+    await page
+      .frame("sibling")
+      .evaluate((files) => parent.frames[0].postMessage({ highwater: 1, type: "load", files }, "*"), leakFiles);
+    await post(page, { type: "ready" });
+    await expect(viewer.frame.locator("h1")).toHaveText("healthy.csv.gz");
+    await post(page, { type: "load", files: leakFiles });
+    expect((await post(page, { type: "getReport" })).result.traces.map(({ name }) => name)).toEqual(["leak.csv"]);
+  });
+
+  test("the view fits, leaves scrolling to the page, and offers text where downloads and the clipboard fail", async ({
+    page,
+  }) => {
+    await post(page, { type: "load", files: leakFiles });
+    await viewer.is("ready");
+    await expect(viewer.frame.locator(".finding")).toContainText("never freed");
+    await expect(viewer.frame.locator(".plot").last()).toBeInViewport({ ratio: 0.99 });
+    await viewer.hover("memory", 0.5);
+    await page.mouse.wheel(0, 120);
+    await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(0);
+    await viewer.button("Open full view").click();
+    await viewer.button("Copy link").click();
+    await expect(viewer.frame.getByRole("textbox", { name: "Link" })).toHaveValue(/tools\/highwater\/#/);
+    await viewer.button("Close").click();
+    await viewer.button("CSV of Live at the end").click();
+    await expect(viewer.frame.getByRole("dialog").getByRole("textbox")).toHaveValue(
+      "type,count,bytes\nSystemMemory,35,4032245\n",
+    );
+  });
+});
+
+test("a MkDocs site shows two embeds, and each opens in a full view", async ({ context, page, startServer }) => {
+  test.slow();
+  const python = pythonWith("mkdocs~=1.6");
+  test.skip(!python, "MkDocs needs python3");
+  const project = test.info().outputPath("wiki");
+  mkdirSync(join(project, "docs"), { recursive: true });
+  cpSync(dist, join(project, "docs/highwater"), { recursive: true });
+  cpSync(LEAK, join(project, "docs/traces/leak.csv"));
+  cpSync(fixture("uprofile/two-gpus.log"), join(project, "docs/traces/gpus.log"));
+  // The default theme would fetch its highlighter from another host.
+  writeFileSync(join(project, "mkdocs.yml"), "site_name: Team wiki\ntheme: {name: mkdocs, highlightjs: false}\n");
+  const markdown = [
+    "# Soak test",
+    '<script src="../highwater/highwater-viewer.js"></script>',
+    '<highwater-viewer src="../traces/leak.csv"></highwater-viewer>',
+    '<highwater-viewer src="../traces/gpus.log" view="metric=proc_mem"></highwater-viewer>',
+    '<highwater-viewer src="../traces/gone.log"></highwater-viewer>',
+  ];
+  writeFileSync(join(project, "docs/soak.md"), markdown.join("\n\n"));
+  execFileSync(python, ["-m", "mkdocs", "build", "--quiet"], { cwd: project });
+  const wiki = await startServer({ "/wiki/": join(project, "site") });
+  await page.goto(`${wiki.origin}/wiki/soak/`);
+
+  const elements = page.locator("highwater-viewer");
+  const [first, second] = [0, 1].map((index) => new Viewer(page, elements.nth(index).frameLocator("iframe")));
+  await expect(first.frame.locator(".finding")).toContainText("never freed");
+  await expect(second.frame.locator(".panel h2")).toHaveText([/process/i]);
+  await expect(elements.nth(2).getByRole("alert")).toContainText("404");
+  expect(await elements.first().evaluate((element) => element.report())).toEqual(commandReport(LEAK));
+  const [full] = await Promise.all([context.waitForEvent("page"), first.button("Open full view").click()]);
+  await expect(new Viewer(full).table("live")).toContainText("3.8 MiB");
+});
