@@ -1,5 +1,15 @@
-//! Compares bytes a word at a time. In wasm, `==` on slices calls a loop that takes one byte at a time.
+//! Reads and compares bytes a word at a time.
 
+/// Little-endian; 0 unless all eight bytes are there.
+#[inline(always)]
+pub fn word_at(bytes: &[u8], at: usize) -> u64 {
+    match bytes.get(at..at.wrapping_add(8)).and_then(<[u8]>::first_chunk) {
+        Some(word) => u64::from_le_bytes(*word),
+        None => 0,
+    }
+}
+
+/// In wasm, `==` on slices calls a loop that takes one byte at a time.
 #[inline(always)]
 pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     let (Some(left_end), Some(right_end)) = (left.last_chunk(), right.last_chunk()) else { return left == right };

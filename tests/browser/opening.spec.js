@@ -118,3 +118,18 @@ test("a cut file gives what it holds, with the line of the cut", async ({ page, 
   await expect(page.locator(".faults summary")).toContainText("line 405");
   await expect(page.locator(".findings")).toContainText("still live at the end");
 });
+
+test("the page's SIMD parsing reads numbers and names of every length as the command does", async ({ viewer }) => {
+  const digits = (count) => "9081726354".repeat(2).slice(0, count);
+  const rows = Array.from({ length: 19 * 40 }, (_, index) => {
+    const [length, name] = [1 + (index % 19), "Aé/:z".repeat(8).slice(0, 1 + (index % 40))];
+    const row = `${digits(Math.min(length, 15))},alloc,${digits(length)},0x00000000,"${name}",${digits(1 + (index % 13))}`;
+    return row + (index % 7 === 0 ? "\r\n" : "\n");
+  });
+  const path = test.info().outputPath("lengths.csv");
+  writeFileSync(path, `${rows.join("")}1,alloc,2/,0x00000000,"a",3\n1,alloc,2,0x00000000,"a",3:\n`);
+  await viewer.open(path);
+  const report = await viewer.report();
+  expect(report.traces[0]).toMatchObject({ records: rows.length, skipped: 2 });
+  expect(report).toEqual(commandReport(path));
+});

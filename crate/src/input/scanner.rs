@@ -1,7 +1,14 @@
 //! The quick way through a line that is exactly as its tracer wrote it. [`Cells`](super::Cells) is its plain twin.
 
-const ONES: u64 = 0x0101_0101_0101_0101;
-const HIGH_BITS: u64 = 0x80 * ONES;
+#[cfg(target_arch = "wasm32")]
+mod vectors;
+mod words;
+
+#[cfg(target_arch = "wasm32")]
+use vectors as wide;
+#[cfg(not(target_arch = "wasm32"))]
+use words as wide;
+
 const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
 /// A position in a run of whole lines. Each method gives `None` at anything unusual.
@@ -21,12 +28,12 @@ impl<'a> Scanner<'a> {
         self.at
     }
 
-    /// The next eight bytes, with zeros past the end.
+    /// The next bytes, with zeros past the end.
     #[inline(always)]
-    fn word(&self) -> u64 {
-        match self.text.get(self.at..self.at.wrapping_add(8)).and_then(|bytes| bytes.try_into().ok()) {
-            Some(bytes) => u64::from_le_bytes(bytes),
-            None => last_word(self.text, self.at),
+    fn next<const N: usize>(&self) -> [u8; N] {
+        match self.text.get(self.at..self.at.wrapping_add(N)).and_then(<[u8]>::first_chunk) {
+            Some(bytes) => *bytes,
+            None => padded(self.text, self.at),
         }
     }
 
@@ -56,29 +63,18 @@ impl<'a> Scanner<'a> {
     /// Up to eight digits at once: their value and their number.
     #[inline(always)]
     fn digits(&mut self) -> (u64, usize) {
-        let digits = self.word() ^ (0x30 * ONES);
-        let count = (((digits.wrapping_add(0x76 * ONES) | digits) & HIGH_BITS).trailing_zeros() / 8) as usize;
-        if count == 0 {
-            return (0, 0);
-        }
+        let (value, count) = words::eight_digits(self.next());
         self.at += count;
-        let aligned = digits << (64 - 8 * count);
-        let pairs = (aligned.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-        let quads = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-        (quads.wrapping_mul(10_000 << 32 | 1) >> 32, count)
+        (value, count)
     }
 
     /// One to 18 decimal digits, so always a valid time or size.
     #[inline(always)]
     pub fn number(&mut self) -> Option<i64> {
-        let (mut value, count) = self.digits();
-        if count < 8 {
+        let (value, count) = wide::sixteen_digits(self.next());
+        self.at += count;
+        if count < 16 {
             return (count > 0).then_some(value as i64);
-        }
-        let (middle, count) = self.digits();
-        value = value * POWERS_OF_TEN[count] + middle;
-        if count < 8 {
-            return Some(value as i64);
         }
         let (low, count) = self.digits();
         (count <= 2).then(|| (value * POWERS_OF_TEN[count] + low) as i64)
@@ -142,14 +138,9 @@ impl<'a> Scanner<'a> {
     pub fn until(&mut self, end: u8) -> &'a [u8] {
         let start = self.at;
         while self.at < self.text.len() {
-            let word = self.word();
-            let equal = |byte: u8| {
-                let difference = word ^ (u64::from(byte) * ONES);
-                difference.wrapping_sub(ONES) & !difference & HIGH_BITS
-            };
-            let before = ((equal(end) | equal(b'\n') | equal(b'\r')).trailing_zeros() / 8) as usize;
+            let before = wide::before_end(self.next(), end);
             self.at += before;
-            if before < 8 {
+            if before < 16 {
                 break;
             }
         }
@@ -164,8 +155,8 @@ impl<'a> Scanner<'a> {
 }
 
 #[cold]
-fn last_word(text: &[u8], at: usize) -> u64 {
-    text.iter().skip(at).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+fn padded<const N: usize>(text: &[u8], at: usize) -> [u8; N] {
+    std::array::from_fn(|index| text.get(at + index).copied().unwrap_or(0))
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod search;
 
+use crate::bytes::word_at;
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -13,14 +14,6 @@ const WORD: usize = 8;
 
 type Extremes = (i64, i64);
 const NO_EXTREMES: Extremes = (i64::MAX, i64::MIN);
-
-#[inline(always)]
-fn word_at(bytes: &[u8], at: usize) -> u64 {
-    match bytes.get(at..at.wrapping_add(WORD)).and_then(<[u8]>::first_chunk) {
-        Some(word) => u64::from_le_bytes(*word),
-        None => 0,
-    }
-}
 
 #[inline(always)]
 fn put_word(place: &mut [u8], value: i64) {
@@ -217,6 +210,19 @@ mod tests {
                 let bound = expected.map_or(0, |(_, max)| max);
                 let first = slice.iter().position(|&value| value >= bound).map(|index| start + index);
                 assert_eq!(column.first_at_least(range, bound), first);
+            }
+        }
+    }
+
+    #[test]
+    fn an_ascending_column_is_searched_like_a_plain_vector_however_unevenly_it_rises() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for greatest_step_bits in [1, 4, 40] {
+            let mut step = || random.i64(0..1 << greatest_step_bits) >> random.u32(..greatest_step_bits);
+            let plain: Vec<i64> = std::iter::successors(Some(-9), |value| Some(value + step())).take(3_000).collect();
+            let column: Column = plain.iter().copied().collect();
+            for bound in plain.iter().flat_map(|value| [value - 1, *value]) {
+                assert_eq!(column.count_through(bound), plain.partition_point(|value| *value <= bound));
             }
         }
     }

@@ -1,11 +1,13 @@
 //! Finds places and extremes in a column through its blocks' own extremes. A chart asks this for every pixel column.
 
-use super::{BLOCK, Column, Extremes, NO_EXTREMES, word_at};
+use super::{BLOCK, Block, Column, Extremes, NO_EXTREMES};
+use crate::bytes::word_at;
 use std::ops::Range;
 
 const FAN_OUT: usize = 16;
 /// Up to this many nodes of one level are quicker to visit than their parents are to find.
 const FEW_NODES: usize = 3 * FAN_OUT;
+const GUESS_REACH: usize = 8;
 
 #[inline(always)]
 fn widen((min, max): Extremes, (other_min, other_max): Extremes) -> Extremes {
@@ -30,11 +32,33 @@ impl Column {
             (first, stride) = (first + stride, 2 * stride);
         }
         let nearby = &self.blocks[first..(first + stride).min(self.blocks.len())];
-        let mut low = (first + nearby.partition_point(|block| block.max <= bound)) * BLOCK;
-        let mut high = (low + BLOCK).min(self.len());
+        let index = first + nearby.partition_point(|block| block.max <= bound);
+        index * BLOCK
+            + match self.blocks.get(index) {
+                Some(&block) => self.count_in_block(block, bound),
+                None => self.tail.partition_point(|&value| value <= bound),
+            }
+    }
+
+    /// For a block whose last value is above `bound`.
+    #[inline(always)]
+    fn count_in_block(&self, block: Block, bound: i64) -> usize {
+        if block.min > bound {
+            return 0;
+        }
+        let chunk = &self.chunks[block.chunk as usize][..];
+        let is_counted = |index: usize| block.value(chunk, index) <= bound;
+        // Times mostly rise evenly, and each step of a search from afar would miss the cache.
+        let share = bound.abs_diff(block.min) as f32 / block.max.abs_diff(block.min) as f32;
+        let guess = ((share * BLOCK as f32) as usize).clamp(GUESS_REACH, BLOCK - 1 - GUESS_REACH);
+        let (mut low, mut high) = match (is_counted(guess - GUESS_REACH), is_counted(guess + GUESS_REACH)) {
+            (false, _) => (0, guess - GUESS_REACH),
+            (true, false) => (guess - GUESS_REACH + 1, guess + GUESS_REACH),
+            (true, true) => (guess + GUESS_REACH + 1, BLOCK),
+        };
         while low < high {
             let middle = low + (high - low) / 2;
-            (low, high) = std::hint::select_unpredictable(self.get(middle) <= bound, (middle + 1, high), (low, middle));
+            (low, high) = std::hint::select_unpredictable(is_counted(middle), (middle + 1, high), (low, middle));
         }
         low
     }
