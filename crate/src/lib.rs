@@ -58,7 +58,7 @@ pub fn report<'a>(
     intake.add(Bundle { name: None, sources, damage: None }, spool_in_memory);
     for planned in intake.into_traces() {
         let trace = planned.map_err(|rejected| rejected.refusal)?.load(&options, &mut |_| {})?;
-        traces.push(report::json::trace(&report::Analysed::new(trace, focus.clone())?));
+        traces.push(report::json::trace(&analysis::Analysed::new(trace, focus.clone())?));
     }
     Ok(report::json::report(traces))
 }

@@ -35,32 +35,13 @@ pub fn check_expansion(packed_bytes: u64, unpacked_bytes: u64) -> Result<()> {
 /// Call it between batches. Refuses while there is still room to say so: a failed allocation would abort the module.
 pub fn check_memory() -> Result<()> {
     #[cfg(target_arch = "wasm32")]
-    grow_ahead();
-    #[cfg(target_arch = "wasm32")]
-    if memory_bytes() > 3584 * MIB {
+    if crate::web::memory::grow_ahead() > 3584 * MIB {
         refuse!(
             "it needs more than the 4 GiB that a browser gives WebAssembly. \
              The native `highwater` command has no such ceiling"
         );
     }
     Ok(())
-}
-
-/// The allocator grows the memory 64 KiB at a time, and V8 makes each step dear. A large block, freed at once, is one step.
-#[cfg(target_arch = "wasm32")]
-fn grow_ahead() {
-    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-    static SIZE_AFTER_GROWING: AtomicU64 = AtomicU64::new(0);
-    if memory_bytes() > SIZE_AFTER_GROWING.load(Relaxed) {
-        let step = (memory_bytes() / 4).clamp(6 * MIB, 64 * MIB);
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(step as usize)));
-        SIZE_AFTER_GROWING.store(memory_bytes(), Relaxed);
-    }
-}
-
-#[cfg(target_arch = "wasm32")]
-pub fn memory_bytes() -> u64 {
-    core::arch::wasm32::memory_size(0) as u64 * 65_536
 }
 
 /// For sums and products of values from a file: `checked(a.checked_add(b), "sizes")?`.

@@ -93,7 +93,7 @@ pub const METRIC: OptionSpec =
     OptionSpec::value("metric", "PANEL", "Panels", "Draw only this panel; repeat it to choose several and their order");
 pub const TOP: OptionSpec = OptionSpec::value("top", "N", "Top", "Rows in each ranking; 0 for all [default: 10]");
 pub const ALL_ROWS: OptionSpec =
-    OptionSpec::switch("all-rows", "All rows", "Give every row of each table in JSON, not the first 10,000");
+    OptionSpec::switch("all-rows", "All rows", "Give every row of each table, not only the first");
 pub const WARM_UP: OptionSpec =
     OptionSpec::value("warm-up", "SECONDS", "Warm-up", "Judge growth only after this time [default: automatic]");
 pub const LIMIT: OptionSpec =
@@ -135,5 +135,18 @@ impl Focus {
             limits: options.all(&LIMIT).to_vec(),
             clock: options.is_on(&CLOCK),
         })
+    }
+
+    /// Of each table in a report for people.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn most_rows(&self) -> usize {
+        if self.all_rows { usize::MAX } else { self.top }
+    }
+
+    /// The same moments for a trace whose time zero lies `delay` nanoseconds later.
+    pub fn for_later_start(&self, delay: i64) -> Self {
+        let range =
+            self.range.map(|TimeRange { begin, end }| TimeRange { begin: (begin - delay).max(0), end: end - delay });
+        Self { range, warm_up_ns: self.warm_up_ns.map(|ns| (ns - delay).max(0)), ..self.clone() }
     }
 }

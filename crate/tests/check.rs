@@ -22,6 +22,7 @@ fn with_no_flags_any_warning_fails() {
 fn only_the_named_kinds_fail_and_a_misspelt_one_is_refused() {
     expect(&["check", BACKLOG, "--fail-on", "unfreed"], 0, "no unfreed finding");
     expect(&["check", BACKLOG, "--fail-on", "unfreed,growth"], 1, "Failed 1 of 2 checks.");
+    expect(&["check", "series-csv/node-leak.csv", "--fail-on", "unfreed"], 0, "never gives a finding of kind unfreed");
     expect(&["check", BACKLOG, "--fail-on", "grwoth"], 2, "not \"grwoth\"");
 }
 
@@ -38,6 +39,7 @@ fn what_cannot_be_checked_is_refused_and_never_passed() {
     expect(&["check", LEAK, "--max-peak", "memory/none=1GiB"], 2, "matches no series");
     expect(&["check", Saved::new("time,load\n0,1\n").path(), "--max-peak", "1GiB"], 2, "matches no series");
     expect(&["check", LEAK, "--max-peak", "lots"], 2, "such as 512MiB");
+    expect(&["check", LEAK, "--end", "1"], 2, "do not apply");
     expect(&["check", HEALTHY, "missing.csv"], 2, "missing.csv");
     expect(&["check", HEALTHY, "--baseline", steady_run(1, 1).path()], 2, "the baseline has no");
     expect(&["check", HEALTHY, "--baseline", HEALTHY, "--tolerance", "0.05"], 2, "such as 5%");

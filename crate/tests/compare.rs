@@ -37,3 +37,12 @@ fn names_from_a_trace_cannot_drive_the_terminal() {
     let (status, printed) = highwater(&["compare", run.path(), run.path()]);
     assert!(status == 0 && printed.contains("[2Jss") && !printed.contains('\u{1b}'), "{printed}");
 }
+
+#[test]
+fn nor_can_they_through_json_which_still_holds_them_whole() {
+    let run = Saved::new("time,a\u{9b}2J\u{202e}_kb\n0,1\n");
+    for printed in [report(&[run.path()]), highwater(&["compare", "--json", run.path(), run.path()]).1] {
+        assert!(!printed.contains(['\u{9b}', '\u{202e}']), "{printed}");
+        assert!(serde_json::from_str::<serde_json::Value>(&printed).unwrap().to_string().contains("a\u{9b}2J\u{202e}"));
+    }
+}

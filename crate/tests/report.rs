@@ -81,3 +81,24 @@ fn a_saved_report_from_a_later_version_or_cut_short_names_the_cause() {
     expect(&["report", Saved::new(saved.replace("\"version\":1", "\"version\":2")).path()], 2, "newer Highwater");
     expect(&["report", Saved::new(&saved[..saved.len() - 200]).path()], 2, "damaged or cut off");
 }
+
+#[test]
+fn past_128_mib_compressed_a_saved_report_is_static_and_says_so() {
+    let mut noise = vec![0; 130 << 20];
+    fastrand::Rng::with_seed(1).fill(&mut noise);
+    // Without line ends it is one line past the limit, which costs nothing to skip.
+    noise.iter_mut().filter(|byte| matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = 0);
+    let trace = Saved::new([&b"1,alloc,8,0x00000000,\"fd\",9\n"[..], &noise].concat());
+    let (viewer, folder) =
+        (Saved::new("<title>Highwater</title><div id=\"saved\"></div>"), tempfile::tempdir().unwrap());
+    let page = folder.path().join("report.html");
+    expect(&["report", trace.path(), "--viewer", viewer.path(), "-o", page.to_str().unwrap()], 0, "over 128 MiB");
+    assert!(!std::fs::read_to_string(page).unwrap().contains("highwater-data"));
+}
+
+#[test]
+fn a_trace_with_dates_gives_its_first_and_last_moment() {
+    let trace = Saved::new("time,rss_kb\n1800000000.25,1\n1800000061.5,2\n");
+    expect(&["report", trace.path()], 0, "2027-01-15T08:01:01.500000000Z");
+    expect(&["report", "--json", trace.path()], 0, r#""begin_utc": "2027-01-15T08:00:00.250000000Z""#);
+}

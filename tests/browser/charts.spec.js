@@ -1,5 +1,4 @@
 import AxeBuilder from "@axe-core/playwright";
-import { generate } from "../bench/generators/uprofile.js";
 import { expect, fixture, LEAK, SINGLE_FILE, SPIKE, test, textFile, Viewer } from "../support/test.js";
 
 /** Each column in which the first series' blue covers over half the height, as a share of the plotted width. */
@@ -102,20 +101,29 @@ test("hovering a task gives its duration, and a click selects its range", async 
   await expect(page.locator(".range-chip")).toContainText("0.1 s to 0.4 s (300 ms)");
 });
 
-test("a table of 100,000 rows scrolls, sorts and filters", async ({ viewer }) => {
-  const path = test.info().outputPath("spans.log");
-  await generate(path, 100_000, { spansOnly: true });
-  await viewer.open(path);
-  const spans = viewer.table("spans");
-  await expect(spans).toContainText("100,000 rows");
-  await spans.locator(".rows").evaluate((rows) => rows.scrollTo(0, rows.scrollHeight));
-  await expect(spans.locator("tbody tr").last()).toHaveAttribute("aria-rowindex", "100001");
-  await expect(spans.locator("tbody tr").last()).toBeVisible();
-  const infer = (await viewer.report()).traces[0].tables.tasks.find(({ name }) => name === "infer");
-  await spans.getByRole("searchbox").fill("INFER");
-  await expect(spans).toContainText(`${infer.count.toLocaleString("en")} rows`);
-  await spans.getByRole("button", { name: "Duration" }).click();
-  await expect(spans.locator("tbody td").nth(2)).toHaveText(`${infer.max_ns / 1e6} ms`);
+test("a range typed with units is the one that is shown", async ({ page, viewer }) => {
+  await viewer.open(textFile("soak.csv", "seconds,rss_kb\n0,100\n1,200\n2,300\n"));
+  await viewer.button("Options").click();
+  await page.locator("#option-begin").fill("500ms");
+  await page.locator("#option-end").fill("1500ms");
+  await viewer.button("Apply").click();
+  await viewer.button("Zoom to range").click();
+  await expect.poll(() => viewer.inView()).toEqual([0.25, 0.75]);
+});
+
+test("among many series the suspect is drawn, and what is left out is said", async ({ viewer }) => {
+  const row = (index, operation, type, size) =>
+    `${index},${operation},${8 * type + 8},0x00000000,"type ${type}",${size}\n`;
+  const types = Array.from({ length: 50 }, (_, type) => type);
+  const allocs = types.map((type) => row(type, "alloc", type, 900_000 - type));
+  const frees = types.slice(0, -1).map((type) => row(1_000 + type, "free", type, 900_000 - type));
+  await viewer.open(textFile("mem.csv", [...allocs, ...frees].join("")));
+  await viewer.hover("memory", 0.5);
+  await expect(viewer.plot("memory").locator(".readout")).toContainText("and 21 more");
+  await viewer.button("Save or export").click();
+  const { text } = await viewer.download("SVG");
+  expect(text).toMatch(/>\s*type 49\s*</);
+  expect(text).toContain("10 more lines not drawn");
 });
 
 test("an option reads the trace again, and a bad value leaves it as it was", async ({ page, viewer }) => {

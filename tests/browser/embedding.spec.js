@@ -50,6 +50,16 @@ test.describe("in a sandboxed frame on another origin", () => {
     expect(await post(page, { type: "setView", view: "begin=soon" })).toMatchObject({ ok: false });
   });
 
+  test("a view that is set while a trace loads applies to it", async ({ page }) => {
+    await post(page, { type: "ready" });
+    await page.evaluate((files) => {
+      frames[0].postMessage({ highwater: 1, type: "load", files }, "*");
+      frames[0].postMessage({ highwater: 1, type: "setView", view: "title=Frames" }, "*");
+    }, leakFiles);
+    await viewer.is("ready");
+    await expect(viewer.frame.locator("h1")).toHaveText("Frames");
+  });
+
   test("a sender gets only what it sent, and a sibling frame is not heard", async ({ page }) => {
     await viewer.open(HEALTHY);
     expect(await post(page, { type: "getReport" })).toMatchObject({ ok: false });

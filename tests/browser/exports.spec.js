@@ -49,6 +49,13 @@ test("reports of every released version open whole", async ({ page, viewer }) =>
   }
 });
 
+test("the address of a saved report overrules its view, key by key", async ({ page }) => {
+  const path = test.info().outputPath("report.html");
+  command("report", LEAK, "--metric", "buffers", "--viewer", join(dist, "highwater.html"), "-o", path);
+  await page.goto(`${pathToFileURL(path).href}#title=Frames`);
+  await expect(page.locator("#app h1, .panel h2")).toHaveText(["Frames", "Live buffers"]);
+});
+
 test("the command's HTML report is interactive with a viewer, and static without", async ({ page }) => {
   const path = test.info().outputPath("report.html");
   const folder = fixture("ctf/heap-leak");

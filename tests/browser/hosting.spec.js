@@ -98,14 +98,15 @@ test("a host whose policy forbids WebAssembly or workers is named on screen", as
   expect(faults.splice(0).filter((fault) => !/Content.Security.Policy/i.test(fault))).toEqual([]);
 });
 
-test("npm start's server opens the traces that it is given", async ({ page }) => {
+test("npm start's server opens the traces that it is given, also two folders of one name", async ({ page }) => {
   const folder = fixture("ctf/heap-rotated");
   const env = { ...process.env, PORT: "0", BROWSER: "none" };
-  const server = spawn(process.execPath, ["--import", "tsx", "www/build/serve.ts", folder], { cwd: root, env });
+  const server = spawn(process.execPath, ["--import", "tsx", "www/build/serve.ts", folder, folder], { cwd: root, env });
   try {
     await page.goto(String(await once(server.stdout, "data")).match(/http\S+/)[0]);
     await new Viewer(page).is("ready");
-    expect(await new Viewer(page).report()).toEqual(commandReport(folder));
+    const [expected] = commandReport(folder).traces;
+    expect((await new Viewer(page).report()).traces).toEqual([expected, { ...expected, name: `2-${expected.name}` }]);
   } finally {
     server.kill();
   }

@@ -27,21 +27,6 @@ test("the whole job: the finding, its range, the survivors, the fixed run and th
   await expect(page.locator(".table").first()).toContainText("3.8 MiB");
 });
 
-test("two files of one run lie on one time axis", async ({ page, viewer }) => {
-  await viewer.open([fixture("gstreamer-memory/queue-growth.csv"), fixture("gstreamer-queue-levels/backlog.log")]);
-  await viewer.button("Compare").click();
-  await viewer.button("Same run: show on one time axis").click();
-  await expect(page.locator(".panel")).toHaveCount(5);
-  await viewer.hover("memory", 0.7);
-  const level = async (panel, name) => {
-    const reading = viewer.plot(panel).locator(".reading", { hasText: name }).locator("b");
-    return Number.parseFloat(await reading.textContent());
-  };
-  const [live, queued] = [await level("memory", "SystemMemory"), await level("2-bytes", "unbounded")];
-  expect(queued).toBeGreaterThan(20);
-  expect(Math.abs(live - queued)).toBeLessThan(3);
-});
-
 test("a typed limit gives the time until it, and the warm-up can be moved", async ({ page, viewer }) => {
   await viewer.open(fixture("series-csv/node-leak.csv"));
   await viewer.button("Options").click();

@@ -16,25 +16,23 @@ const secretRoot = `/${randomUUID()}/`;
 
 /** Each file under the given paths, by its URL path. */
 function listTraces(paths: string[]): Map<string, string> {
-  const files = paths.flatMap((typed) => {
+  const taken = new Set<string>();
+  const entries = paths.flatMap((typed, index) => {
     const path = resolve(process.env.INIT_CWD ?? ".", typed);
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found) {
       console.error(`${typed}: no such file or folder`);
       process.exit(2);
     }
+    const name = taken.has(basename(path)) ? `${index + 1}-${basename(path)}` : basename(path);
+    taken.add(name);
     const inside = found.isFile() ? [""] : readdirSync(path, { recursive: true, encoding: "utf8" });
-    return inside.map((name) => ({ name: join(basename(path), name), path: join(path, name) }));
+    const routeOf = (file: string): string =>
+      secretRoot + join(name, file).split(sep).map(encodeURIComponent).join("/");
+    return inside
+      .map((file) => [routeOf(file), join(path, file)] as const)
+      .filter(([, file]) => statSync(file).isFile());
   });
-  const taken = new Set<string>();
-  const entries = files
-    .filter((file) => statSync(file.path).isFile())
-    .map((file, index) => {
-      const name = file.name.split(sep).map(encodeURIComponent).join("/");
-      const route = `${secretRoot}${taken.has(name) ? `${index}-` : ""}${name}`;
-      taken.add(name);
-      return [route, file.path] as const;
-    });
   return new Map(entries);
 }
 

@@ -1,8 +1,7 @@
 //! Ranks findings, and gathers those of one cause on one card.
 
 use super::Verdict;
-use super::findings::GROWTH;
-use crate::model::{Finding, Series, Trace};
+use crate::model::{Finding, GROWTH, Series, Trace, UNFREED, sorted_by};
 use rustc_hash::FxHashMap;
 
 /// Parents come from the file, so the walk up them is bounded.
@@ -24,7 +23,7 @@ pub fn arrange(
     let repeats = |finding: &Finding| {
         finding.kind == GROWTH && finding.series.as_deref().is_some_and(|id| main_parts.contains_key(id))
     };
-    let findings = super::sorted_by(findings, |finding| {
+    let findings = sorted_by(findings, |finding| {
         [finding.severity as i64, finding.bytes.saturating_neg(), repeats(finding).into()]
     });
 
@@ -43,7 +42,7 @@ pub fn arrange(
         let claim = |place: &usize| {
             let finding = &findings[card[*place]];
             let is_count = finding.bytes == 0;
-            (finding.severity, finding.kind != "unfreed", finding.kind == GROWTH, is_count, repeats(finding))
+            (finding.severity, finding.kind != UNFREED, finding.kind == GROWTH, is_count, repeats(finding))
         };
         let leader = (0..card.len()).min_by_key(claim).unwrap_or(0);
         card[..=leader].rotate_right(1);

@@ -1,9 +1,7 @@
 //! Words a growing series as a finding.
 
 use super::Verdict;
-use crate::model::{Finding, Series, Severity, TimeRange, Unit};
-
-pub const GROWTH: &str = "growth";
+use crate::model::{Finding, GROWTH, LIVE_AT_END, Series, Severity, TimeRange, Unit};
 
 /// `2.1 MiB/s`, for a sentence whose verb gives the direction.
 pub fn pace(unit: Unit, rate_per_s: f64) -> String {
@@ -42,7 +40,7 @@ pub fn growth(series: &Series, verdict: &Verdict, limit: Option<f64>, is_paired:
         });
     let sentences = [release, forecast.as_deref(), series.advice.as_deref()].into_iter().flatten();
     let (kind, severity) =
-        if series.is_doubtful && !leaks { ("live_at_end", Severity::Info) } else { (GROWTH, Severity::Warning) };
+        if series.is_doubtful && !leaks { (LIVE_AT_END, Severity::Info) } else { (GROWTH, Severity::Warning) };
     let mut finding = sentences.fold(Finding::new(kind, severity, message), Finding::adding);
     let figures = [
         ("rate_per_s", rate_per_s.into()),

@@ -1,13 +1,14 @@
 //! The tests of `highwater check`. One that could not fail, since it matches nothing, is a refusal.
 
 use super::run::{Measured, Pair, Run};
-use super::{Trend, TypedLevel, descending, sorted_by};
-use crate::model::{Unit, counted};
+use super::{Trend, TypedLevel};
+use crate::formats;
+use crate::model::{GROWTH, UNFREED, Unit, counted, descending, sorted_by};
 use crate::refusal::{Result, refuse};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 pub const ANY_WARNING: &str = "warning";
-const KINDS: [&str; 6] = [ANY_WARNING, "unfreed", "growth", "live_at_end", "destroy_growth", "unmatched_destroy"];
 
 /// One test on one trace.
 pub struct Test {
@@ -26,10 +27,12 @@ impl Test {
 
 pub fn findings(runs: &[Run], kinds: &[&str]) -> Result<Vec<Test>> {
     let is_found = |kind: &str| runs.iter().flat_map(|run| &run.findings).any(|found| found.kind == kind);
-    if let Some(unknown) = kinds.iter().find(|kind| !KINDS.contains(kind) && !is_found(kind)) {
-        refuse!("--fail-on takes {}, not {unknown:?}", KINDS.join(", "));
+    let known: BTreeSet<&str> =
+        formats::all().flat_map(|format| format.finds).copied().chain([ANY_WARNING, GROWTH]).collect();
+    if let Some(unknown) = kinds.iter().find(|kind| !known.contains(*kind) && !is_found(kind)) {
+        refuse!("--fail-on takes {}, not {unknown:?}", Vec::from_iter(known).join(", "));
     }
-    if kinds == ["growth"] && !runs.iter().any(is_judged) {
+    if kinds == [GROWTH] && !runs.iter().any(is_judged) {
         refuse!("--fail-on growth could not fail: no series is long enough to judge, or of a kind that is judged");
     }
     let test = |run: &Run, kind: &str| {
@@ -42,7 +45,8 @@ pub fn findings(runs: &[Run], kinds: &[&str]) -> Result<Vec<Test>> {
 /// `text` is `[SERIES=]SIZE`.
 pub fn budget(runs: &[Run], text: &str) -> Result<Vec<Test>> {
     let budget = TypedLevel::new("max-peak", text);
-    let applies = |series: &&Measured| budget.series.map_or(series.is_judged_size(), |name| series.answers_to(name));
+    let applies =
+        |series: &&Measured| budget.series.map_or(series.is_judged_in(Unit::Bytes), |name| series.answers_to(name));
     let mut tests = Vec::new();
     for run in runs {
         let covered =
@@ -99,11 +103,9 @@ pub fn baseline(runs: &[Run], saved: &[Run], tolerance: f64) -> Result<Vec<Test>
 }
 
 fn more_unfreed(old: &Run, new: &Run, tolerance: f64) -> Option<String> {
-    let bytes = new.bytes_of("unfreed")?;
-    match old.bytes_of("unfreed") {
-        None => {
-            new.findings.iter().find(|found| found.kind == "unfreed").map(|found| format!("New: {}", found.message))
-        }
+    let bytes = new.bytes_of(UNFREED)?;
+    match old.bytes_of(UNFREED) {
+        None => new.findings.iter().find(|found| found.kind == UNFREED).map(|found| format!("New: {}", found.message)),
         Some(before) => (bytes > before * (1.0 + tolerance)).then(|| {
             format!(
                 "{} is never freed, {} more than in the baseline.",
@@ -138,13 +140,18 @@ fn is_judged(run: &Run) -> bool {
 }
 
 /// Why a pass may mean less than it seems to.
-pub fn cautions(run: &Run) -> Vec<String> {
+pub fn cautions(run: &Run, kinds: &[&str]) -> Vec<String> {
+    let is_foreign = |kind: &&&str| {
+        ![ANY_WARNING, GROWTH].contains(kind) && formats::by_id(run.format).is_some_and(|own| !own.finds.contains(kind))
+    };
+    let foreign =
+        kinds.iter().filter(is_foreign).map(|kind| format!("its format never gives a finding of kind {kind}"));
     let cautions = [
         (!is_judged(run)).then(|| "no series could be judged for growth".to_owned()),
-        run.bytes_of("live_at_end")
-            .map(|_| "the run is incomplete, so what is still live does not count as unfreed".to_owned()),
+        run.is_incomplete()
+            .then(|| "the run is incomplete, so what is still live does not count as unfreed".to_owned()),
         (run.warnings > 0)
             .then(|| format!("{} about the file; `highwater report` lists them", counted(run.warnings, "warning"))),
     ];
-    cautions.into_iter().flatten().map(|caution| format!("{}: {caution}", run.name)).collect()
+    foreign.chain(cautions.into_iter().flatten()).map(|caution| format!("{}: {caution}", run.name)).collect()
 }

@@ -1,9 +1,11 @@
 //! What is worked out from a trace, the same way for every format.
 
+mod analysed;
 mod cards;
 pub mod compare;
 mod findings;
 #[cfg(not(target_arch = "wasm32"))]
+#[warn(dead_code)]
 pub mod gate;
 mod growth;
 mod level;
@@ -12,10 +14,11 @@ pub mod run;
 mod survivors;
 mod verdict;
 
+pub use analysed::Analysed;
 pub use level::TypedLevel;
 pub use verdict::{Trend, Verdict, verdict_table};
 
-use crate::model::{Finding, Role, Series, Style, Trace, Unit};
+use crate::model::{Finding, Role, Series, Style, Trace, UNFREED, Unit};
 use crate::options::{Focus, LIMIT};
 use crate::refusal::Result;
 use rustc_hash::FxHashMap;
@@ -42,7 +45,7 @@ impl Analysis {
                     limit.map(|limit| ((limit - verdict.settled) / verdict.rate_per_s * 1e9).max(0.0));
                 let leaks = trace.findings.iter().any(|finding| {
                     let is_about_series = finding.series.as_ref() == Some(&series.id);
-                    finding.kind == "unfreed"
+                    finding.kind == UNFREED
                         && (is_about_series || finding.cause.is_some() && finding.cause == series.cause)
                 });
                 findings.push(findings::growth(series, &verdict, limit, trace.ledger.is_some(), leaks));
@@ -77,19 +80,6 @@ fn limits<'a>(trace: &'a Trace, focus: &Focus) -> Result<FxHashMap<&'a str, f64>
 /// Whether a level stays in force until the next point, and from the last one to the end of the run.
 fn holds(style: Style) -> bool {
     matches!(style, Style::Steps | Style::Crosses | Style::Limit)
-}
-
-/// A stable sort by ascending key. Every caller shares one instance of the sort, which keeps the wasm small.
-fn sorted_by<T>(items: Vec<T>, key: impl Fn(&T) -> [i64; 3]) -> Vec<T> {
-    let mut order: Vec<([i64; 3], usize)> = items.iter().map(key).zip(0..).collect();
-    order.sort_unstable();
-    let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
-    order.into_iter().filter_map(|(_, index)| items[index].take()).collect()
-}
-
-/// A key for [`sorted_by`] that puts greater figures first.
-fn descending(figure: f64) -> i64 {
-    !crate::model::Points::encode_float(figure + 0.0)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Exact figures for a selected range of time.
 
-use super::{descending, holds, sorted_by, survivors};
-use crate::model::{Cell, Heading, Rows, Series, Table, TimeRange, Trace, Unit};
+use super::{holds, survivors};
+use crate::model::{Cell, Heading, Rows, Series, Table, TimeRange, Trace, Unit, descending, sorted_by};
 
 /// The figures of each series, and where allocations are paired, what was born in the range and survived it.
 pub fn tables(trace: &Trace, range: TimeRange) -> Vec<Table> {
@@ -29,6 +29,7 @@ struct Figures {
 impl Figures {
     fn of(series: &Series, range: TimeRange) -> Option<Self> {
         let (points, holds) = (&series.points, holds(series.style));
+        let range = TimeRange { end: range.end.min(series.ends_at.unwrap_or(range.end)), ..range };
         let mut inside = points.indexes(range);
         if holds && inside.start > 0 && (inside.is_empty() || points.time(inside.start) > range.begin) {
             inside.start -= 1;
@@ -177,6 +178,16 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn the_shorter_of_two_runs_is_not_stretched_to_the_longer() {
+        let mut builder = PointsBuilder::default();
+        [(0, 0), (5_000_000_000, 100)].into_iter().for_each(|(time, level)| builder.push(time, level));
+        let series = Series { ends_at: Some(10_000_000_000), ..Series::new("a", "b", Unit::Bytes, builder.finish(0)) };
+        let figures = Figures::of(&series, TimeRange { begin: 0, end: 100_000_000_000 }).unwrap();
+        assert_eq!((figures.rate_per_s, &figures.levels[5]), (Some(10.0), &Cell::Float(50.0)));
+        assert!(Figures::of(&series, TimeRange { begin: 11_000_000_000, end: 100_000_000_000 }).is_none());
     }
 
     #[test]

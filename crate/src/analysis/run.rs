@@ -3,9 +3,10 @@
 
 // Some of it is read only by the native command.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code))]
+#![cfg_attr(not(target_arch = "wasm32"), warn(dead_code))]
 
-use super::{Trend, descending, sorted_by};
-use crate::model::Unit;
+use super::Trend;
+use crate::model::{LIVE_AT_END, Unit, descending, sorted_by};
 use crate::refusal::{Refusal, Result};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -15,6 +16,7 @@ pub struct Run<'a> {
     pub name: &'a str,
     pub format: &'a str,
     pub duration_ns: Option<f64>,
+    pub is_cut: bool,
     pub series: Vec<Measured<'a>>,
     pub findings: Vec<Found<'a>>,
     pub warnings: usize,
@@ -43,6 +45,8 @@ pub struct Judged {
 pub struct Found<'a> {
     pub kind: &'a str,
     pub is_warning: bool,
+    /// Also where lost events make it no warning.
+    pub is_growth: bool,
     pub message: &'a str,
     pub series: Option<&'a str>,
     pub bytes: f64,
@@ -58,6 +62,7 @@ impl<'a> Run<'a> {
                 name: entry["name"].as_str()?,
                 format: entry["format"].as_str()?,
                 duration_ns: entry["totals"]["duration_ns"].as_f64(),
+                is_cut: entry["cut_off"] == true,
                 series: entry["series"].as_object()?.iter().map(Measured::read).collect::<Option<_>>()?,
                 findings: entry["findings"].as_array()?.iter().map(Found::read).collect::<Option<_>>()?,
                 warnings: entry["warnings"].as_array().map_or(0, Vec::len),
@@ -68,11 +73,16 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// The bytes of the findings of one kind; `None` if there is no such finding.
+    /// Something is live at its end, but a cut or a loss could explain that.
+    pub fn is_incomplete(&self) -> bool {
+        self.findings.iter().any(|found| found.kind == LIVE_AT_END)
+    }
+
+    /// The bytes of the blocks that findings of one kind name; `None` if there is no such finding.
     pub fn bytes_of(&self, kind: &str) -> Option<f64> {
         self.findings
             .iter()
-            .filter(|found| found.kind == kind)
+            .filter(|found| found.kind == kind && !found.is_growth)
             .map(|found| found.bytes)
             .reduce(|sum, bytes| sum + bytes)
     }
@@ -129,6 +139,11 @@ impl<'a> Measured<'a> {
         self.id == name || self.match_key == name
     }
 
+    /// Its id up to the first slash, less any pid.
+    pub fn family(&self) -> &'a str {
+        self.match_key.split('/').next().unwrap_or_default()
+    }
+
     pub fn falls(&self) -> bool {
         self.judged.is_some_and(|judged| judged.falls)
     }
@@ -137,9 +152,9 @@ impl<'a> Measured<'a> {
         self.judged.is_some_and(|judged| judged.trend == trend)
     }
 
-    /// Memory in use, as opposed to a count, a limit or what is left.
-    pub fn is_judged_size(&self) -> bool {
-        self.unit == Unit::Bytes && self.judged.is_some_and(|judged| !judged.falls)
+    /// Something in use, as opposed to a limit or what is left.
+    pub fn is_judged_in(&self, unit: Unit) -> bool {
+        self.unit == unit && self.judged.is_some_and(|judged| !judged.falls)
     }
 
     /// How fast it grows, without the sign; 0 unless it does.
@@ -162,6 +177,7 @@ impl<'a> Found<'a> {
         Some(Self {
             kind: finding["kind"].as_str()?,
             is_warning: finding["severity"].as_str()? == "warning",
+            is_growth: finding.get("rate_per_s").is_some(),
             message: finding["message"].as_str()?,
             series: finding["series"].as_str(),
             bytes: finding["bytes"].as_f64().unwrap_or(0.0),

@@ -1,7 +1,6 @@
 //! The allocations that were born in a range and outlived it, by type, size and age.
 
-use super::sorted_by;
-use crate::model::{Cell, Heading, Ledger, Rows, Table, TimeRange, Unit, row};
+use crate::model::{Cell, Heading, Ledger, Rows, Table, TimeRange, Unit, row, sorted_by};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::rc::Rc;

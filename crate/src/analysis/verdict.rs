@@ -1,5 +1,5 @@
-use super::{Analysis, descending, sorted_by};
-use crate::model::{Cell, Heading, Series, Table, Trace, Unit, row};
+use super::Analysis;
+use crate::model::{Cell, Heading, Series, Table, Trace, Unit, descending, row, sorted_by};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

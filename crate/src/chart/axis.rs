@@ -4,7 +4,7 @@ use super::drawing::{Align, Drawing, Rect, Shape};
 use super::scale::TimeScale;
 use super::scene::Scene;
 use super::{lines, ticks};
-use crate::model::{Mark, Style, shorten};
+use crate::model::{Mark, Style, shorten, utc};
 
 const TICK_ROW: f64 = 22.0;
 const MARK_ROW: f64 = 16.0;
@@ -25,7 +25,7 @@ impl<'a> Scene<'a> {
             (self.time_scale(self.range()).span() / 20_000).clamp(1, 999_999_999),
         );
         match self.epoch() {
-            Some(epoch) => format!("{} UTC, {elapsed}", ticks::utc(epoch, time, "%Y-%m-%d %H:%M:%S")),
+            Some(epoch) => format!("{} UTC, {elapsed}", utc(epoch, time, "%Y-%m-%d %H:%M:%S")),
             None => elapsed,
         }
     }
@@ -39,7 +39,7 @@ impl<'a> Scene<'a> {
         let mut drawing = Drawing::new(self.width, self.px(self.axis_height()));
         let (time, font, middle) =
             (self.time_scale(self.range()), self.font(11.0), self.px(if is_above_panels { 10.0 } else { 12.0 }));
-        let corner = self.epoch().map_or("time".to_owned(), |epoch| ticks::utc(epoch, time.range.begin, "%m-%d UTC"));
+        let corner = self.epoch().map_or("time".to_owned(), |epoch| utc(epoch, time.range.begin, "%m-%d UTC"));
         drawing.text(&corner, (self.px(8.0), middle), Align::Left, self.font(10.0), self.theme.muted);
         for (tick, label) in self.time_ticks() {
             let (x, half) = (time.x(tick), font.width(&label) / 2);

@@ -2,7 +2,7 @@
 
 use super::drawing::{Align, Drawing, Font, Ink, Rect, Shape};
 use super::scene::{RIGHT_MARGIN, Scene};
-use crate::model::{Panel, Severity, shorten};
+use crate::model::{Panel, Severity, counted, shorten};
 use crate::report::sheet::Sheet;
 
 const MARGIN: f64 = 16.0;
@@ -106,6 +106,11 @@ impl<'a> Layout<'a, '_> {
             self.drawing.add(Shape::Rects(dashes.iter().map(dash).collect()), scene.ink(series));
             self.drawing.text(&label, (x + scene.px(17.0), y), Align::Left, font, scene.theme.text);
             x += width;
+        }
+        let left_out =
+            (0..panel.series.len()).filter(|&index| !panel.series[index].is_hidden && !scene.is_shown(panel, index));
+        if let count @ 1.. = left_out.count() {
+            self.paragraph(&format!("{} not drawn", counted(count, "more line")), font, scene.theme.muted);
         }
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// How far the crosshair jumps to reach a point, in CSS pixels.
 const REACH: f64 = 6.0;
 const MOST_EVENTS: usize = 4;
-const MOST_ROWS: usize = 14;
+const MOST_ROWS: usize = 20;
 
 /// The pointer, in CSS pixels from a panel's top left corner.
 #[derive(Deserialize)]
@@ -24,7 +24,8 @@ pub struct Pointer {
 pub struct Readout {
     time: i64,
     label: String,
-    panels: Vec<(String, Vec<Reading>)>,
+    /// Each panel's id, its first readings, and how many it has in all.
+    panels: Vec<(String, Vec<Reading>, usize)>,
     /// Records, marks and spans at this time.
     lines: Vec<String>,
     /// The span under the pointer.
@@ -75,8 +76,7 @@ impl<'a> Scene<'a> {
                 .map(|mark| format!("{} at {}", shorten(&mark.label, 200), self.time_label(mark.time))),
         );
         lines.extend(nearest.iter().flat_map(|_| self.events_at(time)));
-        let panels =
-            self.open_panels().map(|panel| (panel.id.clone(), self.readings(panel, time, reach, nearest))).collect();
+        let panels = self.open_panels().map(|panel| self.readings(panel, time, reach, nearest)).collect();
         Some(Readout { time, label: self.time_label(time), panels, lines, span: span.map(|(_, range)| range) })
     }
 
@@ -101,7 +101,13 @@ impl<'a> Scene<'a> {
         Some((format!("{}: {duration}, from {}", shorten(name, 200), self.time_label(start)), (start, end)))
     }
 
-    fn readings(&self, panel: &'a Panel, time: i64, reach: i64, nearest: Option<(&Series, usize)>) -> Vec<Reading> {
+    fn readings(
+        &self,
+        panel: &'a Panel,
+        time: i64,
+        reach: i64,
+        nearest: Option<(&Series, usize)>,
+    ) -> (String, Vec<Reading>, usize) {
         let read = |series: &'a Series| {
             let snapped = nearest.filter(|(near, _)| near.id == series.id).map(|(_, index)| index);
             Some((series, snapped.or_else(|| index_at(series, time, reach))?, snapped.is_some()))
@@ -140,7 +146,7 @@ impl<'a> Scene<'a> {
                 is_nearest,
             }
         };
-        found.into_iter().take(MOST_ROWS).map(reading).collect()
+        (panel.id.clone(), found.iter().copied().take(MOST_ROWS).map(reading).collect(), found.len())
     }
 
     /// The time of the next or previous point of any series on show in a panel.

@@ -3,14 +3,14 @@
 use super::drawing::{Font, Ink};
 use super::palette::{self, Theme};
 use super::scale::{TimeScale, px};
-use crate::analysis::{Trend, Verdict};
+use crate::analysis::{Analysed, Trend, Verdict};
 use crate::model::{Clock, Panel, Series, TimeRange, Unit};
-use crate::report::Analysed;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 /// More lines than this cannot be told apart; the rest are off until the user turns them on.
 const MOST_LINES: usize = 40;
+const MOST_SUSPECTS: usize = 12;
 /// More loads than this are drawn as rows of a heat map.
 const MOST_LOAD_LINES: usize = 16;
 const MOST_HEAT_ROWS: usize = 512;
@@ -46,6 +46,8 @@ pub struct Scene<'a> {
     pub scale: f64,
     inks: FxHashMap<&'a str, Ink>,
     choices: FxHashMap<&'a str, bool>,
+    /// The series that the first findings name. They are drawn however many lie before them.
+    suspects: Vec<&'a str>,
 }
 
 impl<'a> Scene<'a> {
@@ -54,7 +56,9 @@ impl<'a> Scene<'a> {
         let (on, off) =
             (view.show.iter().map(|id| (id.as_str(), true)), view.hide.iter().map(|id| (id.as_str(), false)));
         let (inks, width) = (palette::series_inks(&analysed.trace, theme), px(css_width, scale));
-        Self { analysed, view, theme, width, scale, inks, choices: on.chain(off).collect() }
+        let named = analysed.analysis.findings.iter().filter_map(|finding| finding.series.as_deref());
+        let suspects = named.take(MOST_SUSPECTS).collect();
+        Self { analysed, view, theme, width, scale, inks, choices: on.chain(off).collect(), suspects }
     }
 
     pub fn px(&self, css_pixels: f64) -> i32 {
@@ -118,7 +122,10 @@ impl<'a> Scene<'a> {
     /// The group's panels in the user's order, each with whether it is open.
     pub fn panels(&self) -> Vec<(&'a Panel, bool)> {
         let (group, metrics) = (self.group(), &self.analysed.focus.metrics);
-        let place = |panel: &Panel| metrics.iter().position(|metric| *metric == panel.id || metric == panel.metric());
+        let place = |panel: &Panel| {
+            let names = [&panel.id, &panel.view_key(), panel.metric()];
+            metrics.iter().position(|metric| names.contains(&metric.as_str()))
+        };
         let in_group =
             self.analysed.trace.panels.iter().filter(|panel| panel.group.is_none() || panel.group.as_deref() == group);
         let is_open = |panel: &Panel| if metrics.is_empty() { !panel.is_hidden } else { place(panel).is_some() };
@@ -141,7 +148,8 @@ impl<'a> Scene<'a> {
     pub fn is_shown(&self, panel: &Panel, index: usize) -> bool {
         let (series, most) =
             (&panel.series[index], if panel.unit == Unit::Percent { MOST_HEAT_ROWS } else { MOST_LINES });
-        self.choices.get(series.id.as_str()).copied().unwrap_or(!series.is_hidden && index < most)
+        let by_default = || !series.is_hidden && (index < most || self.suspects.contains(&series.id.as_str()));
+        self.choices.get(series.id.as_str()).copied().unwrap_or_else(by_default)
     }
 
     pub fn shown_series(&self, panel: &'a Panel) -> Vec<&'a Series> {

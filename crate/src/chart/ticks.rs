@@ -1,6 +1,6 @@
 //! Round ticks and their labels.
 
-use crate::model::{TimeRange, Unit};
+use crate::model::{TimeRange, Unit, utc};
 
 const SECOND: i64 = 1_000_000_000;
 const MINUTE: i64 = 60 * SECOND;
@@ -70,16 +70,6 @@ fn fraction(time: i64, step: i64) -> String {
         0 => String::new(),
         decimals => format!(".{:09}", time.rem_euclid(SECOND))[..=decimals].to_owned(),
     }
-}
-
-/// Fills in `%Y`, `%m`, `%d`, `%H`, `%M` and `%S`. This keeps jiff's whole `strftime` out of the page.
-pub fn utc(epoch: i64, time: i64, pattern: &str) -> String {
-    let moment = jiff::Timestamp::from_nanosecond(i128::from(epoch) + i128::from(time)).unwrap_or_default();
-    let date = jiff::tz::Offset::UTC.to_datetime(moment);
-    let fields =
-        [("%m", date.month()), ("%d", date.day()), ("%H", date.hour()), ("%M", date.minute()), ("%S", date.second())];
-    let with_year = pattern.replace("%Y", &date.year().to_string());
-    fields.into_iter().fold(with_year, |text, (field, value)| text.replace(field, &format!("{value:02}")))
 }
 
 #[cfg(test)]

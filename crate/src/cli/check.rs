@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let failed = tests.iter().filter(|test| !test.failures.is_empty()).count();
     let top = Focus::parse(&flags.options)?.top;
     let mut lines: Vec<String> = tests.iter().flat_map(|test| lines_of(test, top)).collect();
-    lines.extend(runs.iter().flat_map(gate::cautions).map(|caution| format!("note  {caution}")));
+    lines.extend(runs.iter().flat_map(|run| gate::cautions(run, &kinds)).map(|caution| format!("note  {caution}")));
     lines.push(match failed {
         0 => format!("Passed {}.", counted(tests.len(), "check")),
         _ => format!("Failed {failed} of {}.", counted(tests.len(), "check")),

@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         };
     let comparison = Comparison::of(&only_trace(&arguments.before)?, &only_trace(&arguments.after)?)?;
     if arguments.json {
-        print(&format!("{:#}\n", json::comparison(&comparison)))?;
+        print(&text::json(&json::comparison(&comparison)))?;
     } else {
         let Comparison { headline, sentences, table, .. } = &comparison;
         let most = Focus::parse(&arguments.flags.options)?.top.saturating_mul(ROWS_PER_SERIES);

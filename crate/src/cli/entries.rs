@@ -3,6 +3,7 @@
 use super::files;
 use super::flags::Flags;
 use crate::input::{Source, Unpacker, read_head};
+use crate::options::Focus;
 use crate::refusal::{Refusal, Result, refuse};
 use crate::report::json;
 use serde_json::Value;
@@ -11,6 +12,11 @@ use std::rc::Rc;
 
 /// One entry for each trace. Any input that cannot be read is a refusal: a gate must not pass on a part.
 pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<Value>> {
+    if Focus::parse(&flags.options)?.range.is_some() {
+        refuse!(
+            "whole runs are checked and compared, so --begin and --end do not apply. --warm-up leaves out a run's start"
+        );
+    }
     let (mut entries, mut traces) = (Vec::new(), Vec::new());
     for path in paths {
         match saved_report(path).map_err(|cause| Refusal::new(format_args!("{}: {cause}", path.display())))? {

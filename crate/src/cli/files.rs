@@ -1,12 +1,12 @@
 //! Reads the paths on the command line into analysed traces.
 
 use super::flags::Flags;
+use crate::analysis::Analysed;
 use crate::input::{Bundle, Source, Storage};
 use crate::intake::Intake;
 use crate::load::{Job, Planned, Rejected};
 use crate::options::Focus;
 use crate::refusal::{Refusal, Result};
-use crate::report::Analysed;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};

@@ -4,10 +4,11 @@ use super::complain;
 use super::files::Loaded;
 use super::flags::Flags;
 use super::png::rasterise;
+use crate::analysis::Analysed;
 use crate::chart::{self, Caption, Scene, View};
 use crate::refusal::{Refusal, Result};
 use crate::report::document::document;
-use crate::report::{Analysed, json, markdown, saved};
+use crate::report::{json, markdown, saved, text};
 use std::path::{Path, PathBuf};
 
 const VIEWER_NAME: &str = "highwater.html";
@@ -75,7 +76,8 @@ impl<'a> Output<'a> {
     pub fn write(&self, loaded: &Loaded, flags: &Flags, viewer: Option<&Viewer>) -> Result<()> {
         let traces: Vec<&Analysed> = loaded.traces.iter().map(|(_, analysed)| analysed).collect();
         let as_markdown = |analysed: &&Analysed| {
-            markdown::render(&document(analysed, analysed.focus.top, MARKDOWN_LISTING_ROWS, None))
+            let most_listed = if analysed.focus.all_rows { usize::MAX } else { MARKDOWN_LISTING_ROWS };
+            markdown::render(&document(analysed, analysed.focus.most_rows(), most_listed, None))
         };
         let content = match self.kind {
             Kind::Png => rasterise(&svg(&traces, PNG_SCALE))?,
@@ -105,7 +107,7 @@ impl<'a> Output<'a> {
 }
 
 pub fn json_text(loaded: &Loaded) -> String {
-    format!("{:#}\n", json::report(loaded.traces.iter().map(|(_, analysed)| json::trace(analysed)).collect()))
+    text::json(&json::report(loaded.traces.iter().map(|(_, analysed)| json::trace(analysed)).collect()))
 }
 
 /// A panel that one trace lacks is left out, but a choice that leaves nothing is likely a mistake.

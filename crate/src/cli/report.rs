@@ -35,9 +35,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let loaded = files::load(&arguments.paths, &arguments.flags)?;
     if !loaded.traces.is_empty() {
         output::check_metrics(&loaded);
-        let as_text = |(_, analysed): &(_, crate::report::Analysed)| {
-            let most = if analysed.focus.all_rows { usize::MAX } else { analysed.focus.top };
-            text::render(&document(analysed, most, usize::MAX, None))
+        let as_text = |(_, analysed): &(_, crate::analysis::Analysed)| {
+            text::render(&document(analysed, analysed.focus.most_rows(), usize::MAX, None))
         };
         print(&if arguments.json { output::json_text(&loaded) } else { loaded.traces.iter().map(as_text).collect() })?;
         for output in outputs {

@@ -29,6 +29,9 @@ pub struct Format {
     /// A file or folder under `tests/fixtures/ID/` that the empty page offers, and a few words on what it shows.
     pub example: (&'static str, &'static str),
     pub options: &'static [OptionSpec],
+    /// The kinds of finding that it can give, besides growth.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "only `highwater check` reads it"))]
+    pub finds: &'static [&'static str],
     pub input: Input,
 }
 

@@ -6,6 +6,7 @@ use crate::limits;
 use crate::model::Unit;
 use crate::refusal::{Result, refuse};
 use flate2::bufread::MultiGzDecoder;
+use rustc_hash::FxHashMap;
 use std::io::{self, BufReader, Read};
 use zip::read::read_zipfile_from_stream;
 use zip::{CompressionMethod, ZipArchive};
@@ -134,7 +135,7 @@ impl Unpacking<'_> {
     }
 
     fn untar(&mut self, plain: &Source) -> Result<()> {
-        let mut tar = tar::Archive::new(plain.reader());
+        let (mut tar, mut stored) = (tar::Archive::new(plain.reader()), FxHashMap::default());
         for (index, entry) in tar.entries_with_seek()?.enumerate() {
             self.yielded.add(1, 0)?;
             match entry {
@@ -144,7 +145,21 @@ impl Unpacking<'_> {
                     if file.len < entry.size() {
                         self.damage = Some(format!("the archive is cut off inside {name}"));
                     }
+                    stored.insert(tidy_path(&name), file.clone());
                     self.add(file);
+                }
+                Ok(entry) if entry.header().entry_type().is_hard_link() => {
+                    let target = tidy_path(&String::from_utf8_lossy(&entry.link_name_bytes().unwrap_or_default()));
+                    let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                    if let Some(file) = stored.get(&target).cloned() {
+                        self.yielded.add(0, file.len)?;
+                        self.add(Source { name, ..file });
+                    }
+                }
+                Ok(entry) if entry.header().entry_type().is_gnu_sparse() => {
+                    let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                    self.damage =
+                        Some(format!("{name} is left out, since tar stored it as a sparse file. Unpack it first"));
                 }
                 Ok(_) => {}
                 Err(error) => {
@@ -162,11 +177,13 @@ impl Unpacking<'_> {
         Ok(Source::new(name, storage, len))
     }
 
-    fn add(&mut self, mut file: Source) {
-        let parts: Vec<&str> = file.name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-        file.name = parts.join("/");
-        self.files.push(file);
+    fn add(&mut self, file: Source) {
+        self.files.push(Source { name: tidy_path(&file.name), ..file });
     }
+}
+
+fn tidy_path(path: &str) -> String {
+    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
 }
 
 /// Ends quietly at damage, so that what came before it is kept, and fails past the expansion limit.

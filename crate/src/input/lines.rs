@@ -138,8 +138,12 @@ impl<F: LineFormat + 'static> Reader for LineReader<F> {
         if let Some(first_end) = memchr2(b'\n', b'\r', lines) {
             self.hold(&lines[..first_end]);
             let mut first = std::mem::take(&mut self.unended);
-            first.push(b'\n');
-            self.read_lines(&first, log)?;
+            if first.len() > limits::LINE_BYTES {
+                self.read_line(&first, log)?;
+            } else {
+                first.push(b'\n');
+                self.read_lines(&first, log)?;
+            }
             let second = first_end + if lines[first_end..].starts_with(b"\r\n") { 2 } else { 1 };
             self.read_lines(&lines[second..], log)?;
         }

@@ -4,6 +4,7 @@ use super::Job;
 use crate::formats::{self, Input};
 use crate::input::{Bundle, Source, Spool, Yield, is_archive, read_head, unpack_archive};
 use crate::limits;
+use crate::model::sorted_by;
 use crate::refusal::{Refusal, Result, refuse};
 
 /// A file that gives no trace.
@@ -37,8 +38,15 @@ impl Found {
     }
 }
 
-/// The name of the trace that a file is a part of, its place among the parts, and the file as a job of its own.
-type Part = (String, i64, Job);
+/// One of the files that a trace is spread over.
+struct Part {
+    trace_name: String,
+    /// Among the trace's parts.
+    order: i64,
+    /// In its bundle.
+    place: usize,
+    job: Job,
+}
 
 struct Search<'a> {
     spool: Spool,
@@ -54,26 +62,35 @@ impl Search<'_> {
             bundle.sources.retain(|source| !source.name.split('/').any(is_hidden));
             bundle.sources.sort_by(|left, right| left.name.cmp(&right.name));
         }
-        let mut found = claim_folders(&mut bundle);
-        let mut parts = Vec::new();
-        for source in &bundle.sources {
-            match self.file(source, &bundle.damage, &mut parts) {
-                Ok(inside) => found.extend(inside),
-                Err(refusal) => found.push(Found::Unreadable(Rejected { name: source.name.clone(), refusal })),
-            }
+        let mut claimed = claim_folders(&mut bundle);
+        let (mut found, mut parts) = (Vec::new(), Vec::new());
+        for (place, source) in bundle.sources.iter().enumerate() {
+            let inside = self
+                .file(source, place, &bundle.damage, &mut parts)
+                .unwrap_or_else(|refusal| vec![Found::Unreadable(Rejected { name: source.name.clone(), refusal })]);
+            found.extend(inside.into_iter().map(|each| (place, each)));
             if self.charge(0).is_err() {
                 break;
             }
         }
-        found.extend(join_parts(parts).map(Found::Trace));
-        without_strays(bundle, found)
+        // The order matters: of two runs, the first is the earlier.
+        found.extend(join_parts(parts));
+        let found = sorted_by(found, |(place, _): &(usize, Found)| [*place as i64, 0, 0]);
+        claimed.extend(found.into_iter().map(|(_, each)| each));
+        without_strays(bundle, claimed)
     }
 
     fn charge(&mut self, bytes: usize) -> Result<()> {
         self.yielded.as_mut().map_or(Ok(()), |yielded| yielded.add(0, bytes as u64))
     }
 
-    fn file(&mut self, source: &Source, damage: &Option<String>, parts: &mut Vec<Part>) -> Result<Vec<Found>> {
+    fn file(
+        &mut self,
+        source: &Source,
+        place: usize,
+        damage: &Option<String>,
+        parts: &mut Vec<Part>,
+    ) -> Result<Vec<Found>> {
         let (name, head) = (source.name.clone(), read_head(source)?);
         // A gzipped entry expands once more.
         self.charge(if head.len() as u64 > source.len { head.len() } else { 0 })?;
@@ -81,13 +98,16 @@ impl Search<'_> {
             return self.archive(source, &head, damage);
         }
         let Some(format) = formats::recognise(&head) else {
-            return Ok(vec![Found::Stray(Rejected { name, refusal: why_unknown(source, &head) })]);
+            if let Some(cause) = why_sealed(source, &head) {
+                refuse!("{cause}");
+            }
+            return Ok(vec![Found::Stray(Rejected { name, refusal: why_unknown(&head) })]);
         };
         let job = Job { name, format, sources: vec![source.clone()], damage: damage.clone() };
         if let Input::Stream { parts: Some(rule), .. } = &format.input
             && let Some(trace_name) = (rule.trace_name)(&job.name)
         {
-            parts.push((trace_name, (rule.order)(&head), job));
+            parts.push(Part { trace_name, order: (rule.order)(&head), place, job });
             return Ok(Vec::new());
         }
         Ok(vec![Found::Trace(job)])
@@ -143,34 +163,44 @@ fn claim_folders(bundle: &mut Bundle) -> Vec<Found> {
     found
 }
 
-fn join_parts(mut parts: Vec<Part>) -> impl Iterator<Item = Job> {
-    parts.sort_by(|left, right| (&left.0, left.1).cmp(&(&right.0, right.1)));
-    let mut joined: Vec<(String, Job)> = Vec::new();
-    for (trace_name, _, part) in parts {
-        match joined.last_mut() {
-            // The same file name twice is two runs, from two folders.
-            Some((name, job)) if *name == trace_name && job.sources.iter().all(|source| source.name != part.name) => {
-                job.name = trace_name;
-                job.sources.extend(part.sources);
+fn join_parts(mut parts: Vec<Part>) -> impl Iterator<Item = (usize, Found)> {
+    parts.sort_by(|left, right| (&left.trace_name, left.order).cmp(&(&right.trace_name, right.order)));
+    let mut joined: Vec<Part> = Vec::new();
+    for part in parts {
+        // The same file name twice is two runs, from two folders.
+        let is_continued = |first: &&mut Part| {
+            first.trace_name == part.trace_name && first.job.sources.iter().all(|source| source.name != part.job.name)
+        };
+        match joined.last_mut().filter(is_continued) {
+            Some(first) => {
+                first.job.name = part.trace_name;
+                first.job.sources.extend(part.job.sources);
             }
-            _ => joined.push((trace_name, part)),
+            None => joined.push(part),
         }
     }
-    joined.into_iter().map(|(_, job)| job)
+    joined.into_iter().map(|part| (part.place, Found::Trace(part.job)))
 }
 
-fn why_unknown(source: &Source, head: &[u8]) -> Refusal {
-    let cause = match head {
+/// Why a file's content cannot be seen, if so.
+fn why_sealed(source: &Source, head: &[u8]) -> Option<&'static str> {
+    Some(match head {
         [] if source.len > 32 => "its gzip stream is damaged",
-        blank if blank.trim_ascii().is_empty() => "the file is empty. A tracer leaves it so when the run had no events",
+        [0x1f, 0x8b, ..] => "it is gzipped twice. Unpack it once first",
         [0x28, 0xb5, 0x2f, 0xfd, ..]
         | [0xfd, b'7', b'z', b'X', b'Z', ..]
         | [b'B', b'Z', b'h', ..]
         | [b'7', b'z', 0xbc, ..] => "it is compressed with something other than gzip or zip. Unpack it first",
+        _ => return None,
+    })
+}
+
+fn why_unknown(head: &[u8]) -> Refusal {
+    let cause = match head {
+        blank if blank.trim_ascii().is_empty() => "the file is empty. A tracer leaves it so when the run had no events",
         [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
             "it looks like UTF-16 with no byte order mark. Save it as UTF-8"
         }
-        [0x1f, 0x8b, ..] => "it is gzipped twice. Unpack it once first",
         long if long.len() == limits::HEAD_BYTES => "the content of its first MiB fits no known trace format",
         _ => "its content fits no known trace format",
     };

@@ -144,8 +144,8 @@ impl Panel {
     }
 
     /// What a view calls it: the same panel of another group then opens in its place.
-    pub fn view_key(&self) -> &str {
-        if self.group.is_some() { self.metric() } else { &self.id }
+    pub fn view_key(&self) -> String {
+        self.group.as_ref().map_or_else(|| self.id.clone(), |group| self.id.replacen(&format!(".{group}"), "", 1))
     }
 
     /// Its id up to the first dot.

@@ -1,4 +1,4 @@
-use super::{Cell, Column, Finding, Ledger, Log, Panel, Series, Snapshots, Table, Unit};
+use super::{Cell, Column, Finding, Ledger, Log, Panel, Series, Snapshots, Table, Unit, utc};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -28,6 +28,13 @@ pub enum Clock {
     Epoch(i64),
     /// A named clock that other files of the same run also use.
     Shared(&'static str, i64),
+}
+
+impl Clock {
+    /// A time before September 2001 is one since boot, or from a board with no clock.
+    pub fn dated(origin: i64) -> Option<Self> {
+        (origin >= 1_000_000_000_000_000_000).then_some(Self::Epoch(origin))
+    }
 }
 
 #[derive(Clone)]
@@ -128,6 +135,15 @@ impl Trace {
     pub fn all_totals(&self) -> impl Iterator<Item = Total> {
         let duration = self.duration_ns.map(|ns| Total::new("duration_ns", "Duration", Unit::Ns, ns).key(""));
         self.totals.iter().cloned().chain(duration)
+    }
+
+    /// The first and the last moment in UTC, where the trace has dates.
+    pub fn dates(&self) -> Option<[String; 2]> {
+        let Clock::Epoch(epoch) = self.clock else { return None };
+        Some([0, self.duration_ns?].map(|time| {
+            let fraction = (epoch % 1_000_000_000 + time).rem_euclid(1_000_000_000);
+            format!("{}.{fraction:09}Z", utc(epoch, time, "%Y-%m-%dT%H:%M:%S"))
+        }))
     }
 
     /// Drops what has no points, and numbers a repeated id: names come from the file, so one may be "total".

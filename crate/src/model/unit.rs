@@ -21,6 +21,7 @@ pub enum Unit {
 }
 
 const KIB: f64 = 1024.0;
+pub const MIB: f64 = KIB * KIB;
 const SIZE_STEPS: [(f64, &str); 6] = [
     (1.0, "B"),
     (KIB, "KiB"),

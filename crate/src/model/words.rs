@@ -17,10 +17,23 @@ pub fn shorten(text: &str, characters: usize) -> Cow<'_, str> {
     }
 }
 
-/// Text from a trace must not move the cursor, colour the terminal or reverse the line.
+/// It could move the cursor, colour the terminal or reverse the line.
+pub fn acts_on_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Without what acts on a terminal, or is not allowed in SVG.
 pub fn printable(text: &str) -> String {
-    let acts = |character: char| {
-        character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.chars().map(|character| if acts(character) { char::REPLACEMENT_CHARACTER } else { character }).collect()
+    let is_unfit = |character| acts_on_terminal(character) || matches!(character, '\u{fffe}' | '\u{ffff}');
+    text.chars().map(|character| if is_unfit(character) { char::REPLACEMENT_CHARACTER } else { character }).collect()
+}
+
+/// Fills in `%Y`, `%m`, `%d`, `%H`, `%M` and `%S`. This keeps jiff's whole `strftime` out of the page.
+pub fn utc(epoch: i64, time: i64, pattern: &str) -> String {
+    let moment = jiff::Timestamp::from_nanosecond(i128::from(epoch) + i128::from(time)).unwrap_or_default();
+    let date = jiff::tz::Offset::UTC.to_datetime(moment);
+    let fields =
+        [("%m", date.month()), ("%d", date.day()), ("%H", date.hour()), ("%M", date.minute()), ("%S", date.second())];
+    let with_year = pattern.replace("%Y", &date.year().to_string());
+    fields.into_iter().fold(with_year, |text, (field, value)| text.replace(field, &format!("{value:02}")))
 }

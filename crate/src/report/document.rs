@@ -1,9 +1,9 @@
 //! What a report for people says, in order, before it has a markup.
 
-use super::Analysed;
 use super::sheet::Sheet;
+use crate::analysis::Analysed;
 use crate::chart::{self, Caption, Scene, View};
-use crate::model::{Severity, Unit, counted, shorten};
+use crate::model::{GROWTH, Severity, Unit, counted, shorten};
 
 const PICTURE_WIDTH: f64 = 1100.0;
 const MOST_WARNINGS: usize = 20;
@@ -66,11 +66,11 @@ fn findings(analysed: &Analysed) -> Vec<(Option<Severity>, String)> {
     let cards = analysed.cards().map(|card| {
         let related: Vec<&str> = card[1..]
             .iter()
-            .filter(|finding| finding.kind == "growth")
+            .filter(|finding| finding.kind == GROWTH)
             .filter_map(|finding| finding.series.as_deref())
             .collect();
         let others =
-            card[1..].iter().filter(|finding| finding.kind != "growth").map(|finding| format!(" {}", finding.message));
+            card[1..].iter().filter(|finding| finding.kind != GROWTH).map(|finding| format!(" {}", finding.message));
         let growing =
             (!related.is_empty()).then(|| format!(" Growing with it: {}.", shorten(&related.join(", "), 300)));
         (Some(card[0].severity), [card[0].message.clone()].into_iter().chain(others).chain(growing).collect())

@@ -1,7 +1,6 @@
 //! The JSON report. Its keys and meanings are fixed once released; docs/report.md lists them.
 
-use super::Analysed;
-use crate::analysis::{Verdict, range};
+use crate::analysis::{Analysed, Verdict, range};
 use crate::model::{Cell, Rows, Series, Table, TimeRange};
 use crate::options::Focus;
 use serde_json::{Map, Value, json};
@@ -24,6 +23,12 @@ pub fn trace(analysed: &Analysed) -> Value {
         "records": trace.log.records,
         "skipped": trace.log.skipped,
     });
+    if trace.log.is_cut {
+        entry["cut_off"] = true.into();
+    }
+    if let Some(dates) = trace.dates() {
+        [entry["begin_utc"], entry["end_utc"]] = dates.map(Value::from);
+    }
     entry["totals"] = totals.map(|total| (total.id, json!(total.value))).collect();
     let figures = |series: &Series| series_figures(series, analysis.verdicts.get(&series.id));
     entry["series"] = trace.series().map(|series| (series.id.as_str(), figures(series))).collect();

@@ -1,6 +1,5 @@
 //! Reports: JSON for programs, and a document for people in several markups.
 
-mod analysed;
 #[cfg(target_arch = "wasm32")]
 pub mod csv;
 pub mod document;
@@ -10,8 +9,7 @@ pub mod markdown;
 pub mod saved;
 pub mod sheet;
 #[cfg(not(target_arch = "wasm32"))]
+#[warn(dead_code)]
 pub mod text;
 #[cfg(target_arch = "wasm32")]
 pub mod wikitext;
-
-pub use analysed::Analysed;

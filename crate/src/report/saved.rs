@@ -2,7 +2,8 @@
 //! Every later release must open what an earlier one saved.
 
 use super::document::document;
-use super::{Analysed, html};
+use super::html;
+use crate::analysis::Analysed;
 use crate::chart::View;
 use crate::formats::Input;
 use crate::input::{Bundle, Source, Spool};
@@ -40,6 +41,9 @@ struct Data<'a> {
 #[derive(Serialize, Deserialize)]
 struct SavedTrace<'a> {
     folder: Option<String>,
+    /// What was wrong with the archive that it came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    damage: Option<String>,
     #[serde(borrow)]
     files: Vec<SavedFile<'a>>,
 }
@@ -101,6 +105,7 @@ fn pack(jobs: &[Job]) -> Result<Option<Vec<SavedTrace<'static>>>> {
         }
         traces.push(SavedTrace {
             folder: matches!(job.format.input, Input::Folder { .. }).then(|| job.name.clone()),
+            damage: job.damage.clone(),
             files,
         });
     }
@@ -150,11 +155,11 @@ pub fn open(source: &Source, spool: Spool) -> Result<Option<Saved>> {
         limits::check_expansion(source.len, unpacked_bytes).map(|()| Source::new(&file.name, storage, len))
     };
     let mut bundles = Vec::new();
-    for SavedTrace { folder, files } in traces {
+    for SavedTrace { folder, damage, files } in traces {
         bundles.push(Bundle {
             name: folder,
             sources: files.into_iter().map(&mut unpack).collect::<Result<_>>()?,
-            damage: None,
+            damage,
         });
     }
     Ok(Some(Saved { link: view, bundles }))

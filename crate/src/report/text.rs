@@ -46,3 +46,15 @@ pub fn sheet(sheet: &Sheet) -> String {
     text.extend(sheet.footer.iter().map(|footer| format!("  {footer}\n")));
     text
 }
+
+/// Indented, and with all escaped that could act on a terminal. JSON itself escapes only some of that.
+pub fn json(value: &serde_json::Value) -> String {
+    let mut text = String::new();
+    for character in format!("{value:#}\n").chars() {
+        match character != '\n' && crate::model::acts_on_terminal(character) {
+            true => text += &format!("\\u{:04x}", u32::from(character)),
+            false => text.push(character),
+        }
+    }
+    text
+}

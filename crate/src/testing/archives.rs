@@ -114,3 +114,40 @@ fn what_holds_no_trace_is_refused_with_the_cause() {
         assert!(matches!(&outcomes[..], [Err(refusal)] if refusal.contains(cause)), "{cause}: {outcomes:?}");
     }
 }
+
+#[test]
+fn a_file_that_cannot_be_looked_into_is_never_passed_over() {
+    let damaged = [&gzip(b"")[..10], &[0xff; 40]].concat();
+    let outcomes = outcomes(tar(&[("a.csv", rows()), ("b.csv.gz", damaged), ("c.zst", b"\x28\xb5\x2f\xfd".to_vec())]));
+    assert!(matches!(&outcomes[..], [Ok(_), Err(_), Err(_)]), "{outcomes:?}");
+}
+
+#[test]
+fn traces_keep_their_order_also_where_a_name_looks_like_a_part() {
+    let log = fixture_files("uprofile/two-gpus.log").remove(0).1;
+    let outcomes = outcomes(tar(&[("run_1.log", &log), ("run_2.log", &log)]));
+    assert_eq!(outcomes, ["run_1.log", "run_2.log"].map(|name| Ok(name.to_owned())));
+}
+
+#[test]
+fn a_hard_link_in_a_tar_is_the_file_that_it_names() {
+    let mut archive = tar(&[("a.csv", rows())]);
+    archive.truncate(archive.len() - 1024);
+    let (mut builder, mut header) = (::tar::Builder::new(archive), ::tar::Header::new_gnu());
+    header.set_entry_type(::tar::EntryType::Link);
+    header.set_size(0);
+    builder.append_link(&mut header, "b.csv", "./a.csv").unwrap();
+    assert_eq!(outcomes(builder.into_inner().unwrap()), ["a.csv", "b.csv"].map(|name| Ok(name.to_owned())));
+}
+
+#[test]
+fn a_saved_report_remembers_the_damage_of_its_archive() {
+    use crate::report::saved;
+    let job = super::job(vec![("cut.tar".to_owned(), cut(tar(&[("mem.csv", rows())])))]).unwrap();
+    let viewer = "<!doctype html><title>Highwater</title><div id=\"saved\"></div>";
+    let (jobs, mut page) = ([job], Vec::new());
+    let interactive = saved::Interactive { viewer, jobs: &jobs, link: Vec::new() };
+    saved::write(&[], &Default::default(), Some(interactive), &mut page).unwrap();
+    let report = crate::report([("report.html", page)], &[]).unwrap();
+    assert_eq!(report["traces"][0]["warnings"][0]["message"], "the archive is cut off inside mem.csv");
+}

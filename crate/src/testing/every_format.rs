@@ -1,10 +1,11 @@
 //! Seeded trials on every fixture of every registered format.
 
 use super::{analyse, fixture_files, fixtures_of, job};
+use crate::analysis::Analysed;
 use crate::formats::{self, Format, Input};
 use crate::load::Loader;
 use crate::options::{Focus, Options};
-use crate::report::{Analysed, json};
+use crate::report::json;
 
 pub fn every_fixture() -> impl Iterator<Item = (&'static Format, String)> {
     formats::all().flat_map(|format| fixtures_of(format).into_iter().map(move |path| (format, path)))

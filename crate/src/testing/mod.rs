@@ -5,12 +5,13 @@ mod every_format;
 mod packing;
 mod saved_forms;
 
+use crate::analysis::Analysed;
 use crate::formats::Format;
 use crate::input::{Bundle, Source};
 use crate::load::{self, Job};
 use crate::options::{Focus, Options};
 use crate::refusal::Result;
-use crate::report::{Analysed, json};
+use crate::report::json;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 

@@ -63,14 +63,14 @@ impl Session {
                 )?;
             }
             Export::TableCsv(arrangement) => {
-                let arranged = self.tables.arrange(shown, &arrangement)?;
+                let arranged = self.tables.arrange(shown, &arrangement, usize::MAX)?;
                 csv::table(&arranged.table, &*arranged.rows, arranged.order(), output)?;
             }
             Export::Text { markup, table } => {
                 let parts = match table {
                     None => document(shown, SUMMARY_ROWS, COPIED_ROWS, None),
                     Some(arrangement) => {
-                        let arranged = self.tables.arrange(shown, &arrangement)?;
+                        let arranged = self.tables.arrange(shown, &arrangement, shown.focus.top)?;
                         vec![Part::Sheet(Sheet::new(
                             &arranged.table,
                             &*arranged.rows,

@@ -9,12 +9,12 @@ mod tree;
 
 pub use combine::Mode;
 
+use crate::analysis::Analysed;
 use crate::chart::{self, Caption, Drawing, Pointer, Scene, View};
 use crate::load::Job;
 use crate::model::Trace;
 use crate::options::{Focus, Options};
 use crate::refusal::{Refusal, Result};
-use crate::report::Analysed;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::rc::Rc;
@@ -60,6 +60,8 @@ pub struct Session {
     mode: Mode,
     /// One for each job.
     parts: Vec<Analysed>,
+    /// Where each part's time zero lies on the tab's axis.
+    delays: Vec<i64>,
     /// What the tab shows, where that is made of several parts.
     combined: Option<Analysed>,
     tables: tables::Cache,
@@ -71,16 +73,16 @@ impl Session {
         let focus = Focus::parse(&Options::default())?;
         let (jobs, traces): (Vec<Job>, Vec<Rc<Trace>>) =
             traces.into_iter().map(|(job, trace)| (job, Rc::new(trace))).unzip();
-        let (tables, tree) = Default::default();
-        let mut session = Self { jobs, mode, parts: Vec::new(), combined: None, tables, tree };
+        let ((tables, tree), delays) = (Default::default(), combine::delays(&traces, mode)?);
+        let mut session = Self { jobs, mode, parts: Vec::new(), delays, combined: None, tables, tree };
         session.analyse(traces, &focus)?;
         Ok(session)
     }
 
     fn analyse(&mut self, traces: Vec<Rc<Trace>>, focus: &Focus) -> Result<()> {
-        let parts: Vec<Analysed> =
-            traces.into_iter().map(|trace| Analysed::new(trace, focus.clone())).collect::<Result<_>>()?;
-        self.combined = combine::combine(&parts, self.mode)?;
+        let analyse = |(trace, delay): (Rc<Trace>, &i64)| Analysed::new(trace, focus.for_later_start(*delay));
+        let parts: Vec<Analysed> = traces.into_iter().zip(&self.delays).map(analyse).collect::<Result<_>>()?;
+        self.combined = combine::combine(&parts, self.mode, focus)?;
         self.parts = parts;
         self.tables = tables::Cache::default();
         Ok(())
@@ -92,11 +94,12 @@ impl Session {
 
     /// Judges again only if that is affected.
     fn refocus(&mut self, options: &Options) -> Result<()> {
-        let (focus, old) = (Focus::parse(options)?, &self.parts[0].focus);
+        let (focus, old) = (Focus::parse(options)?, &self.shown().focus);
         if (focus.warm_up_ns, &focus.limits) != (old.warm_up_ns, &old.limits) {
             self.analyse(self.parts.iter().map(|part| part.trace.clone()).collect(), &focus)?;
         }
-        self.parts.iter_mut().chain(&mut self.combined).for_each(|analysed| analysed.focus = focus.clone());
+        self.parts.iter_mut().zip(&self.delays).for_each(|(part, delay)| part.focus = focus.for_later_start(*delay));
+        self.combined.iter_mut().for_each(|combined| combined.focus = focus.clone());
         Ok(())
     }
 
@@ -123,10 +126,10 @@ impl Session {
         })
     }
 
-    pub fn draw(&mut self, context: &Context, layers: &[Layer]) -> Result<Vec<Drawing>> {
+    pub fn draw(&mut self, context: &Context, layer: &Layer) -> Result<Drawing> {
         self.refocus(&context.options)?;
         let scene = self.scene(context);
-        let draw_layer = |layer: &Layer| match layer {
+        match layer {
             Layer::Axis => Ok(scene.draw_axis(true)),
             Layer::Overview(height) => Ok(scene.draw_overview(*height)),
             Layer::Panel(id, height) => {
@@ -136,7 +139,6 @@ impl Session {
                     .ok_or_else(|| Refusal::new("there is no such panel"))
             }
             Layer::Picture => Ok(chart::picture(&scene, Caption::Included)),
-        };
-        layers.iter().map(draw_layer).collect()
+        }
     }
 }

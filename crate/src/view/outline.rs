@@ -1,11 +1,10 @@
 //! Everything that the page lays out, already worded.
 
-use crate::analysis::Trend;
+use crate::analysis::{Analysed, Trend};
 use crate::chart::Scene;
 use crate::load::Job;
 use crate::model::{Cell, Clock, Finding, Panel, Series, Table, Unit, shorten};
 use crate::options::{BEGIN, END, LIMIT, TOP, WARM_UP};
-use crate::report::Analysed;
 use serde_json::{Value, json};
 
 const MOST_LEGEND_ENTRIES: usize = 600;
@@ -37,6 +36,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         "name": trace.name,
         "description": analysed.description(),
         "duration": scene.whole().end,
+        "selection": analysed.selection().map(|range| (range.begin, range.end)),
         "has_dates": matches!(trace.clock, Clock::Epoch(_)),
         "clock": super::combine::clock(trace).map(|(name, _)| name),
         "all_clear": analysed.all_clear(),
@@ -53,6 +53,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         "notes": trace.notes,
         "guesses": trace.guesses,
         "options": options,
+        "reading_keys": jobs.iter().flat_map(|job| job.format.options).map(|spec| spec.key).collect::<Value>(),
         "warnings": trace.log.warnings.iter().map(ToString::to_string).collect::<Value>(),
         "warning_count": trace.log.warning_count().max(trace.log.warnings.len() as u64),
         "snapshots": snapshots(analysed),
@@ -74,11 +75,7 @@ fn table(table: &Table) -> Value {
 
 fn finding(scene: &Scene<'_>, finding: &Finding) -> Value {
     let panel = finding.series.as_deref().and_then(|id| scene.panel_of(id));
-    let tone = finding
-        .figures
-        .get("outcome")
-        .filter(|outcome| *outcome == "better")
-        .map_or(json!(finding.severity), |_| json!("good"));
+    let tone = if finding.is_good_answer == Some(true) { json!("good") } else { json!(finding.severity) };
     json!({
         "tone": tone,
         "message": finding.message,

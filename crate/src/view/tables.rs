@@ -1,9 +1,9 @@
 //! Sorts and filters tables in the worker, so that the page holds only the rows in view.
 
 use super::page::{Page, Row, worded};
+use crate::analysis::Analysed;
 use crate::model::{Cell, Rows, Table, TimeRange, Unit};
 use crate::refusal::{Refusal, Result};
-use crate::report::Analysed;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -59,12 +59,13 @@ impl Cache {
         &self.range_tables
     }
 
-    pub fn arrange(&mut self, analysed: &Analysed, arrangement: &Arrangement) -> Result<&Arranged> {
+    /// A ranking stops at `top` rows.
+    pub fn arrange(&mut self, analysed: &Analysed, arrangement: &Arrangement, top: usize) -> Result<&Arranged> {
         let of_range = self.range_tables(analysed).iter().find(|table| table.id == arrangement.id).cloned();
         let known = of_range.or_else(|| self.arranged.get(&arrangement.id).map(|arranged| arranged.table.clone()));
         let table = known.or_else(|| analysed.tables().into_iter().find(|table| table.id == arrangement.id));
         let table = table.ok_or_else(|| Refusal::new("there is no such table"))?;
-        let most = if table.is_ranking { analysed.focus.top } else { usize::MAX };
+        let most = if table.is_ranking { top } else { usize::MAX };
         let key = (arrangement.clone(), analysed.focus.range.filter(|_| table.follows_range), most);
         if self.arranged.get(&arrangement.id).is_none_or(|arranged| arranged.key != key) {
             self.arranged.insert(arrangement.id.clone(), arrange(table, key));
@@ -73,7 +74,7 @@ impl Cache {
     }
 
     pub fn page(&mut self, analysed: &Analysed, request: &Request) -> Result<Page> {
-        let arranged = self.arrange(analysed, &request.table)?;
+        let arranged = self.arrange(analysed, &request.table, analysed.focus.top)?;
         let Arranged { table, rows, count, .. } = arranged;
         let first = request.first.min(count.saturating_sub(request.count));
         let row = |place| {
@@ -113,7 +114,7 @@ fn arrange(table: Table, key: (Arrangement, Option<TimeRange>, usize)) -> Arrang
         needle.is_empty() || searched.iter().any(contains)
     };
     let order = (sort.is_some() || !needle.is_empty()).then(|| {
-        let order = (0..rows.count() as u32).filter(matches);
+        let order = (0..rows.count() as u32).filter(matches).take(*most);
         let Some((column, descends)) = sort.filter(|(column, _)| *column < table.headings.len()) else {
             return order.collect();
         };

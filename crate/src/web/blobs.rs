@@ -50,9 +50,9 @@ impl Storage for ReadAhead {
     }
 }
 
-pub fn to_source(name: &str, blob: Blob) -> Source {
-    let len = blob.size() as u64;
-    Source::new(name, Rc::new(blob), len)
+/// The whole of `blob`, read through `storage`.
+pub fn to_source(name: &str, blob: &Blob, storage: impl Storage + 'static) -> Source {
+    Source::new(name, Rc::new(storage), blob.size() as u64)
 }
 
 pub fn to_blob(source: &Source) -> io::Result<Blob> {

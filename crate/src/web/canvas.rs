@@ -28,21 +28,19 @@ impl Surface for Canvas {
     }
 }
 
-/// Paints each drawing on its canvas, sizing that to fit.
+/// Sizes the canvas to fit.
 #[wasm_bindgen]
-pub fn paint(drawings: &[u8], canvases: Vec<HtmlCanvasElement>) -> Result<(), JsError> {
-    for (drawing, canvas) in postcard::from_bytes::<Vec<Drawing>>(drawings)?.iter().zip(canvases) {
-        if (canvas.width(), canvas.height()) != (drawing.width as u32, drawing.height as u32) {
-            canvas.set_width(drawing.width as u32);
-            canvas.set_height(drawing.height as u32);
-        }
-        let context = canvas.get_context("2d").ok().flatten().map(JsCast::unchecked_into::<CanvasRenderingContext2d>);
-        let (context, backend) = context
-            .zip(CanvasBackend::with_canvas_object(canvas))
-            .ok_or_else(|| JsError::new("there is no 2D canvas"))?;
-        context.clear_rect(0.0, 0.0, drawing.width.into(), drawing.height.into());
-        context.set_line_join("round");
-        chart::paint(drawing, &mut Canvas { backend, context });
+pub fn paint(drawing: &[u8], canvas: HtmlCanvasElement) -> Result<(), JsError> {
+    let drawing: Drawing = postcard::from_bytes(drawing)?;
+    if (canvas.width(), canvas.height()) != (drawing.width as u32, drawing.height as u32) {
+        canvas.set_width(drawing.width as u32);
+        canvas.set_height(drawing.height as u32);
     }
+    let context = canvas.get_context("2d").ok().flatten().map(JsCast::unchecked_into::<CanvasRenderingContext2d>);
+    let (context, backend) =
+        context.zip(CanvasBackend::with_canvas_object(canvas)).ok_or_else(|| JsError::new("there is no 2D canvas"))?;
+    context.clear_rect(0.0, 0.0, drawing.width.into(), drawing.height.into());
+    context.set_line_join("round");
+    chart::paint(&drawing, &mut Canvas { backend, context });
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod blobs;
 mod canvas;
+pub mod memory;
 mod tab;
 
 use crate::refusal::Refusal;
@@ -26,7 +27,7 @@ pub fn format_bytes(bytes: f64) -> String {
 
 #[wasm_bindgen]
 pub fn memory_bytes() -> f64 {
-    crate::limits::memory_bytes() as f64
+    memory::size() as f64
 }
 
 fn parse<T: serde::de::DeserializeOwned>(json: &str) -> Result<T, Refusal> {

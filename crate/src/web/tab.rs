@@ -3,11 +3,11 @@
 use super::blobs::{self, ReadAhead};
 use super::parse;
 use crate::formats;
-use crate::input::{Bundle, Source};
+use crate::input::Bundle;
 use crate::intake::Intake;
 use crate::load::{FolderLoader, Job, Loader, Planned};
 use crate::model::Trace;
-use crate::view::{Layer, Session};
+use crate::view::Session;
 use js_sys::Array;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -32,7 +32,7 @@ pub fn plan(
     job_files: &Array,
 ) -> Result<String, JsError> {
     let mut intake = Intake::default();
-    let sources = names.iter().zip(files).map(|(name, blob)| blobs::to_source(name, blob)).collect();
+    let sources = names.iter().zip(files).map(|(name, blob)| blobs::to_source(name, &blob.clone(), blob)).collect();
     intake.add(Bundle { name: folder, sources, damage: None }, blobs::spool);
     let describe = |planned: Vec<Planned>| -> Result<Value, JsError> {
         let describe_one = |planned: Planned| match planned {
@@ -78,11 +78,7 @@ impl TabEngine {
     /// For a stream it gives `true`: feed and end each file, then end the job. For a folder, step until it is read.
     pub fn begin_job(&mut self, ticket: &str, files: Vec<ReadAhead>, options: &str) -> Result<bool, JsError> {
         let (JobTicket { name, format, files: names, damage }, options) = (parse(ticket)?, parse(options)?);
-        let source = |(name, file): (&String, ReadAhead)| {
-            let len = file.blob().size() as u64;
-            Source::new(name, std::rc::Rc::new(file), len)
-        };
-        let sources = names.iter().zip(files).map(source).collect();
+        let sources = names.iter().zip(files).map(|(name, file)| blobs::to_source(name, &file.blob(), file)).collect();
         let job = Job { name, format: formats::by_id(&format).ok_or_else(out_of_turn)?, sources, damage };
         match FolderLoader::new(job.clone(), &options, &mut |bytes| self.unreported_bytes += bytes)? {
             Some(loader) => self.stepping = Some((job, loader)),
@@ -125,8 +121,8 @@ impl TabEngine {
         Ok(self.session()?.ask(&parse(context)?, &parse(question)?)?.to_string())
     }
 
-    pub fn draw(&mut self, context: &str, layers: &str) -> Result<Vec<u8>, JsError> {
-        Ok(postcard::to_allocvec(&self.session()?.draw(&parse(context)?, &parse::<Vec<Layer>>(layers)?)?)?)
+    pub fn draw(&mut self, context: &str, layer: &str) -> Result<Vec<u8>, JsError> {
+        Ok(postcard::to_allocvec(&self.session()?.draw(&parse(context)?, &parse(layer)?)?)?)
     }
 
     /// Gives the file, and whether it holds all that was asked for.

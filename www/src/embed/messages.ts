@@ -5,7 +5,7 @@ import { bundlesOf } from "../intake/files.ts";
 import { type Link, parseLink } from "../state/link.ts";
 import { messageOf, type Origin } from "../state/tab.ts";
 import { chosenTheme } from "../state/theme.ts";
-import { closeTab, open, reportOf, tabs, tabsOf } from "../state/workspace.ts";
+import { closeTab, open, openedTabs, reportOf, tabs, tabsOf } from "../state/workspace.ts";
 import type { Request, Response, TraceFile } from "./api.d.ts";
 
 const VERSION = 1;
@@ -62,7 +62,7 @@ async function carryOut(request: Request, sender: Sender): Promise<unknown> {
     case "load":
       return load(namedFiles(request.files), adoptView(request.view ?? ""), sender);
     case "setView": {
-      const [own, { view, zoom }] = [tabsOf(ownOrigin(sender)), adoptView(request.view)];
+      const [own, { view, zoom }] = [await openedTabs(ownOrigin(sender)), adoptView(request.view)];
       for (const tab of own.filter((each) => each.outline.value)) {
         await tab.change(() => view);
         tab.zoomTo(zoom);

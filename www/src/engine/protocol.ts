@@ -108,6 +108,7 @@ export interface Outline {
   name: string;
   description: string;
   duration: number;
+  selection: Span | null;
   has_dates: boolean;
   clock: string | null;
   all_clear: [answer: string, isGood: boolean] | null;
@@ -124,6 +125,8 @@ export interface Outline {
   notes: string[];
   guesses: Guess[];
   options: OptionSpec[];
+  /** Of the options that say how a file is read. */
+  reading_keys: string[];
   warnings: string[];
   warning_count: number;
   snapshots: SnapshotsInfo | null;
@@ -140,7 +143,7 @@ export interface Reading {
 export interface Readout {
   time: number;
   label: string;
-  panels: [id: string, readings: Reading[]][];
+  panels: [id: string, readings: Reading[], count: number][];
   lines: string[];
   span: Span | null;
 }
@@ -204,7 +207,7 @@ export interface WorkerMethods {
   /** Gives the size of the module's memory, which never shrinks and so is its peak. */
   load(jobs: Job[], options: Options, mode: Mode): Promise<number>;
   ask(context: Context, question: object): unknown;
-  draw(context: Context, layers: Layer[]): Uint8Array;
+  draw(context: Context, layer: Layer): Uint8Array;
   export(context: Context, what: Export): [file: Blob, isWhole: boolean];
 }
 

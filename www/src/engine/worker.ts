@@ -66,7 +66,7 @@ const methods: WorkerMethods = {
     return memory_bytes();
   },
   ask: (context, question) => JSON.parse(engine.ask(JSON.stringify(context), JSON.stringify(question))),
-  draw: (context, layers) => engine.draw(JSON.stringify(context), JSON.stringify(layers)),
+  draw: (context, layer) => engine.draw(JSON.stringify(context), JSON.stringify(layer)),
   export: (context, what) => engine.export(JSON.stringify(context), JSON.stringify(what)) as [Blob, boolean],
 };
 

@@ -39,7 +39,7 @@ const OWN_KEYS = new Set([
 ]);
 
 export const seconds = (ns: number): string => (ns / 1e9).toFixed(9).replace(/\.?0+$/, "");
-export const nanoseconds = (text: string): number => Math.round(Number(text) * 1e9);
+const nanoseconds = (text: string): number => Math.round(Number(text) * 1e9);
 
 function parseZoom(text: string | null): Span | null {
   const [begin = Number.NaN, end = Number.NaN] = text?.split(",").map(nanoseconds) ?? [];
@@ -87,6 +87,12 @@ export function linkPairs({ urls, root, example, mode, theme, embed, zoom, view 
   return Object.entries(values).flatMap(([key, value]) =>
     value === null || value === false ? [] : [value].flat().map((each): [string, string] => [key, each]),
   );
+}
+
+/** A saved report's view, with the keys that its address sets in place of its own. */
+export function overruled(saved: LinkPairs, address: Link): Link {
+  const own = linkPairs(address);
+  return parseLink([...saved.filter(([key]) => own.every(([ownKey]) => ownKey !== key)), ...own]);
 }
 
 /** Slashes, colons and commas are safe in a fragment, and keep it readable. */

@@ -1,15 +1,14 @@
 // One open trace, or one comparison: its worker, and how the user is looking at it.
 import { batch, computed, signal } from "@preact/signals";
-import { registry } from "../engine/assets.ts";
 import { Engine } from "../engine/client.ts";
-import type { Context, Export, Job, Layer, Mode, Outline, Questions, Span } from "../engine/protocol.ts";
-import { BLANK_LINK, type Link, nanoseconds, seconds, type View, withOptions } from "./link.ts";
+import type { Context, Export, Job, Layer, Mode, Options, Outline, Questions, Span } from "../engine/protocol.ts";
+import { BLANK_LINK, type Link, seconds, type View, withOptions } from "./link.ts";
 import { chosenTheme, isDark } from "./theme.ts";
 
 const SHORTEST_ZOOM_NS = 10;
 
 export interface Progress {
-  doing: string;
+  doing: "Opening" | "Downloading" | "Reading";
   bytesRead: number;
   /** 0 where it is not known. */
   bytes: number;
@@ -40,14 +39,7 @@ export class Tab {
   readonly reads = signal(0);
   readonly whole = computed((): Span => [0, this.outline.value?.duration ?? 1]);
   readonly range = computed((): Span => this.zoom.value ?? this.whole.value);
-  readonly selection = computed((): Span | null => {
-    const { begin, end } = this.view.value.options;
-    if (!begin && !end) return null;
-    return [
-      nanoseconds(begin?.at(-1) ?? "0") || 0,
-      Math.min(end ? nanoseconds(end.at(-1) ?? "") : Infinity, this.whole.value[1]) || 0,
-    ];
-  });
+  readonly selection = computed((): Span | null => this.outline.value?.selection ?? null);
   jobs: Job[] = [];
   mode: Mode = "single";
   /** Of the charts, in CSS pixels. */
@@ -65,7 +57,7 @@ export class Tab {
     this.begin("Opening", 0);
   }
 
-  begin(doing: string, bytes: number): void {
+  begin(doing: Progress["doing"], bytes: number): void {
     this.progress.value = { doing, bytes, bytesRead: 0, startedAt: performance.now() };
   }
 
@@ -137,10 +129,9 @@ export class Tab {
   }
 
   private async apply(view: View): Promise<void> {
-    const formats = (await registry).filter((format) => this.jobs.some((job) => job.ticket.format === format.id));
-    const differs = ({ key }: { key: string }) =>
+    const differs = (key: string) =>
       JSON.stringify(view.options[key]) !== JSON.stringify(this.view.peek().options[key]);
-    if (!formats.some((format) => format.options.some(differs))) {
+    if (!this.outline.peek()?.reading_keys.some(differs)) {
       return this.show(view, (await this.engine.call("ask", this.context(view), { outline: {} })) as Outline);
     }
     const engine = Engine.take();
@@ -195,11 +186,17 @@ export class Tab {
     { draft = false, ...size }: { draft?: boolean; width?: number; scale?: number },
   ): Promise<Uint8Array> {
     const context = this.context();
-    return this.engine.call("draw", { ...context, ...size, view: { ...context.view, draft } }, [layer]);
+    return this.engine.call("draw", { ...context, ...size, view: { ...context.view, draft } }, layer);
   }
 
   export(what: Export): Promise<[file: Blob, isWhole: boolean]> {
     return this.engine.call("export", { ...this.context(), width: 1200, scale: 1 }, what);
+  }
+
+  /** Those that say how its files are read. */
+  readingOptions(): Options {
+    const keys = this.outline.peek()?.reading_keys ?? [];
+    return Object.fromEntries(Object.entries(this.view.peek().options).filter(([key]) => keys.includes(key)));
   }
 
   link(): Link {

@@ -2,10 +2,10 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Report } from "../embed/api.d.ts";
 import { asset, registry, wasmModule } from "../engine/assets.ts";
-import type { Bundle, Job, Mode, Planned } from "../engine/protocol.ts";
+import type { Bundle, Job, Mode, Options, Planned } from "../engine/protocol.ts";
 import { downloadAll } from "../intake/download.ts";
 import { bundlesOf } from "../intake/files.ts";
-import { BLANK_LINK, type Link, parseLink } from "./link.ts";
+import { BLANK_LINK, type Link, overruled, withOptions } from "./link.ts";
 import { messageOf, type Origin, Tab } from "./tab.ts";
 
 /** Each trace has a worker of its own. */
@@ -51,13 +51,19 @@ function arrange(traces: Planned[], link: Link): { traces: Planned[]; link: Link
   return traces.map((planned) => ({ traces: [planned], link: { ...link, mode: "single" } }));
 }
 
+/** Two loose files to compare are two runs, even if their names make them look like parts of one. */
+const runsOf = (bundle: Bundle): Bundle[] =>
+  bundle.folder === undefined ? bundle.files.map((file) => ({ files: [file] })) : [bundle];
+
 async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Promise<void> {
   const { origin } = first;
-  const bundles = await getBundles(first);
+  const bundles = (await getBundles(first)).flatMap((bundle) =>
+    origin.link.mode === "compare" ? runsOf(bundle) : bundle,
+  );
   first.begin("Opening", 0);
   const groups = (await Promise.all(bundles.map((bundle) => first.engine.call("plan", bundle)))).flat();
   const plain = groups.flatMap((group) => (group.link ? [] : group.traces));
-  const saved = groups.flatMap((group) => (group.link ? arrange(group.traces, parseLink(group.link)) : []));
+  const saved = groups.flatMap(({ traces, link }) => (link ? arrange(traces, overruled(link, origin.link)) : []));
   const contents = [...arrange(plain, origin.link), ...saved];
   if (contents.length === 0) throw new Error("there is no file in it");
   if (tabs.value.length - 1 + contents.length > MOST_TABS) {
@@ -78,13 +84,19 @@ async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Pr
 }
 
 /** Resolves when each trace has been read or refused. */
-export async function open(name: string, origin: Origin, getBundles: (tab: Tab) => Promise<Bundle[]>): Promise<Tab[]> {
+export async function openedTabs(origin: Origin): Promise<Tab[]> {
+  await openings.get(origin);
+  return tabsOf(origin);
+}
+
+export function open(name: string, origin: Origin, getBundles: (tab: Tab) => Promise<Bundle[]>): Promise<Tab[]> {
   const first = addTab(name, origin);
   activeTab.value = first;
-  const opening = fill(first, getBundles).catch((error) => first.fail(messageOf(error)));
-  openings.set(origin, opening);
-  await opening;
-  return tabsOf(origin);
+  openings.set(
+    origin,
+    fill(first, getBundles).catch((error) => first.fail(messageOf(error))),
+  );
+  return openedTabs(origin);
 }
 
 /** A link with no `url` describes a view of the file that the reader drops next. */
@@ -119,7 +131,7 @@ export function openLink(link: Link): void {
 }
 
 /** Reads the traces of several tabs again, into one. */
-export function combine(parts: Tab[], mode: Mode): void {
+export function combine(parts: Tab[], mode: Mode, options: Options): void {
   const urls = parts.map((tab) => (tabsOf(tab.origin).length === 1 ? tab.origin.link.urls : []));
   const origin = {
     link: {
@@ -135,15 +147,14 @@ export function combine(parts: Tab[], mode: Mode): void {
     tab.load(
       parts.flatMap((part) => part.jobs),
       mode,
-      BLANK_LINK,
+      { ...BLANK_LINK, view: withOptions(BLANK_LINK.view, options) },
     ),
   );
 }
 
 /** The JSON report of the traces that were opened together, as the command gives it for the same files. */
 export async function reportOf(origin: Origin | undefined): Promise<Report> {
-  if (origin) await openings.get(origin);
-  const all = origin ? tabsOf(origin) : [];
+  const all = origin ? await openedTabs(origin) : [];
   const readable = all.filter((tab) => !tab.failure.value);
   const texts = await Promise.all(readable.map(async (tab) => (await tab.export({ json: {} }))[0].text()));
   const reports: Report[] = texts.map((text) => JSON.parse(text));

@@ -19,9 +19,13 @@ export function CompareDialog({ tab }: { tab: Tab }): JSX.Element {
   const isPair = parts.length === 2 && parts[0] !== parts[1];
   const clocks = parts.map((part) => part.outline.value?.clock);
   const choices = runs.map((run, index) => [index, `${index + 1}: ${run.name.value}`] as const);
+  const [earlier = {}, later = {}] = parts.map((part) => part.readingOptions());
+  const options = { ...earlier, ...later };
+  const clash = Object.keys(earlier).find((key) => String(earlier[key]) !== String(options[key]));
+  const flags = Object.entries(options).flatMap(([key, values]) => values.map((value) => `--${key} ${value}`.trim()));
   const start = (mode: Mode) => (): void => {
     closeDialog();
-    combine(parts, mode);
+    combine(parts, mode, options);
   };
   const refused = tabs.value.at(-1);
   return (
@@ -45,14 +49,25 @@ export function CompareDialog({ tab }: { tab: Tab }): JSX.Element {
       ) : (
         <p>{refused?.progress.value ? "Reading the other run…" : "Open the other run first, or drop it here."}</p>
       )}
+      {clash ? (
+        <p class="tone-warning">
+          The runs are read with different values of <code>--{clash}</code>. Make them the same under Options first.
+        </p>
+      ) : (
+        flags.length > 0 && (
+          <p class="muted">
+            Both are read with <code>{flags.join(" ")}</code>.
+          </p>
+        )
+      )}
       {refused?.failure.value && <p class="tone-warning">{`${refused.name.value}: ${refused.failure.value}`}</p>}
       <div class="buttons">
         {runs.length > 1 && (
-          <button type="button" class="primary" disabled={!isPair} onClick={start("compare")}>
+          <button type="button" class="primary" disabled={!isPair || clash !== undefined} onClick={start("compare")}>
             Compare runs
           </button>
         )}
-        {isPair && clocks[0] && clocks[0] === clocks[1] && (
+        {isPair && !clash && clocks[0] && clocks[0] === clocks[1] && (
           <button type="button" title="For two files of the same run, which share a clock" onClick={start("together")}>
             Same run: show on one time axis
           </button>

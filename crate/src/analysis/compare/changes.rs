@@ -1,12 +1,12 @@
 //! The table of what changed between two runs.
 
+use crate::analysis::Trend;
 use crate::analysis::run::{Pair, Run};
-use crate::analysis::{Trend, descending, sorted_by};
-use crate::model::{Cell, Heading, Table, Unit, row};
+use crate::model::{Cell, Heading, LIVE_AT_END, Table, UNFREED, Unit, descending, row, sorted_by};
 
 pub fn table(before: &Run, after: &Run, pairs: &[Pair]) -> Table {
     let mut rows = Vec::new();
-    for (kind, label) in [("unfreed", "Unfreed"), ("live_at_end", "Live at the end")] {
+    for (kind, label) in [(UNFREED, "Unfreed"), (LIVE_AT_END, "Live at the end")] {
         let bytes = [before, after].map(|run| run.bytes_of(kind));
         if bytes.iter().flatten().any(|bytes| *bytes > 0.0) {
             let name = [Cell::worded(Cell::Missing, "All allocations"), Cell::worded(kind, label)];

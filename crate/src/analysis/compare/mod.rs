@@ -15,6 +15,8 @@ use serde_json::Value;
 
 /// Peaks differ by this much between runs of one program.
 const PEAK_TOLERANCE: f64 = 0.05;
+/// Runs whose lengths differ by less than this factor count as equally long.
+const LENGTH_TOLERANCE: f64 = 1.25;
 const PROBLEMS_TOLD: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -96,14 +98,16 @@ fn leading(problems: &[Problem]) -> Option<(Outcome, &'static str, usize)> {
     match (first(&[Fate::Unchanged, Fate::Smaller]), first(&[Fate::Unknown])) {
         (Some(index), _) if helped => Some((Outcome::Better, "Better, but not fixed", index)),
         (Some(index), _) => Some((Outcome::Same, "Not fixed", index)),
-        (None, Some(index)) => Some((Outcome::Same, "Too early to tell", index)),
+        (None, Some(index)) => Some((Outcome::Same, "Cannot tell", index)),
         (None, None) => first(&[Fate::Gone]).map(|index| (Outcome::Better, "The fix worked", index)),
     }
 }
 
 /// The greatest change in the peak of a size, or the greatest peak if none changed much.
 fn peak_change(pairs: &[Pair]) -> Option<(Outcome, String)> {
-    let sizes = || pairs.iter().filter(|(before, _)| before.is_judged_size());
+    let is_judged = |unit: &Unit| pairs.iter().any(|(before, _)| before.is_judged_in(*unit));
+    let unit = [Unit::Bytes, Unit::Pages].into_iter().find(is_judged)?;
+    let sizes = || pairs.iter().filter(|(before, _)| before.is_judged_in(unit));
     let change = |(before, after): &&Pair| (after.peak - before.peak).abs();
     let largest = sizes().next()?;
     let matters = |pair: &&Pair| {
@@ -116,20 +120,22 @@ fn peak_change(pairs: &[Pair]) -> Option<(Outcome, String)> {
         Some(_) if after.peak > before.peak => (Outcome::Worse, "up from"),
         Some(_) => (Outcome::Better, "down from"),
     };
-    let [old, new] = [before, after].map(|series| Unit::Bytes.format(series.peak));
+    let [old, new] = [before, after].map(|series| unit.format(series.peak));
     Some((outcome, format!("{} peaks at {new}, {relation} {old} before", after.subject)))
 }
 
 fn no_change(after: &Run) -> &'static str {
     match after.series.iter().any(|series| series.judged.is_some() && !series.is(Trend::TooShort)) {
-        true => "No real change: neither run grows, and their peaks are alike.",
+        true => "No real change: neither run grows, and memory peaks no higher.",
         false => "No change found, but the later run has nothing that can be judged for growth.",
     }
 }
 
 fn unequal_lengths(before: &Run, after: &Run) -> Option<String> {
-    let (old, new) =
-        before.duration_ns.zip(after.duration_ns).filter(|(old, new)| old.max(*new) > 1.25 * old.min(*new))?;
+    let (old, new) = before
+        .duration_ns
+        .zip(after.duration_ns)
+        .filter(|(old, new)| old.max(*new) > LENGTH_TOLERANCE * old.min(*new))?;
     let caution = if new < old { "Slow growth may not show in the shorter one" } else { "Trust rates more than peaks" };
     Some(format!(
         "The runs differ in length: {} before, {} after. {caution}.",

@@ -1,10 +1,10 @@
 //! What became of each leak, growth and other warning between two runs.
 
+use super::LENGTH_TOLERANCE;
 use crate::analysis::Trend;
-use crate::analysis::findings::GROWTH;
 use crate::analysis::run::{Measured, Pair, Run};
-use crate::model::Unit;
-use rustc_hash::FxHashMap;
+use crate::model::{GROWTH, UNFREED, Unit};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Rates differ by this factor between runs of one program.
 const RATE_TOLERANCE: f64 = 1.25;
@@ -33,25 +33,45 @@ pub fn between(before: &Run, after: &Run, pairs: &[Pair]) -> Vec<Problem> {
     let later: FxHashMap<&str, &Measured> = pairs.iter().map(|(old, new)| (old.id, *new)).collect();
     let earlier: FxHashMap<&str, &Measured> = pairs.iter().map(|(old, new)| (new.id, *old)).collect();
     let mut problems: Vec<Problem> = unfreed(before, after).into_iter().collect();
-    problems.extend(growing(before).map(|old| old_growth(old, later.get(old.id).copied())));
-    for new in growing(after) {
-        let words = match earlier.get(new.id) {
+    let later_growth = growing(after);
+    let doubtful: FxHashSet<&str> =
+        later_growth.iter().filter(|(_, is_firm)| !is_firm).map(|(series, _)| series.id).collect();
+    let families: FxHashSet<&str> = after.series.iter().map(Measured::family).collect();
+    let is_cut_early = is_cut_early(before, after);
+    for (old, _) in growing(before) {
+        match later.get(old.id) {
+            Some(new) if doubtful.contains(new.id) => {}
+            new => problems.push(old_growth(old, new.copied(), families.contains(old.family()), is_cut_early)),
+        }
+    }
+    for (new, is_firm) in later_growth {
+        let (subject, growth) = (new.subject, new.growth());
+        let (fate, words) = match earlier.get(new.id) {
+            _ if !is_firm => {
+                (Fate::Unknown, format!("{subject} {growth}, but the later run lost events that could explain it"))
+            }
             Some(old) if old.is(Trend::Growing) => continue,
             Some(old) if old.is(Trend::TooShort) => {
-                format!("{} {}; the earlier run was too short to tell", new.subject, new.growth())
+                (Fate::New, format!("{subject} {growth}; the earlier run was too short to tell"))
             }
-            _ => format!("{} now {}", new.subject, new.growth()),
+            _ => (Fate::New, format!("{subject} now {growth}")),
         };
-        problems.push(Problem { fate: Fate::New, words, bytes_per_s: bytes_per_s(new) });
+        problems.push(Problem { fate, words, bytes_per_s: bytes_per_s(new) });
     }
     problems.extend(other_warnings(before, after));
     problems
 }
 
-fn growing<'a>(run: &'a Run) -> impl Iterator<Item = &'a Measured<'a>> {
+/// Each series with whether its growth is firm, and not one that lost events could explain.
+fn growing<'a>(run: &'a Run) -> Vec<(&'a Measured<'a>, bool)> {
     let by_id: FxHashMap<&str, &Measured> = run.series.iter().map(|series| (series.id, series)).collect();
-    let findings = run.findings.iter().filter(|found| found.kind == GROWTH);
-    findings.filter_map(move |found| by_id.get(found.series?).copied())
+    let findings = run.findings.iter().filter(|found| found.is_growth);
+    findings.filter_map(|found| Some((*by_id.get(found.series?)?, found.is_warning))).collect()
+}
+
+/// Then what the later run lacks may only be missing from its file.
+fn is_cut_early(before: &Run, after: &Run) -> bool {
+    after.is_cut && before.duration_ns > after.duration_ns.map(|ns| ns * LENGTH_TOLERANCE)
 }
 
 fn bytes_per_s(series: &Measured) -> f64 {
@@ -66,12 +86,15 @@ fn fate_of(old: f64, new: f64) -> Fate {
     }
 }
 
-fn old_growth(old: &Measured, new: Option<&Measured>) -> Problem {
+/// `is_recorded` says that the later run has other series of its family, so that its absence means something.
+fn old_growth(old: &Measured, new: Option<&Measured>, is_recorded: bool, is_cut_early: bool) -> Problem {
     let (verb, past) = if old.falls() { ("falls", "fell") } else { ("grows", "grew") };
     let history = format!("it {past} by {} before", old.pace());
     let (fate, news) = match new {
-        None => (Fate::Gone, "is not in the later run".to_owned()),
         Some(new) if new.is(Trend::Growing) => (fate_of(old.speed(), new.speed()), format!("still {}", new.growth())),
+        _ if is_cut_early => (Fate::Unknown, "cannot be judged, since the later run is cut off early".to_owned()),
+        None if is_recorded => (Fate::Gone, "is not in the later run".to_owned()),
+        None => (Fate::Unknown, "was not recorded in the later run".to_owned()),
         Some(new) if new.is(Trend::TooShort) && new.peak.abs() > old.peak.abs() / 100.0 => {
             (Fate::Unknown, "has too few samples in the later run".to_owned())
         }
@@ -85,16 +108,16 @@ fn unfreed(before: &Run, after: &Run) -> Option<Problem> {
     // Handles have no size.
     let amount = |bytes: f64| if bytes > 0.0 { Unit::Bytes.format(bytes) } else { "something".to_owned() };
     let per_second = |bytes: f64, run: &Run| bytes * 1e9 / run.duration_ns.unwrap_or(1e9).max(1.0);
-    let (old, new) = (before.bytes_of("unfreed"), after.bytes_of("unfreed"));
+    let (old, new) = (before.bytes_of(UNFREED), after.bytes_of(UNFREED));
     let (fate, words) = match (old, new) {
         (None, None) => return None,
-        (None, Some(new)) if before.bytes_of("live_at_end").is_some() => {
+        (None, Some(new)) if before.is_incomplete() => {
             (Fate::Unchanged, format!("The later run leaves {} unfreed; the earlier one is incomplete", amount(new)))
         }
         (None, Some(new)) => {
             (Fate::New, format!("The later run leaves {} unfreed; the earlier one left nothing", amount(new)))
         }
-        (Some(old), None) if after.bytes_of("live_at_end").is_some() => {
+        (Some(old), None) if after.is_incomplete() || is_cut_early(before, after) => {
             let words =
                 format!("The later run is incomplete, so it cannot show whether {} is still unfreed", amount(old));
             (Fate::Unknown, words)
@@ -114,7 +137,7 @@ fn unfreed(before: &Run, after: &Run) -> Option<Problem> {
 
 /// The kinds that only some formats have, told apart by kind alone.
 fn other_warnings(before: &Run, after: &Run) -> Vec<Problem> {
-    let (mut kinds, mut problems) = (vec![GROWTH, "unfreed"], Vec::new());
+    let (mut kinds, mut problems) = (vec![GROWTH, UNFREED], Vec::new());
     let warns = |run: &Run, kind| run.findings.iter().any(|found| found.is_warning && found.kind == kind);
     for found in after.findings.iter().chain(&before.findings).filter(|found| found.is_warning) {
         if kinds.contains(&found.kind) {
@@ -123,6 +146,9 @@ fn other_warnings(before: &Run, after: &Run) -> Vec<Problem> {
         kinds.push(found.kind);
         let (fate, opening) = match (warns(before, found.kind), warns(after, found.kind)) {
             (true, true) => (Fate::Unchanged, "A warning remains"),
+            (true, false) if is_cut_early(before, after) => {
+                (Fate::Unknown, "The later run is cut off before a warning could show")
+            }
             (true, false) => (Fate::Gone, "A warning is gone"),
             _ => (Fate::New, "A warning is new"),
         };

@@ -16,7 +16,8 @@ fn run_of(processes: &[(u32, &str, f64, f64)]) -> Value {
             "judged": "rising", "least_change": 1000, "verdict": verdict, "rate_per_s": rate, "settled": peak,
         });
         if verdict == "growing" {
-            let finding = json!({ "kind": "growth", "severity": "warning", "message": "", "series": id });
+            let finding =
+                json!({ "kind": "growth", "severity": "warning", "message": "", "series": id, "rate_per_s": rate });
             run["findings"].as_array_mut().unwrap().push(finding);
         }
     }
@@ -31,7 +32,7 @@ fn the_headline_says_whether_the_fix_worked() {
         (leaky, ("growing", 1.0, 200.0), Outcome::Better, "Better, but not fixed: Worker still grows by 1 MiB/s"),
         (leaky, ("growing", 1.9, 290.0), Outcome::Same, "Not fixed: Worker still grows by 1.9 MiB/s"),
         (leaky, ("growing", 4.0, 500.0), Outcome::Worse, "Worse: Worker still grows by 4 MiB/s"),
-        (leaky, ("too_short", 0.0, 100.0), Outcome::Same, "Too early to tell"),
+        (leaky, ("too_short", 0.0, 100.0), Outcome::Same, "Cannot tell"),
         (steady, leaky, Outcome::Worse, "Worse: Worker now grows by 2 MiB/s."),
         (steady, ("flat", 0.0, 120.0), Outcome::Worse, "Worse: Worker peaks at 120 MiB, up from 100 MiB before."),
         (steady, ("flat", 0.0, 80.0), Outcome::Better, "Better: Worker peaks at 80 MiB"),
@@ -40,6 +41,43 @@ fn the_headline_says_whether_the_fix_worked() {
         let found = Comparison::of(&run_of(&[(1, old.0, old.1, old.2)]), &run_of(&[(2, new.0, new.1, new.2)])).unwrap();
         assert!(found.outcome == outcome && found.headline.starts_with(headline), "{}", found.headline);
     }
+}
+
+#[test]
+fn a_later_run_that_could_hide_the_growth_proves_no_fix() {
+    let (mut leaky, steady) = (run_of(&[(1, "growing", 2.0, 300.0)]), run_of(&[(2, "flat", 0.0, 100.0)]));
+    let load = json!({ "unit": "percent", "min": 0, "max": 9 });
+    (leaky["totals"]["duration_ns"], leaky["series"]["cpu/0"]) = (json!(100e9), load.clone());
+    let headline = |after: &Value| Comparison::of(&leaky, after).unwrap().headline;
+
+    let mut cut = steady.clone();
+    (cut["cut_off"], cut["totals"]["duration_ns"]) = (json!(true), json!(95e9));
+    assert!(headline(&cut).starts_with("The fix worked"));
+    cut["totals"]["duration_ns"] = json!(10e9);
+    assert!(headline(&cut).starts_with("Cannot tell: Worker cannot be judged, since the later run is cut off"));
+
+    let mut unrecorded = run_of(&[]);
+    unrecorded["series"]["cpu/0"] = load;
+    assert!(headline(&unrecorded).starts_with("Cannot tell: Worker was not recorded"));
+
+    let mut lossy = leaky.clone();
+    (lossy["findings"][0]["kind"], lossy["findings"][0]["severity"]) = (json!("live_at_end"), json!("info"));
+    lossy["findings"][0]["bytes"] = json!(5_000);
+    for before in [&leaky, &lossy, &steady] {
+        let found = Comparison::of(before, &lossy).unwrap();
+        assert!(found.headline.starts_with("Cannot tell: Worker grows by 2 MiB/s, but"), "{}", found.headline);
+        assert_eq!(crate::report::json::comparison(&found)["changes"][0]["figure"], "verdict", "no blocks are live");
+    }
+}
+
+#[test]
+fn peaks_in_pages_count_where_nothing_is_in_bytes() {
+    let [low, high] = [1.0, 10.0].map(|peak| {
+        let mut run = run_of(&[(1, "flat", 0.0, peak)]);
+        run["series"]["memory/1"]["unit"] = json!("pages");
+        run
+    });
+    assert_eq!(Comparison::of(&low, &high).unwrap().outcome, Outcome::Worse);
 }
 
 #[test]

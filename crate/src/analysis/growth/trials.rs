@@ -1,10 +1,9 @@
 //! Seeded runs of known shapes, varied in length, noise and rate.
 
 use super::*;
-use crate::model::{PointsBuilder, Style, Unit};
+use crate::model::{MIB, PointsBuilder, Style, Unit};
 use fastrand::Rng;
 
-const MIB: f64 = 1_048_576.0;
 const SECOND: i64 = 1_000_000_000;
 
 fn series_of(mebibytes: impl IntoIterator<Item = f64>) -> Series {

@@ -20,6 +20,7 @@ pub static FORMAT: Format = Format {
     ),
     example: ("slow-element.log", "A slow element falls ever further behind"),
     options: &[INCLUDE, EXCLUDE, LATE_ONLY, NO_LATENCY],
+    finds: &[],
     input: Input::Stream {
         sign: Sign::Line(|line, splitter| splitter.fits(line, Lateness::has_layout)),
         open: Lateness::open,

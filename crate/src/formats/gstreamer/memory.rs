@@ -5,7 +5,7 @@ use super::memory_trace::{self, Shares};
 use crate::formats::{Format, Input, Sign};
 use crate::input::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
 use crate::limits;
-use crate::model::{LedgerBuilder, Log, Names, Pairing, Place, SortedRows, Trace};
+use crate::model::{LIVE_AT_END, LedgerBuilder, Log, Names, Pairing, Place, SortedRows, Trace, UNFREED};
 use crate::refusal::Result;
 
 pub static FORMAT: Format = Format {
@@ -17,6 +17,7 @@ pub static FORMAT: Format = Format {
     ),
     example: ("leak.csv", "A probe keeps every tenth frame"),
     options: &[],
+    finds: &[UNFREED, LIVE_AT_END],
     input: Input::Stream {
         sign: Sign::Line(|line, splitter| splitter.fits(line, has_layout)),
         open: |_| Ok(LineReader::boxed(Rows::default())),

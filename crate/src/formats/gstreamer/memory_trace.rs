@@ -203,19 +203,11 @@ fn findings(ledger: &Ledger, live: &Groups, pinned_bytes: i64, log: &Log) -> Vec
     let end = ledger.times().last().unwrap_or(0);
     let suspects = by_type(live).filter_map(|sizes| {
         let account = &ledger.accounts[sizes[0].0.0 as usize];
-        let (count, bytes) = (account.live_blocks, account.live_bytes);
-        if count <= RESIDUE.0 && bytes <= RESIDUE.1 {
+        if account.live_blocks <= RESIDUE.0 && account.live_bytes <= RESIDUE.1 {
             return None;
         }
-        let &((_, size), largest) = sizes.iter().max_by_key(|(_, group)| group.bytes)?;
-        let blocks = counted(count, &format!("{} block", shorten(&account.name, 60)));
-        let [size, total, part] = [size, bytes, largest.bytes].map(|bytes| Unit::Bytes.format(bytes as f64));
-        let mut finding = match (sizes.len(), count) {
-            (1, 1) => Finding::still_live(&format!("{blocks} of {size}"), count, doubt),
-            (1, _) => Finding::still_live(&format!("{blocks} of {size}, {total},"), count, doubt),
-            _ => Finding::still_live(&format!("{blocks}, {total},"), count, doubt)
-                .adding(&format!("The largest part, {part}, is {} of {size}.", counted(largest.count, "block"))),
-        };
+        let noun = format!("{} block", shorten(&account.name, 60));
+        let mut finding = Finding::of_blocks(sizes, &|count| counted(count, &noun), doubt)?;
         if pinned_bytes > 0 {
             let pinned = Unit::Bytes.format(pinned_bytes as f64);
             finding = finding.adding(&format!("Live shares pin {pinned} of what is left."));
@@ -225,7 +217,6 @@ fn findings(ledger: &Ledger, live: &Groups, pinned_bytes: i64, log: &Log) -> Vec
         }
         Some(Finding {
             series: Some(format!("memory/{}", account.name)),
-            bytes,
             evidence: sizes.iter().map(|(_, group)| group.first_born).min().map(|begin| TimeRange { begin, end }),
             cause: Some(account.name.to_string()),
             table: Some("live_sizes"),

@@ -17,6 +17,7 @@ pub static FORMAT: Format = Format {
     ),
     example: ("slow-element.log", "One pad takes over 40 ms a push"),
     options: &[INCLUDE, EXCLUDE],
+    finds: &[],
     input: Input::Stream {
         sign: Sign::Line(|line, splitter| splitter.fits(line, PadPush::has_layout)),
         open: PadPush::open,

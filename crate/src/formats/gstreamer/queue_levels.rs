@@ -23,6 +23,7 @@ pub static FORMAT: Format = Format {
     ),
     example: ("backlog.log", "An unlimited queue feeds a slow consumer"),
     options: &[INCLUDE, EXCLUDE, BYTES, TIME, BUFFERS, NO_MAX],
+    finds: &[],
     input: Input::Stream {
         sign: Sign::Line(|line, splitter| splitter.fits(line, QueueLevels::has_layout)),
         open: QueueLevels::open,

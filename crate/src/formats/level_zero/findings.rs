@@ -5,6 +5,9 @@ use super::resources::{CONTEXTS, HANDLES, MEMORY, RESOURCES};
 use super::summary::Summary;
 use crate::model::{Finding, Severity, TimeRange, Unit, counted, shorten};
 
+pub const DESTROY_GROWTH: &str = "destroy_growth";
+pub const UNMATCHED_DESTROY: &str = "unmatched_destroy";
+
 /// Causes, which findings share with the series that show them.
 pub const PROCESS_MEMORY: &str = "process memory";
 pub const UNRELEASED: &str = "unreleased resources";
@@ -67,7 +70,7 @@ fn destroy_growth(Summary { calls, growth, growth_by_api, .. }: &Summary) -> Opt
         ),
     };
     let time = |row: &usize| calls.get(field::TIME, *row);
-    let finding = Finding::new("destroy_growth", Severity::Warning, headline)
+    let finding = Finding::new(DESTROY_GROWTH, Severity::Warning, headline)
         .adding("Such a call should give memory back, so suspect the driver, or another thread at work meanwhile.");
     Some(Finding {
         series: Some("destroy_growth/cumulative".to_owned()),
@@ -93,5 +96,5 @@ fn unmatched_destroy(calls: &Calls) -> Option<Finding> {
         }
     };
     let message = format!("The run releases {excess} more than tracked calls created. {reason}");
-    Some(Finding { table: Some("balance"), ..Finding::new("unmatched_destroy", Severity::Info, message) })
+    Some(Finding { table: Some("balance"), ..Finding::new(UNMATCHED_DESTROY, Severity::Info, message) })
 }

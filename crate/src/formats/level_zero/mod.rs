@@ -12,6 +12,7 @@ mod tests;
 
 use super::{Format, Input, Sign};
 use crate::input::LineReader;
+use crate::model::{LIVE_AT_END, UNFREED};
 
 pub static FORMATS: &[&Format] = &[&Format {
     id: "level-zero",
@@ -23,6 +24,7 @@ pub static FORMATS: &[&Format] = &[&Format {
     ),
     example: ("never-destroyed.csv", "Events, kernels and allocations are never released"),
     options: &[],
+    finds: &[UNFREED, LIVE_AT_END, findings::DESTROY_GROWTH, findings::UNMATCHED_DESTROY],
     input: Input::Stream {
         // Rows alone are claimed too, so that a lost header is named and the file is not read as plain series.
         sign: Sign::Line(|line, splitter| splitter.fits(line, reader::has_layout)),

@@ -4,9 +4,8 @@ use super::calls::{Calls, field};
 use super::findings::{PROCESS_MEMORY, UNRELEASED};
 use super::resources::RESOURCES;
 use super::summary::Summary;
-use crate::model::{Column, Panel, Points, Role, Series, Style, Unit, shorten};
+use crate::model::{Column, MIB, Panel, Points, Role, Series, Style, Unit, shorten};
 
-const MIB: f64 = 1_048_576.0;
 const LEAST_GROWTH_HANDLES: f64 = 16.0;
 const TOP_APIS: usize = 5;
 

@@ -12,8 +12,8 @@ mod text;
 
 use super::{FolderReader, Format, Input, Progress, Sign};
 use crate::input::{LineReader, Source};
-use crate::model::{Log, Trace};
-use crate::options::{OptionSpec, Options};
+use crate::model::{LIVE_AT_END, Log, Trace, UNFREED};
+use crate::options::{OptionSpec, Options, TOP};
 use crate::refusal::Result;
 use session::Session;
 
@@ -31,7 +31,9 @@ const PROCNAME: OptionSpec = OptionSpec::value(
     "Count only the kernel pages of threads with these names",
 );
 const CPU: OptionSpec = OptionSpec::value("cpu", "CPU,...", "CPUs", "Count only the page events on these CPUs");
-const OPTIONS: &[OptionSpec] = &[REFRESH, TID, PROCNAME, CPU];
+const PAGE_OPTIONS: &[OptionSpec] = &[REFRESH, TID, PROCNAME, CPU];
+/// `TOP` chooses the threads that get a line, so a change of it reads the trace again.
+const OPTIONS: &[OptionSpec] = &[REFRESH, TID, PROCNAME, CPU, TOP];
 
 static CTF: Format = Format {
     id: "ctf",
@@ -44,6 +46,7 @@ static CTF: Format = Format {
     ),
     example: ("heap-leak", "One of two processes leaks small blocks"),
     options: OPTIONS,
+    finds: &[UNFREED, LIVE_AT_END],
     input: Input::Folder { claim: ctf::claim, open: open_folder },
 };
 
@@ -56,6 +59,7 @@ static TEXT: Format = Format {
     ),
     example: ("kernel-pages.txt.gz", "One thread keeps the kernel pages that it takes"),
     options: OPTIONS,
+    finds: &[UNFREED, LIVE_AT_END],
     input: Input::Stream {
         sign: Sign::Line(|line, _| text::is_event(line)),
         open: |options| Ok(LineReader::boxed(text::Lines::new(Session::new(options)?))),

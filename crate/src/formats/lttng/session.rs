@@ -5,7 +5,7 @@ use super::events::{Class, Fields, Kind, Slot};
 use super::heap::Heap;
 use super::losses::Losses;
 use super::pages::Pages;
-use super::{OPTIONS, REFRESH};
+use super::{PAGE_OPTIONS, REFRESH};
 use crate::model::{Clock, Heading, Log, Names, Place, Table, Total, Trace, Unit, counted, row};
 use crate::options::Options;
 use crate::refusal::{Result, refuse};
@@ -15,8 +15,6 @@ const MOST_EVENT_NAMES: usize = 100_000;
 const MOST_WINDOWS: usize = 100_000;
 /// Tools that sort by time still print neighbours from two CPUs this far out of order.
 const HARMLESS_DISORDER_NS: i64 = 1_000_000;
-/// A clock that reads more than this, the year 2001, counts from 1970 and not from boot.
-const EARLIEST_DATE_NS: i64 = 1_000_000_000_000_000_000;
 
 /// Time from the first record, which never runs backwards, and the windows of `--refresh`.
 struct Timeline {
@@ -56,8 +54,6 @@ impl Timeline {
 
 pub struct Session {
     names: Names,
-    /// By name.
-    counts: Vec<u64>,
     classes: Vec<Class>,
     analyses: Analyses,
     losses: Losses,
@@ -68,6 +64,8 @@ struct Analyses {
     timeline: Timeline,
     pages: Pages,
     heap: Heap,
+    /// Of events, by name.
+    counts: Vec<u64>,
 }
 
 impl Analyses {
@@ -80,7 +78,9 @@ impl Analyses {
             Kind::Switch => self.pages.switch(fields),
             Kind::PageAlloc | Kind::PageFree => self.pages.add(now, class.kind == Kind::PageAlloc, fields),
             _ => self.heap.add(now, class, fields).inspect_err(|_| self.heap.losses.count(Loss::Damage)),
-        }
+        }?;
+        self.counts[class.name as usize] += 1;
+        Ok(())
     }
 }
 
@@ -97,25 +97,22 @@ impl Session {
         };
         Ok(Self {
             names: Names::new("kinds of event", MOST_EVENT_NAMES),
-            counts: Vec::new(),
             classes: Vec::new(),
-            analyses: Analyses { timeline, pages: Pages::new(options)?, heap: Heap::new() },
+            analyses: Analyses { timeline, pages: Pages::new(options)?, heap: Heap::new(), counts: Vec::new() },
             losses: Losses::default(),
-            has_page_options: OPTIONS.iter().any(|option| options.list(option).next().is_some()),
+            has_page_options: PAGE_OPTIONS.iter().any(|option| options.list(option).next().is_some()),
         })
     }
 
     /// A class that fills no slots yet.
     pub fn class(&mut self, event_name: &[u8]) -> Result<Class> {
         let name = self.names.intern(event_name)?;
-        self.counts.resize(self.names.all().len(), 0);
+        self.analyses.counts.resize(self.names.all().len(), 0);
         Ok(Class { name, kind: Kind::of(&self.names.all()[name as usize]), filled: 0, process: None })
     }
 
     pub fn add(&mut self, class: &Class, event: &Event<'_>) -> std::result::Result<(), EventFault> {
-        self.analyses.add(class, event)?;
-        self.counts[class.name as usize] += 1;
-        Ok(())
+        self.analyses.add(class, event)
     }
 
     pub fn lose(&mut self, loss: Loss, may_be_heap: bool) {
@@ -127,11 +124,9 @@ impl Session {
     }
 
     pub fn finish(self, log: &mut Log) -> Result<Trace> {
-        let Analyses { timeline, pages, heap } = self.analyses;
+        let Analyses { timeline, pages, heap, counts } = self.analyses;
         let mut trace = Trace { duration_ns: timeline.origin.map(|_| timeline.now), ..Trace::default() };
-        if let Some(origin) = timeline.origin.filter(|origin| *origin > EARLIEST_DATE_NS) {
-            trace.clock = Clock::Epoch(origin);
-        }
+        trace.clock = timeline.origin.and_then(Clock::dated).unwrap_or_default();
         if timeline.late_events > 0 {
             let events = counted(timeline.late_events, "event");
             log.warn(
@@ -157,7 +152,7 @@ impl Session {
         trace.totals.extend(self.losses.report(log));
         trace.marks = self.losses.marks;
 
-        let counts = self.names.all().iter().zip(self.counts).filter(|(_, count)| *count > 0);
+        let counts = self.names.all().iter().zip(counts).filter(|(_, count)| *count > 0);
         let rows = Table::rank(counts.map(|(name, count)| row![name.clone(), count]).collect(), 1, &[0]);
         let headings = [Heading("name", "Event", Unit::Text), Heading("count", "Count", Unit::Count)];
         trace.tables.push(Table::new("event_counts", "Events by name", &headings, rows));
@@ -184,10 +179,7 @@ impl Consumer for Session {
 
     #[inline(always)]
     fn event(&mut self, class: u32, event: &Event<'_>) -> std::result::Result<(), EventFault> {
-        let class = &self.classes[class as usize];
-        self.analyses.add(class, event)?;
-        self.counts[class.name as usize] += 1;
-        Ok(())
+        self.analyses.add(&self.classes[class as usize], event)
     }
 
     fn loss(&mut self, loss: Loss, classes: Range<u32>) {

@@ -49,6 +49,7 @@ static FORMAT: Format = Format {
     ),
     example: ("node-leak.csv", "A Node.js program warms up, and later starts to leak"),
     options: &[TIME_COLUMN, TIME_UNIT, DATE_ORDER, DECIMAL, UNIT],
+    finds: &[],
     input: Input::Stream {
         sign: Sign::LastResort(|head| Survey::of(head).is_some()),
         open: |options| Ok(Box::new(HeadFirst { options: options.clone(), head: Vec::new(), lines: None })),

@@ -1,5 +1,5 @@
+use crate::analysis::Analysed;
 use crate::model::Clock;
-use crate::report::Analysed;
 use crate::testing::{analyse, finding_kinds, fixture_files, fixture_report, fixtures_of, report_of};
 use serde_json::Value;
 

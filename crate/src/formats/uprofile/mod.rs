@@ -22,6 +22,7 @@ pub static FORMATS: &[&Format] = &[&Format {
     ),
     example: ("frame-leak.log", "A program leaks 900 KiB a frame"),
     options: &[],
+    finds: &[],
     input: Input::Stream {
         sign: Sign::Line(|line, splitter| splitter.fits(line, reader::has_layout)),
         open: |_| Ok(LineReader::boxed(reader::Rows::default())),

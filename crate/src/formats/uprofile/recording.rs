@@ -1,14 +1,10 @@
 //! Collects the rows of a log, and puts the trace together.
 
-use super::NS_PER_MS;
 use super::rotation::Files;
 use super::samples::{Sample, Samples};
 use super::tasks::TasksBuilder;
 use crate::model::{Clock, Log, Trace};
 use crate::refusal::Result;
-
-/// September 2001. An earlier time is one since boot, or from a board with no clock.
-const EARLIEST_DATE: i64 = 1_000_000_000_000 * NS_PER_MS;
 
 pub enum Record<'a> {
     /// A finished task. The row's time is its end.
@@ -47,7 +43,7 @@ impl Recording {
         let origin = self.tasks.earliest_start().map_or(first, |start| start.min(first));
         let mut trace = Trace {
             duration_ns: Some(last - origin),
-            clock: if origin >= EARLIEST_DATE { Clock::Epoch(origin) } else { Clock::Unknown },
+            clock: Clock::dated(origin).unwrap_or_default(),
             ..Trace::default()
         };
         self.tasks.describe(origin, may_be_padded, &mut trace)?;

@@ -2,13 +2,12 @@
 
 use crate::limits;
 use crate::model::{
-    Cell, Heading, Panel, Points, PointsBuilder, Role, Series, SortedRows, Style, Table, Total, Trace, Unit, row,
+    Cell, Heading, MIB, Panel, Points, PointsBuilder, Role, Series, SortedRows, Style, Table, Total, Trace, Unit, row,
 };
 use crate::refusal::{Result, refuse};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-const MIB: f64 = 1_048_576.0;
 /// With more cores than this, single lines are hard to follow, and their mean is drawn too.
 const FEW_CORES: usize = 8;
 

@@ -37,9 +37,9 @@ export function PanelReadout({
   const readout = crosshair.readout.value;
   if (!readout) return null;
   const [x, isPointed] = [crosshair.xOf(readout.time), readout.panel === panel.id];
-  const all = readout.panels.find(([id]) => id === panel.id)?.[1] ?? [];
+  const [, all = [], count = 0] = readout.panels.find(([id]) => id === panel.id) ?? [];
   const lines = isPointed ? readout.lines : [];
-  const fitting = Math.max(Math.floor(panel.height / ROW_HEIGHT) - 1 - lines.length, 2);
+  const fitting = Math.max(Math.floor(panel.height / ROW_HEIGHT) - 2 - lines.length, 2);
   const readings = isPointed && !isLast ? all : all.slice(0, fitting);
   const side = x > crosshair.tab.width / 2 ? { right: `${crosshair.tab.width - x + 12}px` } : { left: `${x + 12}px` };
   return (
@@ -55,6 +55,7 @@ export function PanelReadout({
               <span class="muted">{detail}</span>
             </div>
           ))}
+          {count > readings.length && <p class="muted">and {count - readings.length} more, with smaller values</p>}
           {lines.map((line, index) => (
             <p key={index}>{line}</p>
           ))}

@@ -5,7 +5,7 @@ import type { Tab } from "../../state/tab.ts";
 import { Choice } from "../Choice.tsx";
 import { showDialog } from "../Dialog.tsx";
 import { IconButton } from "../Icon.tsx";
-import { OptionsDialog } from "../Options.tsx";
+import { OptionsDialog } from "../OptionsDialog.tsx";
 import { attempt } from "../Toast.tsx";
 import { zoomStep } from "./keyboard.ts";
 

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Arrangement, Markup } from "../../engine/protocol.ts";
-import type { Tab } from "../../state/tab.ts";
+import { messageOf, type Tab } from "../../state/tab.ts";
 import { Choice } from "../Choice.tsx";
 import { Dialog } from "../Dialog.tsx";
 import { useAnswer } from "../hooks.ts";
 import { attempt } from "../Toast.tsx";
+import { sentence } from "../words.ts";
 import { copy, Picture, SelectableText, save } from "./deliver.tsx";
 import { pictureOf } from "./png.ts";
 
@@ -21,8 +22,9 @@ export function WikiDialog({ tab, table }: { tab: Tab; table?: Arrangement }): J
   const [status, setStatus] = useState("");
   const textAs = async (wanted: Markup): Promise<string> =>
     (await tab.export({ text: { markup: wanted, table: table ?? null } }))[0].text();
-  const png = useAnswer(async () => (table ? undefined : pictureOf(tab)), []);
-  const text = useAnswer(() => textAs(markup), [markup]) ?? "";
+  const explain = (error: unknown): undefined => void setStatus(sentence(messageOf(error)));
+  const png = useAnswer(async () => (table ? undefined : pictureOf(tab).catch(explain)), []);
+  const text = useAnswer(() => textAs(markup).catch(explain), [markup]) ?? "";
   const copyText = async (): Promise<void> => {
     const items: Record<string, string> =
       markup === "html" ? { "text/html": text, "text/plain": await textAs("markdown") } : { "text/plain": text };

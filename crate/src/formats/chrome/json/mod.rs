@@ -35,6 +35,7 @@ pub static FORMAT: Format = Format {
     ),
     example: ("leak.json.gz", "A page keeps buffers and DOM nodes"),
     options: OPTIONS,
+    finds: &[],
     input: Input::Stream {
         sign: Sign::Start(fits),
         open: |options| Ok(Box::new(JsonReader::new(Request::parse(options)?))),

@@ -35,6 +35,7 @@ pub static FORMAT: Format = Format {
     ),
     example: ("leak.pftrace.gz", "A leaking page, with memory maps"),
     options: OPTIONS,
+    finds: &[],
     input: Input::Stream {
         sign: Sign::Start(fits),
         open: |options| Ok(Box::new(ProtoReader::new(Request::parse(options)?))),

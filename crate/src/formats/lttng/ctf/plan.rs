@@ -2,6 +2,7 @@
 
 use super::schema::{ROLES, Role};
 use super::{Event, Registers, SLOTS};
+use crate::bytes::word_at;
 
 /// Registers hold the consumer's slots, then the roles, the timestamp's width, and then lengths and selectors.
 pub const TIMESTAMP_BITS: u8 = SLOTS + ROLES as u8;
@@ -23,11 +24,6 @@ pub fn align_up(position: u64, alignment: u64) -> u64 {
 #[inline(always)]
 pub fn low_mask(bits: u64) -> u64 {
     u64::MAX.wrapping_shr(64_u32.wrapping_sub(bits as u32))
-}
-
-#[inline(always)]
-pub fn word_at(bytes: &[u8], index: usize) -> u64 {
-    bytes.get(index..index.wrapping_add(8)).and_then(|word| word.try_into().ok()).map_or(0, u64::from_le_bytes)
 }
 
 /// Any integer of fixed size.

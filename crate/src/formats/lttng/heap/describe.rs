@@ -4,6 +4,7 @@ use super::unfreed::{NAME, PID, Unfreed};
 use super::{Heap, Process};
 use crate::model::{
     Account, Heading, Ledger, Log, Panel, Place, Role, Series, Table, Total, Trace, Unit, counted, row, shorten,
+    sorted_by,
 };
 use crate::refusal::Result;
 use std::rc::Rc;
@@ -85,10 +86,8 @@ fn panels(ledger: &Ledger, processes: &[Process], advice: Option<String>) -> [Pa
         bytes.push(total("heap", "The heap of all processes", Unit::Bytes, ledger.total.bytes.clone()));
         blocks.push(total("heap_blocks", "The number of live blocks", Unit::Count, ledger.total.blocks.clone()));
     }
-    let order = ledger.accounts.iter().enumerate().map(|(owner, account)| row![account.peak_bytes, owner]);
-    for rank in Table::rank(order.collect(), 0, &[1]) {
-        let owner = rank[1].number().unwrap_or(0.0) as usize;
-        let (account, process) = (&ledger.accounts[owner], &processes[owner]);
+    let owners = ledger.accounts.iter().zip(processes).collect();
+    for (account, process) in sorted_by(owners, |(account, _): &(&Account, &Process)| [-account.peak_bytes, 0, 0]) {
         let series = |prefix: &str, subject: &str, unit, points| Series {
             subject: format!("{subject} {}", shorten(&account.name, 60)),
             parent: has_total.then(|| format!("{prefix}/total")),

@@ -122,18 +122,12 @@ impl Unfreed {
         let main_sites = self.main_sites();
         let by_owner = self.suspects.chunk_by(|((left, _), _), ((right, _), _)| left == right);
         let findings = by_owner.filter_map(|sizes| {
-            let &((owner, size), largest) = sizes.iter().min_by_key(|(_, group)| Reverse(group.bytes))?;
+            let &((owner, _), largest) = sizes.iter().min_by_key(|(_, group)| Reverse(group.bytes))?;
             let (account, process) = (&self.ledger.accounts[owner as usize], &self.processes[owner as usize]);
-            let (count, bytes) =
-                sizes.iter().fold((0, 0), |sums, (_, group)| (sums.0 + group.count, sums.1 + group.bytes));
-            let (blocks, name) = (counted(count, "block"), shorten(&account.name, 60));
-            let [size, total, part] = [size, bytes, largest.bytes].map(|bytes| Unit::Bytes.format(bytes as f64));
+            let count = sizes.iter().map(|(_, group)| group.count).sum();
             let doubt = doubt(count, account.replaced, losses, log);
-            let mut finding = match sizes.len() {
-                1 => Finding::still_live(&format!("In {name}, {blocks} of {size}, {total},"), count, doubt.as_deref()),
-                _ => Finding::still_live(&format!("In {name}, {blocks}, {total},"), count, doubt.as_deref())
-                    .adding(&format!("The largest part, {part}, is {} of {size}.", counted(largest.count, "block"))),
-            };
+            let blocks = |count| format!("In {}, {}", shorten(&account.name, 60), counted(count, "block"));
+            let mut finding = Finding::of_blocks(sizes, &blocks, doubt.as_deref())?;
             if let Some((site, group)) = main_sites.get(&owner)
                 && let Some(caller) = self.caller(*site)
             {
@@ -149,7 +143,6 @@ impl Unfreed {
             Some(Finding {
                 series: Some(format!("heap/{}", account.name)),
                 pid: Some(process.pid),
-                bytes,
                 evidence: Some(TimeRange { begin: largest.first_born, end: process.last_time }),
                 cause: Some(account.name.to_string()),
                 table: Some("heap_unfreed"),

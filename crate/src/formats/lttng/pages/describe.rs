@@ -7,6 +7,7 @@ use super::tables::{ALLOC_EVENTS, FIGURES, FREE_EVENTS, Rankings, figures, total
 use crate::limits;
 use crate::model::{
     Column, Heading, Panel, Points, Role, Series, Table, TimeRange, Total, Trace, Unit, counted, row, shorten,
+    sorted_by,
 };
 use crate::refusal::Result;
 
@@ -150,9 +151,9 @@ fn totals(sums: Sums, net: &Points) -> Vec<Total> {
 
 /// The lines of the `count` threads that held the most.
 fn held_series(rankings: &Rankings, peaks: &[i64], count: usize, end: i64, advice: &str) -> Vec<Series> {
-    let holders = peaks.iter().enumerate().filter(|(_, peak)| **peak > 0).map(|(thread, peak)| row![*peak, thread]);
-    let chosen = Table::rank(holders.collect(), 0, &[1]).into_iter().take(count);
-    let chosen: Vec<usize> = chosen.filter_map(|row| row[1].number()).map(|thread| thread as usize).collect();
+    let holders = (0..peaks.len()).filter(|&thread| peaks[thread] > 0).collect();
+    let mut chosen = sorted_by(holders, |&thread: &usize| [-peaks[thread], 0, 0]);
+    chosen.truncate(count);
     let mut line_of = vec![usize::MAX; peaks.len()];
     chosen.iter().enumerate().for_each(|(line, thread)| line_of[*thread] = line);
     let mut lines = vec![Line::default(); chosen.len()];

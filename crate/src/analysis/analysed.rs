@@ -1,4 +1,6 @@
-use crate::analysis::{self, Analysis, Trend};
+//! A trace with all that was worked out from it.
+
+use super::{Analysis, Trend, range, verdict_table};
 use crate::model::{Cell, Finding, Heading, Severity, Table, TimeRange, Trace, Unit, counted, row};
 use crate::options::Focus;
 use crate::refusal::Result;
@@ -33,8 +35,7 @@ impl Analysed {
 
     /// The answer where no finding gives it, and whether it is good news.
     pub fn all_clear(&self) -> Option<(String, bool)> {
-        let answers =
-            |finding: &Finding| finding.severity == Severity::Warning || finding.figures.contains_key("outcome");
+        let answers = |finding: &Finding| finding.severity == Severity::Warning || finding.is_good_answer.is_some();
         if self.analysis.findings.iter().any(answers) {
             return None;
         }
@@ -61,13 +62,12 @@ impl Analysed {
     }
 
     pub fn range_tables(&self) -> Vec<Table> {
-        self.selection().map_or_else(Vec::new, |range| analysis::range::tables(&self.trace, range))
+        self.selection().map_or_else(Vec::new, |range| range::tables(&self.trace, range))
     }
 
     /// The format's tables, then the verdicts and the totals.
     pub fn tables(&self) -> Vec<Table> {
-        let verdicts =
-            (!self.analysis.verdicts.is_empty()).then(|| analysis::verdict_table(&self.trace, &self.analysis));
+        let verdicts = (!self.analysis.verdicts.is_empty()).then(|| verdict_table(&self.trace, &self.analysis));
         self.trace.tables.iter().cloned().chain(verdicts).chain([self.totals_table()]).collect()
     }
 
@@ -75,6 +75,8 @@ impl Analysed {
         let totals = self.trace.all_totals().filter(|total| total.value != Cell::Missing);
         let rows =
             totals.map(|total| row![total.label, Cell::worded(total.value.clone(), total.value.format(total.unit))]);
+        let dates = ["First record", "Last record"].into_iter().zip(self.trace.dates().into_iter().flatten());
+        let rows = rows.chain(dates.map(|(label, date)| row![label, date]));
         let headings = [Heading("figure", "Figure", Unit::Text), Heading("value", "Value", Unit::Number)];
         let mut table = Table::new("totals", "Totals", &headings, rows.collect::<Vec<_>>());
         table.is_listing = true;
