@@ -5,16 +5,35 @@ use super::drawing::{Align, Drawing, Rect, Shape};
 use super::scale::{Plot, TimeScale};
 use super::scene::Scene;
 use crate::model::{Lane, shorten};
+use std::ops::Range;
 
 pub const LANE_HEIGHT: f64 = 18.0;
+/// A lane is crowded if this many spans start in one pixel column.
+const CROWD: usize = 8;
+
+/// Each pixel column in which spans start, with their indexes.
+type Starts = Vec<(i32, Range<usize>)>;
 
 /// Spans that start in one pixel column become one bar, as long as the longest. Gives columns, both included.
-fn bars(lane: &Lane, time: &TimeScale) -> Vec<(i32, i32)> {
+fn bars(lane: &Lane, starts: &Starts, time: &TimeScale) -> Vec<(i32, i32)> {
     let last_end =
         |indexes| lane.ends.extremes(indexes).map(|(_, latest)| latest).filter(|end| *end >= time.range.begin);
     let earlier = (0, 0..lane.starts.count_below(time.range.begin));
-    let starts = [earlier].into_iter().chain(occupied(&lane.starts, time));
+    let starts = [earlier].into_iter().chain(starts.iter().cloned());
     starts.filter_map(|(column, indexes)| Some((column, time.column(last_end(indexes)?)))).collect()
+}
+
+/// A crowded lane would be one solid bar. Gives the columns in which few spans start, in three steps of paleness.
+fn thin_columns(starts: &Starts, columns: i32) -> [Vec<i32>; 3] {
+    let mut counts = vec![0; columns as usize];
+    starts.iter().for_each(|(column, indexes)| counts[*column as usize] = indexes.len());
+    let (mut thin, most) = (<[Vec<i32>; 3]>::default(), counts.iter().copied().max().unwrap_or(0));
+    for (column, count) in (0..).zip(counts).filter(|_| most >= CROWD) {
+        if let Some(step) = thin.get_mut((4 * (most - count) / most).min(3).wrapping_sub(1)) {
+            step.push(column);
+        }
+    }
+    thin
 }
 
 impl Scene<'_> {
@@ -37,10 +56,11 @@ impl Scene<'_> {
             let inset = (bottom - top) / 6;
             let (mut rects, mut edges) = (Vec::new(), Vec::new());
             let mut covered = 0;
-            for (first, last) in bars(lane, &plot.time) {
-                let bar = |from: i32, to: i32| {
-                    Rect::new(plot.time.left + from, top + inset + 1, to - from, bottom - top - 2 * inset - 1)
-                };
+            let bar = |from: i32, to: i32| {
+                Rect::new(plot.time.left + from, top + inset + 1, to - from, bottom - top - 2 * inset - 1)
+            };
+            let starts: Starts = occupied(&lane.starts, &plot.time).collect();
+            for (first, last) in bars(lane, &starts, &plot.time) {
                 // A span that starts inside or right after another still shows where.
                 if first <= covered && first > 0 && last - first >= self.px(3.0) {
                     edges.push(bar(first, first + 1));
@@ -52,6 +72,22 @@ impl Scene<'_> {
             }
             drawing.add(Shape::Rects(rects), self.theme.hue(row));
             drawing.add(Shape::Rects(edges), self.theme.background.faded(0.8));
+            for (paleness, columns) in (1..).zip(thin_columns(&starts, plot.time.columns)) {
+                let mut veil = Vec::new();
+                columns.into_iter().for_each(|column| bar(column, column + 1).extend(&mut veil));
+                drawing.add(Shape::Rects(veil), self.theme.background.faded(0.2 * paleness as f32));
+            }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_crowded_lane_is_shaded_by_how_many_spans_start() {
+        assert_eq!(thin_columns(&vec![(0, 0..40), (1, 40..75), (2, 75..100), (3, 100..115)], 5), [[2], [3], [4]]);
+        assert!(thin_columns(&vec![(0, 0..7), (3, 7..8)], 5).iter().all(Vec::is_empty));
     }
 }

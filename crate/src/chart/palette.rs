@@ -36,6 +36,8 @@ pub const DARK: Theme = Theme {
     hues: [0x56b4e9, 0xf08a3c, 0x2fc79b, 0xe08fbe, 0xf0e442, 0x4a7fe0, 0xcc6677, 0xb5b556, 0xa596f0, 0x99ddcc],
 };
 
+const PALE: f32 = 0.4;
+
 impl Theme {
     pub fn hue(&self, slot: usize) -> Ink {
         Ink::solid(self.hues[slot % HUES])
@@ -62,11 +64,11 @@ pub fn series_inks<'a>(trace: &'a Trace, theme: &Theme) -> FxHashMap<&'a str, In
             let slot = known(series, &slots).filter(|&slot| uses[slot] == uses[freest]).unwrap_or(freest);
             uses[slot] += 1;
             slots.entry(&series.label).or_insert(slot);
-            inks.insert(&series.id, theme.hue(slot));
+            inks.insert(&series.id, theme.hue(slot).faded(if series.is_pale { PALE } else { 1.0 }));
         }
         for series in panel.series.iter().filter(|series| follows_parent(series)) {
             let parent = series.parent.as_deref().and_then(|id| inks.get(id)).copied().unwrap_or(theme.muted);
-            inks.insert(&series.id, if series.is_pale { parent.faded(0.4) } else { parent });
+            inks.insert(&series.id, if series.is_pale { parent.faded(PALE) } else { parent });
         }
     }
     inks

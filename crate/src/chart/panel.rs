@@ -165,13 +165,7 @@ impl<'a> Scene<'a> {
         let (width, font) = (plot.time.column(verdict.warm_up_ns), self.font(10.0));
         drawing.rect(Rect::new(plot.time.left, 0, width, plot.value.bottom), self.theme.grid.faded(0.45));
         if font.width("warm-up") + self.px(8.0) < width {
-            drawing.text(
-                "warm-up",
-                (plot.time.left + self.px(5.0), plot.value.bottom - self.px(9.0)),
-                Align::Left,
-                font,
-                self.theme.muted,
-            );
+            drawing.text("warm-up", (plot.time.left + self.px(5.0), self.px(9.0)), Align::Left, font, self.theme.muted);
         }
     }
 

@@ -131,10 +131,13 @@ impl Trace {
         self.series().find(|series| series.id == id)
     }
 
-    /// The format's totals and the duration.
+    /// The format's totals and, unless they have one of their own, the duration.
     pub fn all_totals(&self) -> impl Iterator<Item = Total> {
         let duration = self.duration_ns.map(|ns| Total::new("duration_ns", "Duration", Unit::Ns, ns).key(""));
-        self.totals.iter().cloned().chain(duration)
+        self.totals
+            .iter()
+            .cloned()
+            .chain(duration.filter(|duration| self.totals.iter().all(|own| own.id != duration.id)))
     }
 
     /// The first and the last moment in UTC, where the trace has dates.

@@ -17,7 +17,6 @@ use serde_json::Value;
 const PEAK_TOLERANCE: f64 = 0.05;
 /// Runs whose lengths differ by less than this factor count as equally long.
 const LENGTH_TOLERANCE: f64 = 1.25;
-const PROBLEMS_TOLD: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -63,8 +62,7 @@ impl Comparison {
                 None => (Outcome::Same, no_change(&after).to_owned()),
             },
         };
-        let mut sentences: Vec<String> =
-            problems.iter().take(PROBLEMS_TOLD).map(|each| format!("{}.", each.words)).collect();
+        let mut sentences = retold(&problems);
         sentences.extend(peak.map(|(_, words)| format!("{words}.")));
         sentences.extend(unequal_lengths(&before, &after));
         Ok(Self {
@@ -101,6 +99,21 @@ fn leading(problems: &[Problem]) -> Option<(Outcome, &'static str, usize)> {
         (None, Some(index)) => Some((Outcome::Same, "Cannot tell", index)),
         (None, None) => first(&[Fate::Gone]).map(|index| (Outcome::Better, "The fix worked", index)),
     }
+}
+
+/// One cause shows in several series, so only the first series of each fate is named.
+fn retold(problems: &[Problem]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for (index, problem) in problems.iter().enumerate() {
+        let is_alike = |other: &&Problem| other.is_growth && problem.is_growth && other.fate == problem.fate;
+        if !problems[..index].iter().any(|other| is_alike(&other)) {
+            sentences.push(match problems[index + 1..].iter().filter(is_alike).count() {
+                0 => format!("{}.", problem.words),
+                more => format!("{}. The same goes for {more} more series.", problem.words),
+            });
+        }
+    }
+    sentences
 }
 
 /// The greatest change in the peak of a size, or the greatest peak if none changed much.

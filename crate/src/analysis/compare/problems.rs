@@ -22,6 +22,7 @@ pub enum Fate {
 
 pub struct Problem {
     pub fate: Fate,
+    pub is_growth: bool,
     /// A sentence without its full stop.
     pub words: String,
     /// In the run where it is worse; 0 for what is not memory.
@@ -56,7 +57,7 @@ pub fn between(before: &Run, after: &Run, pairs: &[Pair]) -> Vec<Problem> {
             }
             _ => (Fate::New, format!("{subject} now {growth}")),
         };
-        problems.push(Problem { fate, words, bytes_per_s: bytes_per_s(new) });
+        problems.push(Problem { fate, is_growth: true, words, bytes_per_s: bytes_per_s(new) });
     }
     problems.extend(other_warnings(before, after));
     problems
@@ -101,7 +102,7 @@ fn old_growth(old: &Measured, new: Option<&Measured>, is_recorded: bool, is_cut_
         Some(_) => (Fate::Gone, format!("no longer {verb}")),
     };
     let words = format!("{} {news}; {history}", new.unwrap_or(old).subject);
-    Problem { fate, words, bytes_per_s: bytes_per_s(old).max(new.map_or(0.0, bytes_per_s)) }
+    Problem { fate, is_growth: true, words, bytes_per_s: bytes_per_s(old).max(new.map_or(0.0, bytes_per_s)) }
 }
 
 fn unfreed(before: &Run, after: &Run) -> Option<Problem> {
@@ -132,7 +133,7 @@ fn unfreed(before: &Run, after: &Run) -> Option<Problem> {
         }
     };
     let bytes_per_s = per_second(old.unwrap_or(0.0), before).max(per_second(new.unwrap_or(0.0), after));
-    Some(Problem { fate, words, bytes_per_s })
+    Some(Problem { fate, is_growth: false, words, bytes_per_s })
 }
 
 /// The kinds that only some formats have, told apart by kind alone.
@@ -153,7 +154,7 @@ fn other_warnings(before: &Run, after: &Run) -> Vec<Problem> {
             _ => (Fate::New, "A warning is new"),
         };
         let headline = found.message.split(". ").next().unwrap_or_default().trim_end_matches('.');
-        problems.push(Problem { fate, words: format!("{opening} ({headline})"), bytes_per_s: 0.0 });
+        problems.push(Problem { fate, is_growth: false, words: format!("{opening} ({headline})"), bytes_per_s: 0.0 });
     }
     problems
 }

@@ -92,6 +92,7 @@ fn series_of_one_name_pair_by_id_and_then_by_peak() {
 fn unfreed_memory_leads_and_a_cut_file_proves_no_fix() {
     let fixed = Comparison::of(&recorded("leak.csv"), &recorded("healthy.csv.gz")).unwrap();
     assert_eq!(fixed.headline, "The fix worked: Nothing is left unfreed; 3.8 MiB was before.");
+    assert!(fixed.sentences[0].ends_with("before. The same goes for 3 more series."), "{:?}", fixed.sentences);
     let first = &crate::report::json::comparison(&fixed)["changes"][0];
     assert_eq!((&first["figure"], &first["change"]), (&json!("unfreed"), &json!(-35.0 * 115_207.0)));
     assert_eq!(Comparison::of(&recorded("leak.csv"), &recorded("cut-off.csv")).unwrap().outcome, Outcome::Same);

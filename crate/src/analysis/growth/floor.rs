@@ -14,6 +14,14 @@ pub struct Samples<'a> {
     pub holds: bool,
 }
 
+impl Samples<'_> {
+    pub fn highest(self, range: TimeRange) -> Option<f64> {
+        let Range { start, end } = self.points.indexes(range);
+        let (min, max) = self.points.extremes(start.saturating_sub(self.holds.into())..end)?;
+        Some((self.sign * min).max(self.sign * max))
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Floor {
     pub times: Vec<i64>,

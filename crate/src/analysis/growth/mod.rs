@@ -36,13 +36,23 @@ pub fn judge(series: &Series, run_end: i64, warm_up_ns: Option<i64>) -> Option<V
         (growth(&floor, least, end, warm_up_ns.is_some()).unwrap_or_else(|| rest(floor, least)), end)
     };
     let Outcome { trend, line, settled, .. } = outcome;
+    // A straight line overshoots where growth slows or falls back, and the floor was never above the series.
+    let highest_since = |begin| samples.highest(TimeRange { begin, end }).unwrap_or(f64::INFINITY);
+    let (mut top, mut settled) = ((end, line.at(end)), settled);
+    if trend == Trend::Growing {
+        let highest = highest_since(line.origin);
+        if line.level < highest && highest < top.1 {
+            top = (line.origin + ((highest - line.level) / line.per_ns) as i64, highest);
+        }
+        settled = settled.min(highest_since(end - (end - whole.begin) / 16));
+    }
     // Adding zero turns a mirrored -0 into 0.
     let true_level = |level: f64| sign * level + 0.0;
     Some(Verdict {
         trend,
         rate_per_s: true_level(line.per_ns * 1e9),
         from: (line.origin, true_level(line.level)),
-        to: (end, true_level(line.at(end))),
+        to: (top.0, true_level(top.1)),
         warm_up_ns: warm_up_ns.unwrap_or(outcome.warm_up_ns),
         settled: true_level(settled),
         released: trend == Trend::Growing && sign * last_level <= line.level + 0.1 * (line.at(end) - line.level),
@@ -82,9 +92,26 @@ fn before_shutdown(samples: Samples<'_>, floor: Floor, whole: TimeRange, least: 
         return (floor, whole.end);
     }
     let last_high = (quarter..count - 1).rfind(|&index| floor.levels[index] >= top - 2.0 * noise).unwrap_or(count - 2);
+    if starts_over(&floor.levels, last_high, rise) {
+        return (floor, whole.end);
+    }
     let end = floor.times[last_high + 1] - 1;
     let trimmed = Floor::of(samples, TimeRange { end: end.max(whole.begin), ..whole });
     if trimmed.len() < LEAST_SAMPLES - 1 { (floor, whole.end) } else { (trimmed, end) }
+}
+
+/// After `top` the floor gives back nearly all that it gained, and climbs again at much the same pace: a sawtooth.
+/// `rise` is its gain from the middle of the run to `top`.
+fn starts_over(levels: &[f64], top: usize, rise: f64) -> bool {
+    let last = levels.len() - 1;
+    let bottom =
+        (top + 1..=last).fold(last, |lowest, index| if levels[index] < levels[lowest] { index } else { lowest });
+    let pace_before = rise / top.saturating_sub(levels.len() / 2).max(1) as f64;
+    let climbs_again = |share: usize| {
+        let windows = (last - bottom) / share;
+        levels[bottom + windows] - levels[bottom] > pace_before * windows as f64 / 2.0
+    };
+    last - bottom >= 3 && rise > 0.0 && levels[bottom] <= levels[levels.len() / 8] && climbs_again(1) && climbs_again(2)
 }
 
 fn growth(floor: &Floor, least: f64, end: i64, is_warm: bool) -> Option<Outcome> {

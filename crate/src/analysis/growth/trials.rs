@@ -149,6 +149,18 @@ fn one_fall_hides_no_leak_and_fakes_none() {
 }
 
 #[test]
+fn a_late_fall_after_which_the_climb_starts_over_is_a_tooth_and_no_shutdown() {
+    assert_ne!(verdict_of(&run_of(|at| 100.0 + 50.0 * (at * 1.2).fract()), None).trend, Trend::Growing);
+}
+
+#[test]
+fn the_floor_is_never_said_to_be_above_the_series() {
+    let verdict = verdict_of(&run_of(|at| 100.0 + 100.0 * at.min(0.9)), None);
+    assert_eq!((verdict.trend, verdict.to.1 / MIB, verdict.settled / MIB), (Trend::Growing, 190.0, 190.0));
+    assert!((895..=905).contains(&(verdict.to.0 / SECOND)), "{verdict:?}");
+}
+
+#[test]
 fn the_users_warm_up_is_left_out() {
     let series = run_of(|at| 100.0 + 200.0 * at.min(0.9));
     assert_eq!(verdict_of(&series, None).trend, Trend::Growing);

@@ -41,12 +41,9 @@ pub fn compare(before: &Analysed, after: &Analysed) -> Result<Analysed> {
         series.extend(gone.map(|old| earlier(old, None)));
         panels.push(Panel { series, ..panel.clone() });
     }
-    let totals = after.trace.totals.iter().filter(|total| total.is_key).map(|total| {
-        let old = before.trace.totals.iter().find(|old| old.id == total.id);
-        Total {
-            remark: old.map_or(String::new(), |old| format!("was {}", old.value.format(old.unit))),
-            ..total.clone()
-        }
+    let totals = after.trace.all_totals().filter(|total| total.is_key).map(|total| {
+        let old = before.trace.all_totals().find(|old| old.id == total.id);
+        Total { remark: old.map_or(String::new(), |old| format!("was {}", old.value.format(old.unit))), ..total }
     });
     let message =
         [comparison.headline.clone()].into_iter().chain(comparison.sentences.clone()).collect::<Vec<_>>().join(" ");
