@@ -6,6 +6,11 @@ const KIB: f64 = 1024.0;
 const LEAST_GROWTH_BYTES: f64 = 512.0 * KIB;
 const LEAST_GROWTH_COUNT: f64 = 10.0;
 
+pub const TIME_WORDS: &str = "time timestamp datetime date elapsed ts uptime when";
+/// These name a time only on their own: `t`, but not `pause_ms`.
+const LONE_TIME_WORDS: &str =
+    "t s sec secs second seconds ms millis min minute minutes hour hours epoch unix unixtime clock";
+pub const PERFMON: &str = "(PDH-";
 const MEMORY_WORDS: &str = "mem memory rss pss uss res resident heap vram ram swap footprint vsz vms pmem";
 const RESOURCE_WORDS: &str = "handle handles fd fds descriptors thread threads goroutines sockets connections objects";
 const LEFT_WORDS: &str = "free avail available";
@@ -71,7 +76,9 @@ pub struct Name {
 impl Name {
     pub fn new(header: &str) -> Self {
         let counter = perfmon_path(header).map(|(_, counter)| counter);
-        let words = words(counter.unwrap_or(header).trim_end_matches(" / LIMIT"));
+        // Prometheus labels, as in `heap_bytes{job="cache"}`, say whose figure it is and not what it measures.
+        let metric = header.split_once('{').map(|(metric, _)| metric).filter(|metric| !metric.is_empty());
+        let words = words(counter.or(metric).unwrap_or(header).trim_end_matches(" / LIMIT"));
         let bracketed = header.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '[']));
         let bracketed = bracketed.filter(|(bare, _)| counter.is_none() && !bare.trim().is_empty());
         // "Private Bytes" is a name, but "RSS MB" and "rss_bytes" end in a unit.
@@ -95,7 +102,23 @@ impl Name {
 
     /// Whether one of its words is in a list with blanks between the words.
     pub fn says(&self, list: &str) -> bool {
-        list.split(' ').any(|listed| self.words.iter().any(|word| word == listed))
+        self.words.iter().any(|word| is_listed(word, list))
+    }
+
+    /// As [`Name::says`], of its last word.
+    pub fn ends_in(&self, list: &str) -> bool {
+        self.words.last().is_some_and(|last| is_listed(last, list))
+    }
+
+    /// Whether it says "time" and nothing else.
+    pub fn is_time(&self) -> bool {
+        let is_timely = |word: &String| is_listed(word, TIME_WORDS) || is_listed(word, LONE_TIME_WORDS);
+        (!self.words.is_empty() && self.words.iter().all(is_timely)) || self.header.starts_with(PERFMON)
+    }
+
+    /// Kubernetes writes `250m` for a quarter of a core.
+    pub fn is_cpu(&self) -> bool {
+        self.says("cpu cores") && !self.is_memory()
     }
 
     pub fn words(&self) -> &[String] {
@@ -132,7 +155,11 @@ impl Name {
 
     pub fn role(&self, unit: Unit) -> Role {
         let least = match unit {
-            _ if self.says(HARMLESS_WORDS) || self.header.to_lowercase().contains("vmsize") => return Role::Unjudged,
+            _ if self.says(HARMLESS_WORDS)
+                || ["vmsize", "i/o"].iter().any(|part| self.header.to_lowercase().contains(part)) =>
+            {
+                return Role::Unjudged;
+            }
             _ if self.is_running_sum() => return Role::Unjudged,
             Unit::Bytes => LEAST_GROWTH_BYTES,
             Unit::Percent if self.is_memory() => 1.0,
@@ -153,6 +180,10 @@ impl Name {
             _ => None,
         }
     }
+}
+
+fn is_listed(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
 /// The object with its instance, and the counter, of `\\HOST\Process(app)\Private Bytes`.

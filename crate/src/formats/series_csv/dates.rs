@@ -47,12 +47,18 @@ pub fn spelled_out(cell: &str) -> Option<String> {
     Moment::of(&spelled).map(|_| spelled)
 }
 
-/// `[[DAYS-]HH:]MM:SS`, as `ps` gives a process's age.
+/// `[[DAYS-]HH:]MM:SS`, as `ps` gives a process's age, or `2 days 03:04:05`, as pandas gives a span.
 pub fn age(cell: &str) -> Option<i64> {
-    let (days, clock) = cell.split_once('-').unwrap_or(("0", cell));
+    let (days, clock) = cell.split_once('-').or(cell.split_once(" day")).unwrap_or(("0", cell));
+    let clock = clock.trim_start_matches(['s', ',', ' ']);
     let with_hours = if clock.matches(':').count() == 1 { format!("0:{clock}") } else { clock.to_owned() };
     let (_, clock, _) = split_at_clock(&with_hours).filter(|parts| clock.contains(':') && parts.0.is_empty())?;
     Some(i64::from(days.parse::<u16>().ok()?) * DAY + clock)
+}
+
+/// Whether it is an age, and cannot be a time of day.
+pub fn has_days(cell: &str) -> bool {
+    cell.contains(['-', 'd']) && age(cell).is_some()
 }
 
 #[derive(Clone, Copy)]
@@ -119,7 +125,7 @@ pub enum Moment {
 
 impl Moment {
     pub fn of(cell: &str) -> Option<Self> {
-        if cell.contains('-') && age(cell).is_some() {
+        if has_days(cell) {
             return Some(Self::Time);
         }
         let (before, _, after) = split_at_clock(cell)?;

@@ -1,5 +1,6 @@
 //! Splits lines at a known separator. Lines without quotes, which are nearly all, are not copied.
 
+use super::numbers::is_sheet_error;
 use crate::input::Splitter;
 use std::borrow::Cow;
 
@@ -9,29 +10,47 @@ pub const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', BLANKS];
 
 pub struct Fields {
     separator: u8,
+    /// How many of a row's first separators belong to its time, as in `2026-01-02 03:04:05,123`.
+    pub separators_in_time: usize,
     quoted: Splitter,
 }
 
 impl Fields {
     pub fn new(separator: u8) -> Self {
-        Self { separator, quoted: Splitter::default() }
+        Self { separator, separators_in_time: 0, quoted: Splitter::default() }
     }
 
     pub fn separator(&self) -> u8 {
         self.separator
     }
 
+    /// Where a time with separators in it ends.
+    fn time_end(&self, line: &[u8]) -> usize {
+        let ends_cell = |&at: &usize| match self.separator {
+            BLANKS => line[at].is_ascii_whitespace() && !line[at - 1].is_ascii_whitespace(),
+            separator => line[at] == separator,
+        };
+        (1..line.len()).filter(ends_cell).nth(self.separators_in_time).unwrap_or(line.len())
+    }
+
     /// Unquoted and trimmed. `None` stands for a line with quotes, which does not tell how many empty cells end it.
-    pub fn split<'a>(&'a mut self, line: &'a [u8], width: usize) -> (Vec<&'a [u8]>, Option<usize>) {
+    pub fn split<'a>(&'a mut self, mut line: &'a [u8], width: usize) -> (Vec<&'a [u8]>, Option<usize>) {
         let (separator, mut cells) = (self.separator, Vec::with_capacity(width));
+        if self.separators_in_time > 0 {
+            let time;
+            (time, line) = line.split_at(self.time_end(line));
+            cells.push(time.strip_suffix(b":").unwrap_or(time).trim_ascii());
+        }
+        // What follows such a time starts with a separator, and so with an empty cell.
+        let taken = cells.len();
         if separator == BLANKS {
             cells.extend(line.split(u8::is_ascii_whitespace).filter(|cell| !cell.is_empty()));
         } else if line.contains(&b'"') {
-            cells
-                .extend(self.quoted.split(line, |cells| cells.separator() == separator).iter().map(<[u8]>::trim_ascii));
+            let quoted = self.quoted.split(line, |cells| cells.separator() == separator);
+            cells.extend(quoted.iter().skip(taken).map(<[u8]>::trim_ascii));
             return (cells, None);
         } else {
-            cells.extend(line.split(|byte| *byte == separator).map(<[u8]>::trim_ascii));
+            cells.extend(line.split(|byte| *byte == separator).skip(taken).map(<[u8]>::trim_ascii));
         }
         let written = cells.len();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
@@ -45,7 +64,9 @@ impl Fields {
 
     /// The cells of a header, which may start with `#`.
     pub fn names(&mut self, line: &[u8]) -> Vec<String> {
-        let words = self.texts(line.trim_ascii_start().strip_prefix(b"#").unwrap_or(line));
+        let separators_in_time = std::mem::take(&mut self.separators_in_time);
+        let words = self.texts(comment(line).unwrap_or(line));
+        self.separators_in_time = separators_in_time;
         if self.separator != BLANKS {
             return words;
         }
@@ -64,6 +85,14 @@ impl Fields {
         }
         names
     }
+}
+
+/// What follows the `#` of a comment. A row that starts with a spreadsheet's `#N/A` is none.
+pub fn comment(line: &[u8]) -> Option<&[u8]> {
+    let rest = line.trim_ascii().strip_prefix(b"#")?;
+    let first = line.trim_ascii().split(|byte| SEPARATORS[..4].contains(byte)).next()?;
+    let is_rule = rest.iter().all(|byte| *byte == b'#');
+    (is_rule || !is_sheet_error(&text(first))).then_some(rest)
 }
 
 /// Without the padding that is not ASCII, too.

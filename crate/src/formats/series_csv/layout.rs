@@ -1,21 +1,20 @@
 //! Settles what each column is, from the survey and the user's options, and records each choice.
 
-use super::columns::{Measure, Name};
-use super::dates::{Moment, SECOND};
+use super::columns::{Measure, Name, PERFMON};
+use super::dates::{Moment, SECOND, has_days};
 use super::fields::Fields;
+use super::measured::Measured;
 use super::numbers::{self, Mark};
 use super::survey::{Kind, Survey};
 use super::times::{Dates, ORDERS, Times, epoch_unit};
-use super::{DATE_ORDER, DECIMAL, TIME_COLUMN, TIME_UNIT, UNIT};
-use crate::model::{Guess, Log, Place, Unit, shorten};
+use super::{DATE_ORDER, DECIMAL, SPLIT_BY, TIME_COLUMN, TIME_UNIT, UNIT};
+use crate::model::{Guess, Log, Unit, shorten};
 use crate::options::{OptionSpec, Options};
 use crate::refusal::Result;
 
 const ROW: &str = "row";
-const PERFMON: &str = "(PDH-";
 /// Past this many columns, units are set by the option alone.
 const MOST_CONTROLS: usize = 40;
-const MARKS: [(&str, &str); 2] = [("point", "point, as in 1,234.5"), ("comma", "comma, as in 1.234,5")];
 const TIME_UNITS: [(&str, &str); 7] = [
     ("ns", "nanoseconds"),
     ("us", "microseconds"),
@@ -26,17 +25,6 @@ const TIME_UNITS: [(&str, &str); 7] = [
     ("d", "days"),
 ];
 
-/// A column that gives series.
-pub struct Measured {
-    pub column: usize,
-    pub measure: Measure,
-    /// The user's unit overrules one written beside a value.
-    pub is_typed: bool,
-    /// Neither the user nor the header gives a unit.
-    pub has_unit_in_cells: bool,
-    pub mark: Mark,
-}
-
 pub struct Layout {
     pub fields: Fields,
     pub title_lines: usize,
@@ -45,7 +33,9 @@ pub struct Layout {
     pub time: Option<usize>,
     /// Where the date and the time of day have a column each.
     pub date: Option<usize>,
-    pub key: Option<usize>,
+    pub keys: Vec<usize>,
+    /// How many GPUs take turns, where no column tells them apart.
+    pub unnumbered_gpus: Option<usize>,
     pub times: Times,
     /// What to add to a date without a zone to reach UTC, where the header says.
     pub to_utc_ns: Option<i64>,
@@ -64,17 +54,17 @@ pub fn guess(option: &OptionSpec, value: &str, choices: &[(&str, &str)]) -> Gues
 }
 
 /// The index of the option's value among `choices`.
-fn chosen(options: &Options, option: &OptionSpec, choices: &[(&str, &str); 2]) -> Result<Option<usize>> {
+pub fn chosen(options: &Options, option: &OptionSpec, choices: &[(&str, &str); 2]) -> Result<Option<usize>> {
     let find = |text: &str| choices.iter().position(|(value, _)| text.eq_ignore_ascii_case(value));
     let expected = format!("{} or {}", choices[0].0, choices[1].0);
     options.text(option).map(|text| find(text).ok_or_else(|| option.rejects(text, &expected))).transpose()
 }
 
-struct Choices<'a> {
-    survey: &'a Survey,
-    options: &'a Options,
-    guesses: Vec<Guess>,
-    notes: Vec<String>,
+pub struct Choices<'a> {
+    pub survey: &'a Survey,
+    pub options: &'a Options,
+    pub guesses: Vec<Guess>,
+    pub notes: Vec<String>,
 }
 
 impl Layout {
@@ -85,13 +75,28 @@ impl Layout {
         let date = survey.kinds.iter().position(|kind| is_clock && *kind == Kind::Moment(Moment::Date));
         let marks = choices.marks(log)?;
         let times = choices.times(time, date.is_some(), &marks)?;
-        let measured = choices.measured(time, &marks)?;
+        let (keys, unnumbered_gpus) = choices.keys(time)?;
+        let measured = choices.measured(time, &keys, &marks)?;
         let Choices { guesses, notes, .. } = choices;
-        let Survey { fields, title_lines, names, has_header, key, .. } = survey;
+        let Survey { fields, title_lines, names, has_header, .. } = survey;
         let zone = names[0].header.strip_prefix(PERFMON).and_then(|zone| zone.strip_suffix(')')?.rsplit_once('('));
         let to_utc_ns =
             zone.and_then(|(_, minutes)| minutes.parse::<i16>().ok()).map(|minutes| i64::from(minutes) * 60 * SECOND);
-        Ok(Self { fields, title_lines, names, has_header, time, date, key, times, to_utc_ns, measured, guesses, notes })
+        Ok(Self {
+            fields,
+            title_lines,
+            names,
+            has_header,
+            time,
+            date,
+            keys,
+            unnumbered_gpus,
+            times,
+            to_utc_ns,
+            measured,
+            guesses,
+            notes,
+        })
     }
 }
 
@@ -122,30 +127,23 @@ impl Choices<'_> {
         Ok(time)
     }
 
-    /// Each column's decimal mark: what its own cells show, or else those of the other columns.
-    fn marks(&mut self, log: &mut Log) -> Result<Vec<Mark>> {
-        let survey = self.survey;
-        let cells = |column: usize| survey.cells(column).filter(move |_| survey.kinds[column] == Kind::Number);
-        let shown: Vec<Option<Mark>> =
-            (0..survey.names.len()).map(|column| cells(column).find_map(Mark::shown_by)).collect();
-        let typed = chosen(self.options, &DECIMAL, &MARKS)?.map(|index| [Mark::Point, Mark::Comma][index]);
-        let first_with = |mark: char| (0..shown.len()).flat_map(cells).find(|cell| cell.contains(mark));
-        let is_european = survey.fields.separator() == b';';
-        let unclear = first_with(',').or(first_with('.').filter(|_| is_european));
-        let usual = if is_european && first_with(',').is_some() { Mark::Comma } else { Mark::Point };
-        let known = typed.or(shown.iter().flatten().next().copied());
-        let mark = known.unwrap_or(usual);
-        if unclear.is_some() || typed.is_some() {
-            self.guesses.push(guess(&DECIMAL, MARKS[mark as usize].0, &MARKS));
+    fn keys(&mut self, time: Option<usize>) -> Result<(Vec<usize>, Option<usize>)> {
+        let (mut keys, mut gpus) = (self.survey.keys.clone(), None);
+        if self.options.list(&SPLIT_BY).next().is_some() {
+            keys.clear();
+        } else {
+            gpus = self.survey.unnumbered_gpus();
         }
-        if let Some(cell) = unclear.filter(|_| known.is_none()) {
-            let read = numbers::parse(cell, mark).map_or(0.0, |(number, _)| number);
-            let message = format!(
-                "{cell:?} may have decimals or a thousands separator; it was read as {read}. --decimal changes that"
-            );
-            log.warn("decimal mark", Place::Trace, message);
+        for text in self.options.list(&SPLIT_BY).filter(|text| *text != "none") {
+            keys.push(self.column_named(text).ok_or_else(|| SPLIT_BY.rejects(text, "columns of the file, or none"))?);
         }
-        Ok(shown.into_iter().map(|shown| typed.or(shown).unwrap_or(mark)).collect())
+        keys.retain(|key| Some(*key) != time);
+        self.notes.extend(gpus.map(|gpus| {
+            format!(
+                "Rows come {gpus} at a time, so they were taken for {gpus} GPUs in turn; --split-by none changes that."
+            )
+        }));
+        Ok((keys, gpus))
     }
 
     fn times(&mut self, time: Option<usize>, has_date: bool, marks: &[Mark]) -> Result<Times> {
@@ -165,9 +163,31 @@ impl Choices<'_> {
             }
             Some((time, Kind::Moment(Moment::Time))) if !has_date => {
                 let header = self.survey.names[time].header.to_lowercase();
-                if header == "etime" || header.contains("elapsed") { Times::Ages } else { Times::Clock { latest: 0 } }
+                if header == "etime" || header.contains("elapsed") || self.survey.cells(time).any(has_days) {
+                    return Ok(Times::Ages);
+                }
+                if let Some(cell) = self.survey.cells(time).next().filter(|cell| cell.len() <= "00:00".len()) {
+                    self.notes.push(format!(
+                        "{cell} was read as hours and minutes. Name the column elapsed for minutes and seconds."
+                    ));
+                }
+                Times::Clock { latest: None }
             }
-            Some(_) => Times::Dates(Dates::new(order, is_perfmon.then_some(0))),
+            Some((time, _)) => {
+                let has_comma_fraction =
+                    |cell: &&str| self.survey.fields.separator() == b',' && cell.rfind(',') > cell.rfind(':');
+                if let Some(cell) = self
+                    .survey
+                    .cells(time)
+                    .next()
+                    .filter(has_comma_fraction)
+                    .filter(|_| self.survey.fields.separators_in_time > 0)
+                {
+                    self.notes
+                        .push(format!("{} was read as one time, with a fraction of a second.", shorten(cell, 60)));
+                }
+                Times::Dates(Dates::new(order, is_perfmon.then_some(0)))
+            }
         })
     }
 
@@ -184,7 +204,7 @@ impl Choices<'_> {
         Ok(each_ns)
     }
 
-    fn measured(&mut self, time: Option<usize>, marks: &[Mark]) -> Result<Vec<Measured>> {
+    fn measured(&mut self, time: Option<usize>, keys: &[usize], marks: &[Mark]) -> Result<Vec<Measured>> {
         let survey = self.survey;
         let mut typed = vec![None; survey.names.len()];
         for text in self.options.all(&UNIT) {
@@ -196,24 +216,24 @@ impl Choices<'_> {
         }
         let gives_series = |&column: &usize| {
             survey.kinds[column] == Kind::Number
-                && ![time, survey.key].contains(&Some(column))
+                && time != Some(column)
+                && !keys.contains(&column)
                 && !survey.is_label(column)
         };
-        let describe = |column: usize| {
-            let measure = typed[column].or(survey.measure(column)).unwrap_or(Measure::NUMBER);
-            let is_typed = typed[column].is_some();
-            let has_unit_in_cells = !is_typed && survey.names[column].measure().is_none();
-            Measured { column, measure, is_typed, has_unit_in_cells, mark: marks[column] }
-        };
+        let is_mark_typed = self.options.is_on(&DECIMAL);
+        let describe = |column: usize| Measured::new(survey, column, typed[column], marks[column], is_mark_typed);
         let measured: Vec<Measured> = (0..survey.names.len()).filter(gives_series).map(describe).collect();
         self.guesses.extend(
             measured.iter().take(MOST_CONTROLS).map(|each| unit_guess(&survey.names[each.column], each.measure)),
         );
         let guessed =
             || measured.iter().filter(|each| !each.is_typed).map(|each| (&survey.names[each.column], each.measure));
-        let is_loose =
-            |name: &Name| ["kb", "mb", "gb"].contains(&&*name.unit.to_lowercase()) && name.psrecord_subject().is_none();
-        if guessed().any(|(name, _)| is_loose(name)) {
+        let is_loose = |unit: &str| ["kb", "mb", "gb"].iter().any(|loose| unit.eq_ignore_ascii_case(loose));
+        let has_loose_unit = |each: &Measured| {
+            let name = &survey.names[each.column];
+            !each.is_typed && (is_loose(&name.unit) || is_loose(&each.first_unit)) && name.psrecord_subject().is_none()
+        };
+        if measured.iter().any(has_loose_unit) {
             self.notes.push(
                 "kB, MB and GB were read as powers of 1,024, as memory tools mean them; --unit changes that.".into(),
             );
@@ -225,8 +245,13 @@ impl Choices<'_> {
                 "{name} has no unit, so it is shown as a plain number; --unit '{name}=KiB' makes it a size."
             ));
         }
+        let may_be_millis = |each: &Measured| each.column == 1 && survey.cells(1).all(|cell| cell.len() == 3);
+        let is_clocked = !survey.has_header && survey.fields.separator() == b',' && survey.kinds[0] != Kind::Number;
+        if is_clocked && measured.len() > 1 && may_be_millis(&measured[0]) {
+            self.notes.push("column 2 may be the time's milliseconds; a header line would settle that.".into());
+        }
         let texts =
-            (0..survey.names.len()).filter(|&column| survey.kinds[column] == Kind::Text && survey.key != Some(column));
+            (0..survey.names.len()).filter(|&column| survey.kinds[column] == Kind::Text && !keys.contains(&column));
         let texts = texts.map(|column| &*survey.names[column].header).collect::<Vec<_>>().join(", ");
         if !texts.is_empty() {
             self.notes.push(format!("Columns of text are left out: {}.", shorten(&texts, 200)));

@@ -4,7 +4,11 @@
 mod columns;
 mod dates;
 mod fields;
+mod heading;
+mod keys;
 mod layout;
+mod marks;
+mod measured;
 mod numbers;
 mod rows;
 mod survey;
@@ -33,6 +37,8 @@ const DATE_ORDER: OptionSpec =
     OptionSpec::value("date-order", "mdy|dmy", "Date order", "Whether 03/04/2025 starts with the month or the day");
 const DECIMAL: OptionSpec =
     OptionSpec::value("decimal", "point|comma", "Decimal mark", "Whether 1,234 is over a thousand or under two");
+const SPLIT_BY: OptionSpec =
+    OptionSpec::value("split-by", "NAME,...", "Split by", "The columns that say which thing a row is about, or `none`");
 const UNIT: OptionSpec = OptionSpec::value(
     "unit",
     "COLUMN=UNIT",
@@ -48,10 +54,10 @@ static FORMAT: Format = Format {
         "psrecord PID --interval 1 --log memory.txt",
     ),
     example: ("node-leak.csv", "A Node.js program warms up, and later starts to leak"),
-    options: &[TIME_COLUMN, TIME_UNIT, DATE_ORDER, DECIMAL, UNIT],
+    options: &[TIME_COLUMN, TIME_UNIT, DATE_ORDER, DECIMAL, SPLIT_BY, UNIT],
     finds: &[],
     input: Input::Stream {
-        sign: Sign::LastResort(|head| Survey::of(head).is_some()),
+        sign: Sign::LastResort(|head| !matches!(Survey::of(head), Ok(None))),
         open: |options| Ok(Box::new(HeadFirst { options: options.clone(), head: Vec::new(), lines: None })),
         parts: None,
     },
@@ -70,7 +76,7 @@ impl HeadFirst {
             Some(lines) => lines,
             None => {
                 let head = std::mem::take(&mut self.head);
-                let survey = Survey::of(&head[..head.len().min(HEAD_BYTES)]).ok_or_else(no_table)?;
+                let survey = Survey::of(&head[..head.len().min(HEAD_BYTES)])?.ok_or_else(no_table)?;
                 let mut lines = LineReader::boxed(Rows::new(Layout::new(survey, &self.options, log)?));
                 lines.feed(&head, log)?;
                 lines

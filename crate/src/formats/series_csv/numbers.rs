@@ -18,6 +18,21 @@ impl Mark {
         if self == Self::Point { ('.', ',') } else { (',', '.') }
     }
 
+    pub fn other(self) -> Self {
+        if self == Self::Point { Self::Comma } else { Self::Point }
+    }
+
+    /// The digits after this decimal mark.
+    pub fn decimals(self, cell: &str) -> &str {
+        let after = cell.split_once(self.characters().0).map_or("", |(_, after)| after);
+        &after[..after.bytes().take_while(u8::is_ascii_digit).count()]
+    }
+
+    /// Whether this mark is in `cell`, and could as well group its thousands.
+    pub fn may_group(self, cell: &str) -> bool {
+        self.decimals(cell).len() == 3 && is_number(cell) && Self::shown_by(cell).is_none()
+    }
+
     /// The only mark with which `cell` is a number.
     pub fn shown_by(cell: &str) -> Option<Self> {
         match [Self::Point, Self::Comma].map(|mark| parse(cell, mark).is_some()) {
@@ -30,8 +45,16 @@ impl Mark {
 
 /// The ways in which samplers say that they have no value.
 pub fn is_missing(cell: &str) -> bool {
-    let words = ["", "-", "--", "?", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "nil"];
+    let words = ["", "-", "--", "?", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "nil", "undefined", "<na>"];
     words.iter().any(|word| cell.eq_ignore_ascii_case(word)) || (cell.starts_with('[') && cell.ends_with(']'))
+}
+
+/// `#N/A`, `#DIV/0!`, their translations, and the `####` of a column that is too narrow.
+pub fn is_sheet_error(cell: &str) -> bool {
+    let Some(word) = cell.strip_prefix('#') else { return false };
+    ["N/A", "NV", "N/D", "N/B"].contains(&word)
+        || (word.ends_with(['!', '?']) && !word.contains(|letter: char| letter.is_lowercase() || letter == ' '))
+        || (word.len() > 1 && word.bytes().all(|byte| byte == b'#'))
 }
 
 pub fn is_number(cell: &str) -> bool {
@@ -49,7 +72,8 @@ pub fn parse(cell: &str, mark: Mark) -> Option<(f64, &str)> {
 #[inline]
 pub fn plain_digits(cell: &str, mark: Mark) -> Option<(Cow<'_, str>, &str)> {
     // docker stats writes the size in use and then its limit: `1.5GiB / 7.6GiB`.
-    let cell = cell.split_once('/').filter(|(used, _)| used.ends_with("B ")).map_or(cell, |(used, _)| used.trim_end());
+    let is_of_limit = |(used, limit): &(&str, &str)| used.trim_end().ends_with('B') && limit.ends_with('B');
+    let cell = cell.split_once('/').filter(is_of_limit).map_or(cell, |(used, _)| used.trim_end());
     let (number, unit) = cell.split_at(cell.bytes().rposition(|byte| byte.is_ascii_digit())? + 1);
     if !unit
         .chars()

@@ -1,16 +1,19 @@
 //! Reads the rows into columns, in the file's order.
 
-use super::columns::Measure;
-use super::fields::{BLANKS, text};
-use super::layout::{Layout, Measured};
-use super::{numbers, survey, trace};
+use super::fields::{BLANKS, comment, text};
+use super::layout::Layout;
+use super::measured::Measured;
+use super::{heading, trace};
 use crate::input::{BadRow, IsRecord, LineFault, LineFormat};
 use crate::limits;
-use crate::model::{Column, Log, Names, Place, Points, Trace, Unit, counted, shorten};
+use crate::model::{Column, Log, Names, Place, Points, Trace, Unit, counted};
 use crate::refusal::{Refusal, Result, refuse};
 
 /// No finite float is stored as this.
 pub const MISSING: i64 = i64::MIN;
+
+/// No cell holds a line end.
+pub const KEY_END: char = '\n';
 
 /// The rows of one key, such as one GPU.
 pub struct Track {
@@ -22,14 +25,41 @@ pub struct Track {
 pub struct Rows {
     layout: Layout,
     lines_seen: usize,
+    /// The cells of the key columns, each ended by [`KEY_END`].
     keys: Names,
+    key: Vec<u8>,
+    turns: Turns,
     /// By key.
     tracks: Vec<Track>,
 }
 
+/// Counts off the rows of GPUs that no column tells apart.
+#[derive(Default)]
+struct Turns {
+    rows: usize,
+    stamp: i64,
+    gap: i64,
+}
+
+impl Turns {
+    fn next(&mut self, gpus: usize, stamp: i64, place: Place, log: &mut Log) -> usize {
+        let (gpu, gap) = (self.rows % gpus, if self.rows > 0 { stamp - self.stamp } else { 0 });
+        if gpu == 0 && gap < self.gap {
+            log.warn(
+                "turns",
+                place,
+                "the GPUs' rows are out of step here, and may be mixed up. Record their index too",
+            );
+        }
+        *self = Self { rows: self.rows + 1, stamp, gap };
+        gpu
+    }
+}
+
 impl Rows {
     pub fn new(layout: Layout) -> Self {
-        Self { layout, lines_seen: 0, keys: Names::new("things to split rows by", limits::SERIES), tracks: Vec::new() }
+        let keys = Names::new("things to split rows by", limits::SERIES);
+        Self { layout, lines_seen: 0, keys, key: Vec::new(), turns: Turns::default(), tracks: Vec::new() }
     }
 
     /// A line that is no row may be the header again. With other columns, the rows below it would be misread.
@@ -45,7 +75,7 @@ impl Rows {
         let shares_names =
             || found.len() > 1 && found.iter().take(8).any(|found| headers().any(|header| header == found));
         if let (false, true, Place::Line(line)) = (is_same, *has_header, place)
-            && survey::is_header(&found)
+            && heading::is_header(&found)
             && shares_names()
         {
             refuse!("line {line} starts a table with other columns. Split the file there");
@@ -55,7 +85,7 @@ impl Rows {
 
     #[inline(never)]
     fn row(&mut self, line: &[u8], place: Place, log: &mut Log) -> std::result::Result<(), LineFault> {
-        let Layout { fields, names, time, date, key, times, measured, .. } = &mut self.layout;
+        let Layout { fields, names, time, date, keys, unnumbered_gpus, times, measured, .. } = &mut self.layout;
         let (width, is_aligned_by_blanks) = (names.len(), fields.separator() == BLANKS);
         let (cells, written) = fields.split(line, width);
         let written = written.unwrap_or(width);
@@ -65,14 +95,23 @@ impl Rows {
         }
         let cell = |column: Option<usize>| column.and_then(|column| cells.get(column).copied()).unwrap_or_default();
         let is_value = |each: &Measured| {
-            numbers::is_missing(&text(cell(Some(each.column)))) || each.read(cell(Some(each.column))).is_some()
+            let cell = text(cell(Some(each.column)));
+            each.is_missing(&cell) || each.value(&cell).is_some()
         };
         if time.is_none() && !measured.iter().any(is_value) {
             return Err(BadRow("expected numbers, found none".into()).into());
         }
         // A line that is no row must not add a key.
         let timed = if time.is_some() { Some(times.stamp(&text(cell(*date)), &text(cell(*time)), 0)??) } else { None };
-        let index = if key.is_some() { self.keys.intern(cell(*key))? as usize } else { 0 };
+        self.key.clear();
+        for &column in keys.iter() {
+            self.key.extend_from_slice(cell(Some(column)));
+            self.key.push(KEY_END as u8);
+        }
+        if let Some(gpus) = *unnumbered_gpus {
+            self.key.extend_from_slice(self.turns.next(gpus, timed.unwrap_or(0), place, log).to_string().as_bytes());
+        }
+        let index = self.keys.intern(&self.key)? as usize;
         if index == self.tracks.len() {
             if (index + 1) * measured.len() > limits::SERIES {
                 let limit = Unit::Count.format(limits::SERIES as f64);
@@ -91,37 +130,11 @@ impl Rows {
         if written < width {
             log.warn("short row", place, format_args!("{}; the rest count as missing", miscount(written)));
         }
-        for (each, values) in measured.iter().zip(&mut track.values) {
-            let cell = cell(Some(each.column));
-            let value = each.read(cell);
-            if value.is_none() && !numbers::is_missing(&text(cell)) {
-                let (name, found) = (shorten(&names[each.column].header, 60), text(cell));
-                let message =
-                    format_args!("expected a value for {name}, found {:?}; it counts as missing", shorten(&found, 60));
-                log.warn("bad value", place, message);
-            }
+        for (each, values) in measured.iter_mut().zip(&mut track.values) {
+            let value = each.read(cell(Some(each.column)), &names[each.column].header, place, log);
             values.push(value.map_or(MISSING, Points::encode_float));
         }
         Ok(())
-    }
-}
-
-impl Measured {
-    #[inline]
-    fn read(&self, cell: &[u8]) -> Option<f64> {
-        let cell = text(cell);
-        let (number, unit) = numbers::parse(&cell, self.mark)?;
-        // A plain number among sizes, or a size among plain numbers, is on an unknown scale.
-        let is_size = || !unit.is_empty() && Measure::written(unit).is_some_and(|written| written.unit == Unit::Bytes);
-        if self.has_unit_in_cells && number != 0.0 && is_size() != (self.measure.unit == Unit::Bytes) {
-            return None;
-        }
-        if unit.is_empty() || self.is_typed || self.measure == Measure::NUMBER {
-            return Some(number * self.measure.factor);
-        }
-        Measure::written(unit)
-            .filter(|written| written.unit == self.measure.unit)
-            .map(|written| number * written.factor)
     }
 }
 
@@ -133,8 +146,14 @@ impl LineFormat for Rows {
         if self.lines_seen <= self.layout.title_lines {
             return Err(BadRow("the line lies above the table".into()).into());
         }
+        let place_in_table = self.lines_seen - self.layout.title_lines;
+        let is_heading =
+            place_in_table == 1 || (place_in_table == 2 && heading::is_units(&self.layout.fields.names(line)));
+        if self.layout.has_header && is_heading {
+            return Ok(false);
+        }
         match self.row(line, place, log) {
-            Err(LineFault::Bad(_)) if self.is_header(line, place)? || line.starts_with(b"#") => Ok(false),
+            Err(LineFault::Bad(_)) if self.is_header(line, place)? || comment(line).is_some() => Ok(false),
             outcome => outcome.map(|()| true),
         }
     }

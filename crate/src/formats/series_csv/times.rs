@@ -22,7 +22,7 @@ pub enum Times {
     },
     /// A time of day, which wraps at midnight.
     Clock {
-        latest: i64,
+        latest: Option<i64>,
     },
     /// Since a process started.
     Ages,
@@ -47,20 +47,28 @@ impl Times {
         let stamp = match self {
             Self::Rows { each_ns } => each_ns.checked_mul(earlier_rows as i64),
             Self::Numbers { each_ns, mark } => scaled(cell, *each_ns, *mark),
-            Self::Clock { latest } => {
-                split_at_clock(cell).filter(|parts| cell.contains(':') && parts.0.is_empty()).map(|(_, clock, _)| {
-                    *latest = clock + (*latest - clock + DAY / 2).div_euclid(DAY).clamp(0, MOST_DAYS as i64) * DAY;
-                    *latest
-                })
-            }
+            Self::Clock { latest } => split_at_clock(cell)
+                .filter(|parts| cell.contains(':') && parts.0.is_empty())
+                .map(|(_, clock, _)| *latest.insert(latest.map_or(clock, |latest| on_nearest_day(clock, latest)))),
             Self::Ages => age(cell),
             Self::Dates(dates) => dates.stamp(date, spelled_out(cell).as_deref().unwrap_or(cell))?,
         };
         Ok(stamp.filter(|stamp| (-TIME_NS / 8..TIME_NS).contains(stamp)).ok_or_else(|| {
-            let cause = if is_rounded(cell) { ": a spreadsheet has rounded it, so use the original file" } else { "" };
+            let cause = match self {
+                _ if is_rounded(cell) => ": a spreadsheet has rounded it, so use the original file",
+                Self::Dates(_) if cell.contains(':') => ": a date must exist, in the years 1970 to 2099",
+                _ => "",
+            };
             BadRow(format!("expected a time, found {:?}{cause}", shorten(cell, 60)))
         }))
     }
+}
+
+/// A time of day, on the day that puts it nearest to the row before. Rows that run newest first pass midnight backwards.
+fn on_nearest_day(clock: i64, latest: i64) -> i64 {
+    let time = clock + (latest - clock + DAY / 2).div_euclid(DAY).clamp(-(MOST_DAYS as i64), MOST_DAYS as i64) * DAY;
+    // From the first morning to its evening is a pause, and no step back to the evening before.
+    if time < 0 && latest >= 0 && latest - time > DAY / 4 { clock } else { time }
 }
 
 /// `1.74108E+09`, as a spreadsheet shows an epoch time.

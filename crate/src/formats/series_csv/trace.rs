@@ -2,7 +2,7 @@
 
 use super::columns::{Name, perfmon_path};
 use super::layout::Layout;
-use super::rows::{MISSING, Track};
+use super::rows::{KEY_END, MISSING, Track};
 use super::times::{Calendar, Times, epoch_unit};
 use crate::model::{
     Clock, Column, Log, Panel, Place, Points, Role, Series, SortedRows, Style, Total, Trace, Unit, counted, shorten,
@@ -13,26 +13,36 @@ use std::rc::Rc;
 
 /// Plain numbers get a panel each, since they share no scale. Past this many panels, they start folded.
 const OPEN_PANELS: usize = 5;
+const OWNER_WORDS: &str = "index gpu uuid pid device container pod process comm command service instance host hostname";
 /// A running process always has some of these, so a 0 is a failed sample or a process that has ended.
 const NEVER_ZERO_WORDS: &str = "mem memory rss pss uss res resident real private working footprint";
 
-pub fn describe(layout: Layout, keys: &[Rc<str>], tracks: Vec<Track>, log: &mut Log) -> Result<Trace> {
+pub fn describe(mut layout: Layout, keys: &[Rc<str>], tracks: Vec<Track>, log: &mut Log) -> Result<Trace> {
     let calendar = if let Times::Dates(dates) = &layout.times { Some(dates.calendar(log)) } else { None };
-    let tracks: Vec<Track> = tracks.into_iter().map(|track| in_time_order(track, calendar.as_ref(), log)).collect();
+    let in_order = |track| in_time_order(track, calendar.as_ref(), &mut layout.notes, log);
+    let tracks: Vec<Track> = tracks.into_iter().map(in_order).collect();
+    let gpu = layout.unnumbered_gpus.map(|_| Name::new("index"));
+    let key_names: Vec<&Name> = layout.keys.iter().map(|&column| &layout.names[column]).chain(&gpu).collect();
+    let varies = varying_parts(keys, &tracks, key_names.len());
     let origin = tracks.iter().filter_map(|track| track.stamps.first()).min().unwrap_or(0);
     let end = tracks.iter().filter_map(|track| track.stamps.last()).max().unwrap_or(0);
-    let mut all = Vec::new();
+    let (mut all, mut missing) = (Vec::new(), 0);
     for (index, Track { mut stamps, values }) in tracks.into_iter().enumerate() {
         stamps.rebase(origin);
         let times = Rc::new(stamps);
-        let key = layout.key.map(|column| &layout.names[column]).zip(keys.get(index).map(|key| &**key));
+        let parts = key_names.iter().copied().zip(keys[index].split(KEY_END)).zip(&varies);
+        let key: Vec<(&Name, &str)> = parts.filter_map(|(part, varies)| varies.then_some(part)).collect();
         for (measured, values) in layout.measured.iter().zip(values) {
             let (name, (points, gaps)) = (&layout.names[measured.column], present(&times, values));
-            let mut line = Series { gaps, ..series(name, measured.measure.unit, key, points) };
+            missing += times.len() - points.len();
+            let mut line = Series { gaps, ..series(name, measured.measure.unit, &key, points) };
             // A lone column whose header says nothing is what the file was logged for, or what its key names.
             let is_unnamed = !layout.has_header || name.header.eq_ignore_ascii_case("value");
             if is_unnamed && layout.measured.len() == 1 && line.unit == Unit::Number {
-                line.role = key.map_or(Role::Rising { least: 0.0 }, |(_, metric)| Name::new(metric).role(Unit::Number));
+                let by_key = Name::new(&keys[index]).role(Unit::Number);
+                // Hosts and pids say whose figure it is, and leave it as unnamed as it was.
+                let names_metric = key.iter().any(|(column, _)| !column.says(OWNER_WORDS));
+                line.role = if names_metric { by_key } else { Role::Rising { least: 0.0 } };
             }
             all.push((name, line));
         }
@@ -47,8 +57,15 @@ pub fn describe(layout: Layout, keys: &[Rc<str>], tracks: Vec<Track>, log: &mut 
         None if epoch_unit(origin as f64) == Some(1) => Clock::Epoch(origin),
         None => Clock::Unknown,
     };
+    let is_judged = all.iter().any(|(_, series)| series.role != Role::Unjudged);
     let (totals, panels) = (totals(&all), panels(all));
     let Layout { mut guesses, mut notes, to_utc_ns, names, .. } = layout;
+    if missing > 0 {
+        notes.push(format!("There is no value in {}, which the lines leave out.", counted(missing, "cell")));
+    }
+    if !is_judged {
+        notes.push("No column is known to be memory in use, so none is judged for growth; --unit names a size.".into());
+    }
     if let Some(Calendar { guess, note, has_zone, .. }) = calendar {
         guesses.splice(1..1, guess);
         notes.extend(note);
@@ -64,12 +81,31 @@ pub fn describe(layout: Layout, keys: &[Rc<str>], tracks: Vec<Track>, log: &mut 
     Ok(Trace { duration_ns: Some(end - origin), clock, totals, panels, notes, guesses, ..Trace::default() })
 }
 
+/// For each part of the keys, whether it differs between tracks that have values. The others need no mention.
+fn varying_parts(keys: &[Rc<str>], tracks: &[Track], parts: usize) -> Vec<bool> {
+    let (mut varies, mut first) = (vec![false; parts], None);
+    for (key, track) in keys.iter().zip(tracks) {
+        if track.values.iter().any(|values| values.extremes(0..values.len()).is_some_and(|(_, max)| max != MISSING)) {
+            let pairs = key.split(KEY_END).zip(first.get_or_insert(key).split(KEY_END));
+            varies.iter_mut().zip(pairs).for_each(|(varies, (part, first))| *varies |= part != first);
+        }
+    }
+    varies
+}
+
 /// Turns stamps into times and sorts the rows by them.
-fn in_time_order(track: Track, calendar: Option<&Calendar>, log: &mut Log) -> Track {
+fn in_time_order(track: Track, calendar: Option<&Calendar>, notes: &mut Vec<String>, log: &mut Log) -> Track {
     let times = || track.stamps.iter().map(|stamp| calendar.map_or(Some(stamp), |calendar| calendar.time(stamp)));
-    let (mut count, mut steps_back, mut latest) = (0, 0, i64::MIN);
+    let (mut count, mut steps_back, mut repeats, mut latest) = (0, 0, 0, i64::MIN);
     for time in times().flatten() {
-        (count, steps_back, latest) = (count + 1, steps_back + usize::from(time < latest), time);
+        (steps_back, repeats) = (steps_back + usize::from(time < latest), repeats + usize::from(time == latest));
+        (count, latest) = (count + 1, time);
+    }
+    if repeats > 2 && 3 * repeats > count {
+        let rows = counted(repeats, "row");
+        let message =
+            format!("{rows} repeat the time of the row before. If they are about different things, use --split-by");
+        log.warn("same time", Place::Trace, message);
     }
     let undated = track.stamps.len() - count;
     if undated > 0 {
@@ -78,7 +114,12 @@ fn in_time_order(track: Track, calendar: Option<&Calendar>, log: &mut Log) -> Tr
             format!("left out {} whose date does not exist in this order of day and month", counted(undated, "row"));
         log.warn("date", Place::Trace, message);
     }
-    if steps_back > 0 {
+    if steps_back > 1 && steps_back + repeats + 1 == count {
+        const NOTE: &str = "The newest row comes first, so the rows were turned round.";
+        if notes.last().is_none_or(|last| last != NOTE) {
+            notes.push(NOTE.into());
+        }
+    } else if steps_back > 0 {
         let places = counted(steps_back, "place");
         let message =
             format!("time goes back in {places}, so the rows were sorted. If the file holds several runs, split it");
@@ -121,8 +162,8 @@ fn without_zeros(points: &Points) -> Option<Points> {
     Some(Points::floats(times, values))
 }
 
-/// `key` is the column that rows are split by, and this series' value in it.
-fn series(name: &Name, unit: Unit, key: Option<(&Name, &str)>, points: Points) -> Series {
+/// `key` has each column that rows are split by, and this series' value in it.
+fn series(name: &Name, unit: Unit, key: &[(&Name, &str)], points: Points) -> Series {
     let prefix = match unit {
         Unit::Bytes => "memory",
         Unit::Percent => "load",
@@ -143,16 +184,31 @@ fn series(name: &Name, unit: Unit, key: Option<(&Name, &str)>, points: Points) -
         series.subject = format!("{} of {}", shorten(counter, 60), shorten(object, 60));
         series.match_key = Some(format!("{prefix}/{}", series.label));
         series.cause = Some(object.to_owned());
-    } else if let Some((match_key, subject)) = name.psrecord_subject().filter(|_| key.is_none()) {
+    } else if let Some((match_key, subject)) = name.psrecord_subject().filter(|_| key.is_empty()) {
         series.subject = subject.to_owned();
         series.match_key = Some(format!("{prefix}/{match_key}"));
     }
-    if let Some((column, value)) = key {
-        let noun = if column.says("index column") { "GPU" } else { &column.bare };
-        let owner = format!("{noun} {}", shorten(value, 60));
-        series.pid = value.parse().ok().filter(|_| column.says("pid"));
-        series.match_key = series.pid.map(|_| series.id.clone());
-        series.id = format!("{}/{value}", series.id);
+    if !key.is_empty() {
+        // Pids differ between runs, so series are matched by the rest of their key.
+        let (mut owners, mut match_key) = (Vec::new(), series.id.clone());
+        for (column, value) in key {
+            let is_gpu = column.says("index column") && value.parse::<u32>().is_ok();
+            let noun = if is_gpu {
+                "GPU"
+            } else if column.says("column") {
+                ""
+            } else {
+                &column.bare
+            };
+            owners.push(format!("{noun} {}", shorten(value, 60)).trim().to_owned());
+            series.id += &format!("/{value}");
+            match value.parse() {
+                Ok(pid) if column.says("pid") => series.pid = Some(pid),
+                _ => match_key += &format!("/{value}"),
+            }
+        }
+        let owner = owners.join(", ");
+        series.match_key = series.pid.map(|_| match_key);
         series.label = format!("{}, {owner}", series.label);
         series.subject = format!("{} of {owner}", series.subject);
         series.cause = Some(owner);

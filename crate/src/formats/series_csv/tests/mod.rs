@@ -1,3 +1,7 @@
+mod cells;
+mod keys;
+mod times;
+
 use crate::analysis::Analysed;
 use crate::model::Clock;
 use crate::testing::{analyse, finding_kinds, fixture_files, fixture_report, fixtures_of, report_of};
@@ -11,6 +15,26 @@ fn read(content: &str) -> Value {
 
 fn analysed(content: &str, options: &[(&str, &str)]) -> Analysed {
     analyse(vec![("trace".to_owned(), content.into())], options).unwrap()
+}
+
+/// A header, unless it is empty, and the rows of 60 ticks.
+fn table(header: &str, tick: impl Fn(usize) -> String) -> String {
+    (0..60).fold(format!("{header}\n"), |file, index| file + &tick(index) + "\n")
+}
+
+/// Five seconds a tick, from two minutes before midnight.
+fn stamp(tick: usize) -> String {
+    let second = 86_280 + 5 * tick;
+    let (day, clock) = (2 + second / 86_400, second % 86_400);
+    format!("2026-01-{day:02} {:02}:{:02}:{:02}", clock / 3_600, clock / 60 % 60, clock % 60)
+}
+
+fn refusal(content: &str) -> String {
+    report_of(content, &[]).unwrap_err().to_string()
+}
+
+fn is_clean(report: &Value) -> bool {
+    report["warnings"].as_array().unwrap().is_empty()
 }
 
 fn ids(report: &Value) -> Vec<&str> {
@@ -225,24 +249,18 @@ fn zeros_from_a_dead_process_or_a_failed_sample_hide_no_growth() {
 }
 
 #[test]
-fn too_many_series_are_refused() {
-    let rows: String = (0..10_001).map(|pid| format!("0,{},1,2\n0,{pid},1,2\n", pid / 2)).collect();
-    let refusal = report_of(format!("time,pid,a_kb,b_kb\n{rows}"), &[]).unwrap_err();
-    assert!(refusal.to_string().contains("more than 20,000 series"), "{refusal}");
-}
-
-#[test]
 fn other_tables_are_not_taken_for_samples() {
     for file in [
         "name,age\nbob,3\nann,4\n",
         "id,price\n1,2\n2,3\n",
         "1;5;6\n2;5\n3;5;6\n4;5\n",
         "1,0,0,0,0,0,0\n2,0,0,0,0,0,0\n3,0,0,0,0,0,0\n",
-        "time,rss_kb\n",
+        "Next time, then\n",
+        "time to check the memory\n",
         "a b c\n1 2 3\n",
         "{\"time\":1,\n\"rss\":2}",
     ] {
-        assert!(super::Survey::of(file.as_bytes()).is_none(), "{file}");
+        assert!(matches!(super::survey::Survey::of(file.as_bytes()), Ok(None)), "{file}");
     }
 }
 
