@@ -1,5 +1,5 @@
 use super::{columns, totals};
-use crate::testing::report_of;
+use crate::testing::{analyse, report_of};
 use serde_json::json;
 
 #[test]
@@ -55,6 +55,41 @@ fn babeltrace_passes_midnight_and_may_be_interrupted_by_its_warnings() {
     let report = report_of(text, &[]).unwrap();
     assert_eq!(totals(&report, &["duration_ns", "discarded_events"]), json!([750_000_000, 3]));
     assert_eq!(columns(&report, "heap_processes", &["name", "pid", "peak_bytes"]), json!([["my app", 12, 109]]));
+}
+
+/// As Babeltrace 2.0.4 prints them.
+#[test]
+fn babeltrace_s_clock_and_field_options_change_no_figure() {
+    let forms = [
+        ["[23:59:59.999999000] demo:leaky:(21934)", "[00:00:00.000001834] demo:leaky:(21934)"],
+        [
+            "[2026-12-31 23:59:59.999999000] (+?.?????????) demo:leaky:(21934)",
+            "[2027-01-01 00:00:00.000001834] (+0.000002834) demo:leaky:(21934)",
+        ],
+        ["[2026-12-31 23:59:59.999999000] demo:leaky:(21934)", "[2027-01-01 00:00:00.000001834] demo:leaky:(21934)"],
+        [
+            "[00000000713955544143] (+????????????) demo:leaky:(21934)",
+            "[00000000713955546977] (+000000002834) demo:leaky:(21934)",
+        ],
+        ["[00000000713955544143] demo:leaky:(21934)", "[00000000713955546977] demo:leaky:(21934)"],
+        [
+            "[1.000000000] demo:leaky:(21934):TRACE_DEBUG_LINE (13)",
+            "[1.000002834] demo:leaky:(21934):TRACE_DEBUG_LINE (13)",
+        ],
+    ];
+    for [first, second] in forms {
+        let call = "lttng_ust_libc:malloc: { cpu_id = 0 }, { size = 50, ptr =";
+        let report = report_of(format!("{first} {call} 0x10 }}\n{second} {call} 0x20 }}\n"), &[]).unwrap();
+        assert_eq!(report["totals"]["duration_ns"], 2834, "{first}");
+        assert_eq!(columns(&report, "heap_processes", &["name", "pid", "peak_bytes"]), json!([["leaky", 21934, 100]]));
+        assert_eq!(report["warnings"].to_string().contains("--clock-cycles"), first.starts_with("[0000"), "{first}");
+    }
+}
+
+#[test]
+fn only_the_first_10_000_losses_are_marked() {
+    let text = "a-1 [0] 1.0: tick:\n".to_owned() + &"CPU:0 [LOST 2 EVENTS]\n".repeat(10_001);
+    assert_eq!(analyse(vec![("trace".to_owned(), text.into())], &[]).unwrap().trace.marks.len(), 10_000);
 }
 
 #[test]

@@ -4,16 +4,19 @@
 
 use super::super::ctf::Loss;
 use super::super::events::Slot;
-use super::Head;
 use super::line::{Values, digits, integer, number_after, seconds};
+use super::{Head, Stamp};
 use crate::limits;
+
+/// `--clock-cycles` pads its counts to this.
+const CYCLES_DIGITS: usize = 20;
 
 /// A pid and a name, which a trace with a buffer for each process puts after the host.
 pub type Process<'a> = (i64, &'a str);
 
 pub fn head(line: &str) -> Option<(Head<'_>, Option<Process<'_>>)> {
     let (stamp, mut rest) = line.trim_ascii().strip_prefix('[')?.split_once(']')?;
-    let (time, is_time_of_day) = time(stamp)?;
+    let (time, stamp) = time(stamp)?;
     rest = rest.trim_ascii_start();
     let has_delta = rest.starts_with("(+") || rest.starts_with("(-");
     if has_delta {
@@ -31,19 +34,27 @@ pub fn head(line: &str) -> Option<(Head<'_>, Option<Process<'_>>)> {
         return None;
     }
     let (origin, name) = names.trim_ascii().rsplit_once(' ').unwrap_or(("", names.trim_ascii()));
-    let process = origin.trim_ascii().rsplit_once(':').and_then(|(host_and_name, pid)| {
-        Some((
-            digits(pid.trim_matches(['(', ')']))?,
-            host_and_name.split_once(':').map_or(host_and_name, |(_, name)| name),
-        ))
-    });
-    Some((Head { time, is_time_of_day, name, rest }, process))
+    // `--fields` can put a log level after the pid.
+    let process = origin.trim_ascii().rsplit_once(":(").or(origin.trim_ascii().rsplit_once(':')).and_then(
+        |(host_and_name, pid)| {
+            Some((
+                digits(pid.split(')').next()?)?,
+                host_and_name.split_once(':').map_or(host_and_name, |(_, name)| name),
+            ))
+        },
+    );
+    Some((Head { time, stamp, name, rest }, process))
 }
 
-/// A time of day, with or without a date, or seconds. Both of the first are local, so they give no moment in UTC.
-fn time(stamp: &str) -> Option<(i64, bool)> {
+/// A time of day, with or without a date, seconds or cycles. The first two are local, so they give no moment in UTC.
+fn time(stamp: &str) -> Option<(i64, Stamp)> {
+    if stamp.len() == CYCLES_DIGITS
+        && let Some(cycles) = digits(stamp)
+    {
+        return (cycles < limits::TIME_NS).then_some((cycles, Stamp::Cycles));
+    }
     let (date, clock) = stamp.split_once(' ').unwrap_or(("", stamp));
-    let Some((hours, rest)) = clock.split_once(':') else { return Some((seconds(stamp)?, false)) };
+    let Some((hours, rest)) = clock.split_once(':') else { return Some((seconds(stamp)?, Stamp::Running)) };
     let (minutes, rest) = rest.split_once(':')?;
     let (hours, minutes, rest) = (digits(hours)?, digits(minutes)?, seconds(rest)?);
     if hours >= 24 || minutes >= 60 || rest >= 61_000_000_000 {
@@ -51,12 +62,12 @@ fn time(stamp: &str) -> Option<(i64, bool)> {
     }
     let time_of_day = (hours * 60 + minutes) * 60_000_000_000 + rest;
     if date.is_empty() {
-        return Some((time_of_day, true));
+        return Some((time_of_day, Stamp::TimeOfDay));
     }
     // Counted back from a far date, so that nobody takes it for nanoseconds since 1970.
     let since = date.parse::<jiff::civil::Date>().ok()?.duration_since(jiff::civil::date(2100, 1, 1));
     let time = i64::try_from(since.as_nanos() + i128::from(time_of_day)).ok()?;
-    (1 - limits::TIME_NS..limits::TIME_NS).contains(&time).then_some((time, false))
+    (1 - limits::TIME_NS..limits::TIME_NS).contains(&time).then_some((time, Stamp::Running))
 }
 
 /// The length of the text in quotes that `text` starts with.

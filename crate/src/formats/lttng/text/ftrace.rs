@@ -11,7 +11,7 @@
 use super::super::ctf::Loss;
 use super::super::events::{Kind, Slot};
 use super::line::{Values, digits, integer, number_after, seconds};
-use super::{Head, Remark};
+use super::{Head, Remark, Stamp};
 
 /// The time lies within this many bytes of the start, so a long line is never searched over and over.
 const HEAD_BYTES: usize = 256;
@@ -82,7 +82,7 @@ pub fn head(line: &str) -> Option<(Head<'_>, Task<'_>)> {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_:-".contains(&byte))
     };
     let name = word.strip_suffix(':').filter(is_name)?;
-    Some((Head { time, is_time_of_day: false, name, rest }, task))
+    Some((Head { time, stamp: Stamp::Running, name, rest }, task))
 }
 
 pub fn fields(task: &Task<'_>, kind: Kind, text: &str, values: &mut Values) -> Option<()> {

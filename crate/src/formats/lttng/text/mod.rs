@@ -14,10 +14,19 @@ use line::Values;
 
 const DAY_NS: i64 = 86_400_000_000_000;
 
+/// What a line's time counts.
+#[derive(PartialEq)]
+enum Stamp {
+    Running,
+    TimeOfDay,
+    /// Of a clock whose frequency the text does not give.
+    Cycles,
+}
+
 /// What every form of line starts with.
 struct Head<'a> {
     time: i64,
-    is_time_of_day: bool,
+    stamp: Stamp,
     name: &'a str,
     /// The text after the name.
     rest: &'a str,
@@ -43,11 +52,19 @@ pub struct Lines {
     interrupted: String,
     last_time_of_day: i64,
     days_ns: i64,
+    has_cycles: bool,
 }
 
 impl Lines {
     pub fn new(session: Session) -> Self {
-        Self { session, values: Values::default(), interrupted: String::new(), last_time_of_day: 0, days_ns: 0 }
+        Self {
+            session,
+            values: Values::default(),
+            interrupted: String::new(),
+            last_time_of_day: 0,
+            days_ns: 0,
+            has_cycles: false,
+        }
     }
 
     fn event(&mut self, line: &str) -> Option<std::result::Result<(), EventFault>> {
@@ -70,7 +87,8 @@ impl Lines {
             }
         }
         class.filled = self.values.filled;
-        let time = if head.is_time_of_day { self.date(head.time) } else { head.time };
+        self.has_cycles |= head.stamp == Stamp::Cycles;
+        let time = if head.stamp == Stamp::TimeOfDay { self.date(head.time) } else { head.time };
         Some(self.session.add(&class, &Event { time, values: &self.values.slots, bytes: &self.values.text }))
     }
 
@@ -130,6 +148,11 @@ impl LineFormat for Lines {
     }
 
     fn finish(self, log: &mut Log) -> Result<Trace> {
+        if self.has_cycles {
+            let message = "times are clock cycles, read as nanoseconds, which is right for LTTng's own clock. \
+                           For any other, run Babeltrace without --clock-cycles";
+            log.warn("cycles", Place::Trace, message);
+        }
         self.session.finish(log)
     }
 }
