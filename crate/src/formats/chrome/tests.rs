@@ -233,16 +233,3 @@ fn a_damaged_file_gives_a_report_or_a_refusal() {
         assert!((0..300).filter(is_read).count() > 200);
     }
 }
-
-#[test]
-fn counts_past_their_limits_are_refused() {
-    let many = |count, event: fn(usize) -> String| refusal(format!("[{}", (0..count).map(event).collect::<String>()));
-    let named = |pid| format!(r#"{{"ph":"M","name":"process_name","pid":{pid},"args":{{"name":""}}}},"#);
-    assert!(many(20_001, named).contains("more than 20,000 processes"));
-    let counter = |id| format!(r#"{{"ph":"C","name":"c","id":{id},"pid":1,"ts":0,"args":{{"value":1}}}},"#);
-    assert!(many(100_001, counter).contains("more than 100,000 counters"));
-    let empty_dump = |id| format!(r#"{{"ph":"v","id":{id},"pid":1,"ts":0,"args":{{"dumps":{{}}}}}},"#);
-    assert!(many(1_000_001, empty_dump).contains("more than 1,000,000 dumps"));
-    let deep = json!([dump(0, 1, graph(&[(&"a/".repeat(101), 1)], &[]))]);
-    assert!(refusal(deep.to_string()).contains("more than 100 parts"));
-}

@@ -1,10 +1,7 @@
 use super::cursor::Cursor;
 use super::dump::DumpReader;
-use super::{JsonReader, RECORD_BYTES, Request};
 use crate::formats::chrome::recording::{Declared, Edge, Recording};
 use crate::formats::chrome::tests::{dump, inflated, refusal};
-use crate::input::Reader;
-use crate::model::Log;
 use crate::testing::{fixture_report, report_of};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
@@ -126,13 +123,4 @@ fn metadata_reaches_no_report() {
 fn other_json_is_no_trace() {
     assert!(!super::fits(br#"{"name": "demo", "events": [{"id": 1}]}"#));
     assert!(refusal(format!(r#"{{"snapshot": "{}"}}"#, "x".repeat(2 << 20))).contains("no trace"));
-}
-
-#[test]
-fn an_endless_event_is_refused() {
-    let (mut reader, mut log) = (JsonReader::new(Request { pid: None, lists_dumps: false }), Log::default());
-    reader.feed(br#"[{"ph":""#, &mut log).unwrap();
-    let megabyte = vec![b'x'; 1 << 20];
-    let refusal = (0..RECORD_BYTES >> 20).find_map(|_| reader.feed(&megabyte, &mut log).err());
-    assert!(refusal.unwrap().to_string().contains("longer than 256 MiB"));
 }

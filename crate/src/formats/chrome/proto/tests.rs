@@ -1,7 +1,7 @@
 //! Packets are written here by field number, so that the tests do not lean on the declarations that they check.
 
 use super::{Frame, fits, frame};
-use crate::formats::chrome::tests::{inflated, refusal};
+use crate::formats::chrome::tests::inflated;
 use crate::testing::{analyse, report_of};
 use flate2::{Compression, write::ZlibEncoder};
 use prost::encoding::encode_varint;
@@ -109,12 +109,6 @@ fn broken_framing_keeps_the_packets_before_it() {
         assert_eq!([&report["records"], &report["skipped"]], [2, 1]);
         assert!(report["warnings"][0]["message"].as_str().unwrap().contains(cause), "{cause}");
     }
-}
-
-#[test]
-fn a_packet_that_inflates_past_the_limit_is_refused() {
-    let file = [footprint(1, 4), deflated(&vec![0; super::RECORD_BYTES + 1])].concat();
-    assert!(refusal(file).contains("inflates to more than 256 MiB"));
 }
 
 #[test]

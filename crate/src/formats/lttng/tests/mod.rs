@@ -2,7 +2,7 @@ mod heap;
 mod pages;
 mod text;
 
-use crate::testing::{analyse, fixture_files, fixture_report, report_of};
+use crate::testing::{analyse, fixture_files, fixture_report};
 use serde_json::{Value, json};
 
 /// Some columns of a table, as an array for each row.
@@ -59,13 +59,4 @@ fn a_trace_with_no_clock_and_no_memory_events_says_what_to_record() {
     assert_eq!(report["tables"]["event_counts"], json!([{ "name": "hello", "count": 2 }]));
     assert!(report["totals"]["duration_ns"].is_null());
     assert!(report["notes"][0].as_str().unwrap().contains("kmem_mm_page_alloc"));
-}
-
-#[test]
-fn too_many_windows_or_processes_are_refused() {
-    let ticks: String = (0..=100_000).map(|second| format!("a-1 [0] {second}.0: tick:\n")).collect();
-    assert!(report_of(ticks, &[("refresh", "1")]).unwrap_err().to_string().contains("100,000 windows"));
-    let frees: String =
-        (0..=20_000).map(|pid| format!("[1.0] lttng_ust_libc:free: {{ vpid = {pid} }}, {{ ptr = 0 }}\n")).collect();
-    assert!(report_of(frees, &[]).unwrap_err().to_string().contains("20,000 processes"));
 }

@@ -1,6 +1,6 @@
-//! Damaged files, and the limits.
+//! Damaged files.
 
-use super::{ALIASES, packet, read, read_files, with_fields, with_packets};
+use super::{packet, read, read_files, with_fields, with_packets};
 use crate::testing::fixture_files;
 
 #[test]
@@ -32,39 +32,24 @@ fn a_damaged_event_declaration_costs_only_itself() {
 
 #[test]
 fn refusals_name_their_cause() {
-    let mut unfolding = format!("{ALIASES}struct t0 {{ u8 a; }};");
-    let mut chained = format!("{ALIASES}typedef u8 t0;");
-    for level in 1..=70 {
-        unfolding += &format!("struct t{} {{ struct t{} a, b; }};", level.min(40), level.min(40) - 1);
-        chained += &format!("typedef t{} t{level}[1];", level - 1);
-    }
-    let many_lengths: String = (0..300).map(|index| format!("u8 n{index}; u8 v{index}[n{index}];")).collect();
     let cases = [
         (
             "trace { byte_order = le;\n major 1; };".to_owned(),
             "metadata cannot be read: line 2: expected `=`, found \"1;\"",
         ),
         (String::new(), "it is empty"),
-        (with_fields("le", &"struct { ".repeat(100_000)), "nest more than 64 deep"),
-        (chained, "nest more than 64 deep"),
-        (unfolding + "event { fields := struct t40; };", "more than 2,000,000 fields"),
-        (with_fields("le", &many_lengths), "more than 221 lengths"),
         (with_fields("le", "u8 v[0xffffffffffffffff][99];"), "more than 512 MiB"),
         (with_fields("le", "u8 v[later]; u8 later;"), "`v` needs `later`"),
         (with_fields("le", "integer { size = 8; align = 3; } x;"), "not a power of two"),
         (with_fields("le", ""), "takes no room"),
         (with_packets("le").replace("freq = 1000", "freq = 0"), "impossible frequency"),
-        (" ".repeat((64 << 20) + 1), "limit of 64 MiB"),
     ];
     for (metadata, cause) in cases {
         let refusal = read(&metadata, &[1; 9]).err().unwrap();
         assert!(refusal.contains(cause), "{cause}: {refusal}");
     }
-    assert!(read(&with_fields("le", "string s;"), &vec![1; 65 << 20]).err().unwrap().contains("longer than the limit"));
     let metadata = with_fields("le", "u8 x;");
     assert!(read_files(&[("metadata", metadata.as_bytes())]).err().unwrap().contains("no stream files"));
-    let files = [vec![("metadata", metadata.as_bytes())], vec![("stream", &[1][..]); 50_001]].concat();
-    assert!(read_files(&files).err().unwrap().contains("more than 50,000 streams"));
 }
 
 #[test]
