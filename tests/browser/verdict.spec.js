@@ -69,6 +69,26 @@ for (const encoding of ["json", "proto"]) {
   });
 }
 
+test("the explorer follows a short-lived process until the user chooses dumps", async ({ page, viewer }, info) => {
+  const dump = (pid) => (id) => {
+    const allocators = { malloc: { guid: `${pid}`, attrs: { size: { value: (1024 << id).toString(16) } } } };
+    return { ph: "v", id, pid, ts: id * 1e6, args: { dumps: { allocators } } };
+  };
+  const file = info.outputPath("lives.json");
+  writeFileSync(file, JSON.stringify([...[0, 1, 2, 3].map(dump(1)), ...[1, 2].map(dump(2))]));
+  await viewer.open(file);
+  const explorer = page.locator(".explorer");
+  const [process, shown, baseline] = [0, 1, 2].map((index) => explorer.getByRole("combobox").nth(index));
+  await process.selectOption("2");
+  await expect(shown).toHaveValue("2");
+  await expect(baseline).toHaveValue("1");
+  await expect(explorer.locator("tbody tr").first()).toContainText("+2 KiB");
+  await baseline.selectOption("");
+  await process.selectOption("1");
+  await expect(shown).toHaveValue("2");
+  await expect(explorer.locator("tbody tr").first()).toContainText("4 KiB");
+});
+
 test("a click on a chart chooses a dump, and unlike dumps bring a warning", async ({ page, viewer }) => {
   await viewer.open(fixture("chrome-json/legacy-array.json"));
   const { dumps } = (await viewer.report()).traces[0].tables;

@@ -27,7 +27,7 @@ pub use sorted_rows::SortedRows;
 pub(crate) use table::row;
 pub use table::{Cell, Heading, Rows, Table};
 pub use trace::{Clock, Events, Group, Guess, Mark, TimeRange, Total, Trace};
-pub use tree::{Snapshot, Snapshots, Tree, TreeKind};
+pub use tree::{Scope, Snapshot, Snapshots, Tree, TreeKind};
 pub use unit::{MIB, Unit};
 #[cfg(not(target_arch = "wasm32"))]
 pub use words::acts_on_terminal;

@@ -19,14 +19,21 @@ pub struct TreeKind {
     pub ranked_by: usize,
 }
 
+/// What a tree can be of. An id that is also a group's follows the choice of group.
+pub struct Scope {
+    pub id: String,
+    pub label: String,
+    /// The snapshots to compare at first: two alike ones that both hold this scope, or the same one twice.
+    pub ends: [usize; 2],
+}
+
 pub trait Snapshots {
     /// What one is called: "dump".
     fn noun(&self) -> &'static str;
     /// In time order.
     fn list(&self) -> &[Snapshot];
     fn kinds(&self) -> &'static [TreeKind];
-    /// What a tree can be of, as id and label. An id that is also a group's follows the choice of group.
-    fn scopes(&self) -> Vec<(String, String)>;
+    fn scopes(&self) -> &[Scope];
     /// `None` where the snapshot has nothing of this kind for this scope.
     fn tree(&self, kind: usize, snapshot: usize, scope: &str) -> Option<Tree>;
 }

@@ -94,7 +94,7 @@ export interface SnapshotsInfo {
   noun: string;
   list: { time: number; detail: string; label: string }[];
   kinds: string[];
-  scopes: [id: string, label: string][];
+  scopes: { id: string; label: string; ends: [first: number, last: number] }[];
 }
 
 export interface Guess {

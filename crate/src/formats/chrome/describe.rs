@@ -42,25 +42,23 @@ pub fn describe(mut recording: Recording, request: Request, log: &mut Log) -> Re
         tables.splice(..0, [tables::growth(&processes, &dumps)?, tables::allocators(&processes, &dumps)?]);
         tables.push(tables::dumps(&dumps));
         tables.extend(request.lists_dumps.then(|| tables::listing(&dumps)));
-        let dumped = ranked.iter().filter(|process| !process.appearances.is_empty());
-        snapshots = Some(Rc::new(Explorer::new(dumps.clone(), dumped.map(|process| group(process)))));
+        snapshots = Some(Rc::new(Explorer::new(dumps.clone(), &ranked)));
     }
     Ok(Trace {
         duration_ns: Some(end - origin),
         clock: Clock::Shared("Chromium", origin),
         totals: totals(&dumps, processes.len(), request),
         panels: panels(&ranked, &dumps, origin)?,
-        groups: ranked.iter().map(|process| group(process)).collect(),
+        groups: ranked
+            .iter()
+            .map(|process| Group { id: process.pid.to_string(), label: process.title.clone() })
+            .collect(),
         group_noun: "Process",
         tables,
         notes: notes(&dumps, &ranked),
         snapshots,
         ..Trace::default()
     })
-}
-
-fn group(process: &Process<'_>) -> Group {
-    Group { id: process.pid.to_string(), label: process.title.clone() }
 }
 
 /// What matters most is a process that grows, then a page that was profiled, then a large one.

@@ -1,8 +1,9 @@
 //! Opens any dump and process as a tree.
 
 use super::dumps::{Dump, Dumps, Member};
+use super::process::Process;
 use super::tables::{EFFECTIVE, OBJECTS, SIZE};
-use crate::model::{Group, Heading, Snapshot, Snapshots, Tree, TreeKind, Unit};
+use crate::model::{Heading, Scope, Snapshot, Snapshots, Tree, TreeKind, Unit};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -30,20 +31,32 @@ static KINDS: [TreeKind; 2] = [
 pub struct Explorer {
     dumps: Rc<Dumps>,
     list: Vec<Snapshot>,
-    scopes: Vec<(String, String)>,
+    scopes: Vec<Scope>,
+}
+
+/// It opens on the dumps that its allocators are judged on.
+fn process_scope(process: &Process<'_>) -> Option<Scope> {
+    let run = process.best_run(|run| run.len() as i64);
+    let last = run.last().or(process.appearances.last())?;
+    let ends = [run.first().unwrap_or(last), last].map(|appearance| appearance.number - 1);
+    Some(Scope { id: process.pid.to_string(), label: process.title.clone(), ends })
+}
+
+fn shared_scope(dumps: &[Dump]) -> Option<Scope> {
+    let last = dumps.iter().rposition(|dump| !dump.shared_rows.is_empty())?;
+    let first = dumps.iter().position(|dump| !dump.shared_rows.is_empty() && dump.level == dumps[last].level)?;
+    Some(Scope { id: SHARED_SCOPE.to_owned(), label: "Shared between processes".to_owned(), ends: [first, last] })
 }
 
 impl Explorer {
-    pub fn new(dumps: Rc<Dumps>, processes: impl Iterator<Item = Group>) -> Self {
+    pub fn new(dumps: Rc<Dumps>, processes: &[&Process<'_>]) -> Self {
         let list = dumps.list.iter().map(|dump| Snapshot {
             time: dump.time,
             detail: dump.level.name(),
             note: if dump.has_maps() { "with memory maps" } else { "" }.to_owned(),
         });
-        let mut scopes: Vec<_> = processes.map(|group| (group.id, group.label)).collect();
-        if dumps.list.iter().any(|dump| !dump.shared_rows.is_empty()) {
-            scopes.push((SHARED_SCOPE.to_owned(), "Shared between processes".to_owned()));
-        }
+        let mut scopes: Vec<_> = processes.iter().filter_map(|process| process_scope(process)).collect();
+        scopes.extend(shared_scope(&dumps.list));
         Self { list: list.collect(), dumps, scopes }
     }
 
@@ -83,8 +96,8 @@ impl Snapshots for Explorer {
         if self.dumps.list.iter().any(Dump::has_maps) { &KINDS } else { &KINDS[..1] }
     }
 
-    fn scopes(&self) -> Vec<(String, String)> {
-        self.scopes.clone()
+    fn scopes(&self) -> &[Scope] {
+        &self.scopes
     }
 
     fn tree(&self, kind: usize, snapshot: usize, scope: &str) -> Option<Tree> {

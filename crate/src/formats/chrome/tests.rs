@@ -188,6 +188,15 @@ fn a_process_with_a_zero_footprint_is_not_in_the_dump() {
 }
 
 #[test]
+fn the_explorer_opens_each_process_on_its_own_first_and_last_dump() {
+    let lives = [(1, 0..=4), (2, 1..=2), (3, 4..=4)];
+    let events = lives.into_iter().flat_map(|(pid, ids)| ids.map(move |id| dump(id, pid, graph(&[("a", 8)], &[]))));
+    let snapshots = trace_of(events.collect()).snapshots.clone().unwrap();
+    let ends = |pid: &str| snapshots.scopes().iter().find(|scope| scope.id == pid).unwrap().ends;
+    assert_eq!(["1", "2", "3"].map(ends), [[0, 4], [1, 2], [4, 4]]);
+}
+
+#[test]
 fn a_pid_narrows_the_report_but_not_the_sharing() {
     let (whole, narrow) = (fixture_report(LEGACY, &[]), fixture_report(LEGACY, &[("pid", "200")]));
     assert_eq!([&whole["totals"]["processes"], &narrow["totals"]["processes"]], [4, 1]);

@@ -14,22 +14,30 @@ interface Props {
   group: string | null;
 }
 
+type Scope = SnapshotsInfo["scopes"][number];
+
+function wholeLife(scope: Scope | undefined): Omit<TreeChoice, "kind"> {
+  const [first, last] = scope?.ends ?? [0, 0];
+  return { scope: scope?.id ?? "", snapshot: last, baseline: first < last ? first : null };
+}
+
 export function Explorer({ tab, snapshots: { noun, list, kinds, scopes }, group }: Props): JSX.Element {
-  const scopeOf = (id: string | null): string | undefined => scopes.find(([scope]) => scope === id)?.[0];
-  const [{ tree, toggled }, setState] = useState<{ tree: TreeChoice; toggled: number[] }>(() => {
-    const last = list.length - 1;
-    const alike = list.findIndex(({ detail }) => detail === list[last]?.detail);
-    const scope = scopeOf(group) ?? scopes[0]?.[0] ?? "";
-    return { tree: { kind: 0, scope, snapshot: last, baseline: alike < last ? alike : null }, toggled: [] };
-  });
+  const scopeOf = (id: string | null): Scope | undefined => scopes.find((scope) => scope.id === id);
+  const [{ tree, toggled }, setState] = useState<{ tree: TreeChoice; toggled: number[] }>(() => ({
+    tree: { kind: 0, ...wholeLife(scopeOf(group) ?? scopes[0]) },
+    toggled: [],
+  }));
   const [search, setSearch] = useState("");
   const choose = (change: Partial<TreeChoice>): void =>
     setState((old) => ({ tree: { ...old.tree, ...change }, toggled: [] }));
+  // Snapshots that the user chose stay chosen; otherwise they follow the scope, which may start late or end early.
+  const chooseScope = (id: string | null): void => {
+    const [scope, { snapshot, baseline }] = [scopeOf(id), wholeLife(scopeOf(tree.scope))];
+    if (scope)
+      choose(tree.snapshot === snapshot && tree.baseline === baseline ? wholeLife(scope) : { scope: scope.id });
+  };
   const picked = tab.picked.value;
-  useLayoutEffect(() => {
-    const scope = scopeOf(group);
-    if (scope !== undefined) choose({ scope });
-  }, [group]);
+  useLayoutEffect(() => chooseScope(group), [group]);
   useLayoutEffect(() => {
     if (!picked) return;
     const distances = list.map(({ time }) => Math.abs(time - picked.time));
@@ -69,7 +77,12 @@ export function Explorer({ tab, snapshots: { noun, list, kinds, scopes }, group 
         />
       </header>
       <div class="fields">
-        <Choice label="Of" value={tree.scope} choices={scopes} onChoose={(scope) => choose({ scope })} />
+        <Choice
+          label="Of"
+          value={tree.scope}
+          choices={scopes.map(({ id, label }) => [id, label])}
+          onChoose={chooseScope}
+        />
         <Choice
           label={name}
           value={tree.snapshot}
