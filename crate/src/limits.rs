@@ -1,5 +1,6 @@
 //! Limits that every format shares. docs/limits.md states them, with each format's own.
 
+use crate::model::Unit;
 use crate::refusal::{Result, refuse};
 
 const MIB: u64 = 1 << 20;
@@ -11,8 +12,8 @@ pub const LINE_BYTES: usize = 4 << 20;
 pub const SERIES: usize = 20_000;
 pub const ARCHIVE_ENTRIES: usize = 100_000;
 pub const ARCHIVE_NESTING: usize = 2;
-/// Times stay below this, so that the difference of any two fits an `i64`.
-pub const TIME_NS: i64 = 1 << 62;
+/// Times and sizes stay below this, so that the difference of any two fits an `i64`.
+pub const MAGNITUDE: i64 = 1 << 62;
 
 const FREE_EXPANSION_BYTES: u64 = 256 * MIB;
 const EXPANSION_RATIO: u64 = 500;
@@ -28,6 +29,14 @@ pub fn check_expansion(packed_bytes: u64, unpacked_bytes: u64) -> Result<()> {
             "it expands to more than {EXPANSION_RATIO} times its size, which no real trace does. \
              If you trust it, unpack it first and open the result"
         );
+    }
+    Ok(())
+}
+
+/// `what` is plural, and `remedy` a sentence without its full stop.
+pub fn check_count(count: usize, limit: usize, what: &str, remedy: &str) -> Result<()> {
+    if count > limit {
+        refuse!("it has more than {} {what}, which is the limit. {remedy}", Unit::Count.format(limit as f64));
     }
     Ok(())
 }

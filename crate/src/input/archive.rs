@@ -3,8 +3,7 @@
 use super::unpack::GZIP_MAGIC;
 use super::{Bundle, Source, Spool};
 use crate::limits;
-use crate::model::Unit;
-use crate::refusal::{Result, refuse};
+use crate::refusal::Result;
 use flate2::bufread::MultiGzDecoder;
 use rustc_hash::FxHashMap;
 use std::io::{self, BufReader, Read};
@@ -29,10 +28,7 @@ impl Yield {
     pub fn add(&mut self, entries: usize, bytes: u64) -> Result<()> {
         self.entries = self.entries.saturating_add(entries);
         self.unpacked_bytes = self.unpacked_bytes.saturating_add(bytes);
-        if self.entries > limits::ARCHIVE_ENTRIES {
-            let limit = Unit::Count.format(limits::ARCHIVE_ENTRIES as f64);
-            refuse!("the archive has more than {limit} entries, which is the limit. Pack the trace alone");
-        }
+        limits::check_count(self.entries, limits::ARCHIVE_ENTRIES, "entries", "Pack the trace alone")?;
         limits::check_expansion(self.archive_bytes, self.unpacked_bytes)
     }
 }

@@ -156,7 +156,7 @@ impl Cells {
 /// `count` times `factor`, if that is a possible time or size.
 #[inline(always)]
 pub fn scaled(count: i64, factor: i64) -> Option<i64> {
-    (0..=(limits::TIME_NS - 1) / factor).contains(&count).then(|| count * factor)
+    (0..=(limits::MAGNITUDE - 1) / factor).contains(&count).then(|| count * factor)
 }
 
 /// `1.250e+02` as `125`, but nothing for `1.2e+02`, which may have lost a digit.

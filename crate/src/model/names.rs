@@ -1,7 +1,8 @@
 //! Gives each distinct name in a file a small number.
 
 use crate::bytes::same_bytes;
-use crate::refusal::{Result, refuse};
+use crate::limits;
+use crate::refusal::Result;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -53,10 +54,7 @@ impl Names {
         if let Some(&id) = self.ids.get(&*name) {
             return Ok(id);
         }
-        if self.names.len() == self.limit {
-            let limit = super::Unit::Count.format(self.limit as f64);
-            refuse!("it names more than {limit} {}, which is the limit. Record fewer, or split the file", self.what);
-        }
+        limits::check_count(self.names.len() + 1, self.limit, self.what, "Record fewer, or split the file")?;
         let (name, id) = (Rc::<str>::from(name), self.names.len() as u32);
         self.names.push(name.clone());
         self.ids.insert(name, id);

@@ -5,7 +5,7 @@ use super::paths::{PathId, Paths};
 use super::recording::Recording;
 use super::{Request, sizes};
 use crate::limits;
-use crate::model::{Column, Log, Place};
+use crate::model::{Column, Log, Place, sorted_by};
 use crate::refusal::Result;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -90,12 +90,9 @@ impl Dumps {
         let (paths, files) = (std::mem::take(&mut recording.paths), recording.files.all().to_vec());
         let mut dumps = Self { list: Vec::new(), paths, files, columns: Default::default() };
         let declarations = std::mem::take(&mut recording.declarations);
-        let by_time: BTreeMap<(i64, usize), usize> =
-            recording.dumps.iter().enumerate().map(|(index, (dump, _))| ((dump.time, index), index)).collect();
         let mut graph = Graph::default();
-        for index in by_time.into_values() {
+        for (mut dump, parts) in sorted_by(std::mem::take(&mut recording.dumps), |(dump, _)| [dump.time, 0, 0]) {
             limits::check_memory()?;
-            let (mut dump, parts) = std::mem::take(&mut recording.dumps[index]);
             dump.time -= origin;
             graph.load(&parts, &declarations, &mut dumps.paths)?;
             let (order, had_cycle) = graph.dependants_first();

@@ -6,11 +6,10 @@ use super::paths::PathId;
 use super::process::{Appearance, Process};
 use super::recording::{Counter, Samples, check_lines};
 use crate::limits;
-use crate::model::{Panel, Points, PointsBuilder, Role, Series, Style, Unit, shorten};
+use crate::model::{MIB, Panel, Points, PointsBuilder, Role, Series, Style, Unit, shorten, sorted_by};
 use crate::refusal::Result;
 use std::collections::BTreeMap;
 
-const MIB: f64 = 1_048_576.0;
 /// Tracing alone moves a steady process by a few megabytes, and its `malloc` by two.
 pub const LEAST_PROCESS_BYTES: f64 = 8.0 * MIB;
 const LEAST_MALLOC_BYTES: f64 = 4.0 * MIB;
@@ -118,9 +117,7 @@ impl Lines<'_> {
     /// Largest series first. `None` if there are none.
     fn panel(&self, id: &str, title: &str, is_hidden: bool, series: Vec<Series>) -> Option<Panel> {
         let peak = |series: &Series| series.points.extremes(0..series.points.len()).map_or(0, |(_, max)| max as i64);
-        let ranks: BTreeMap<(i64, usize), usize> =
-            series.iter().enumerate().map(|(index, series)| ((!peak(series), index), index)).collect();
-        let ranked: Vec<Series> = ranks.into_values().map(|index| series[index].clone()).collect();
+        let ranked = sorted_by(series, |series| [!peak(series), 0, 0]);
         let Process { pid, title: process, .. } = self.process;
         let (kind, part) = id.split_at(id.find('.').unwrap_or(id.len()));
         let panel =

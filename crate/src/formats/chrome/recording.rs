@@ -4,8 +4,8 @@
 use super::dumps::{Dump, Level, MAP_FIGURES, Mapping};
 use super::paths::{PathId, Paths};
 use crate::limits;
-use crate::model::{Column, Log, Names, Place, Unit};
-use crate::refusal::{Result, refuse};
+use crate::model::{Column, Log, Names, Place};
+use crate::refusal::Result;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -166,12 +166,8 @@ impl Default for Recording {
     }
 }
 
-pub fn check_count(count: usize, limit: usize, what: &str) -> Result<()> {
-    if count > limit {
-        let limit = Unit::Count.format(limit as f64);
-        refuse!("it has more than {limit} {what}, which is the limit. Record a shorter trace, or fewer categories");
-    }
-    Ok(())
+fn check_count(count: usize, limit: usize, what: &str) -> Result<()> {
+    limits::check_count(count, limit, what, "Record a shorter trace, or fewer categories")
 }
 
 pub fn check_lines(count: usize) -> Result<()> {
@@ -180,7 +176,7 @@ pub fn check_lines(count: usize) -> Result<()> {
 
 /// A time whose distance from any other fits an `i64`.
 pub fn valid_time(ns: i128) -> Option<i64> {
-    i64::try_from(ns).ok().filter(|ns| ns.unsigned_abs() < limits::TIME_NS as u64)
+    i64::try_from(ns).ok().filter(|ns| ns.unsigned_abs() < limits::MAGNITUDE as u64)
 }
 
 impl Recording {

@@ -46,7 +46,7 @@ impl Numbers {
 
     /// The least and the greatest number that a cell may hold.
     fn bounds(self) -> [i64; 2] {
-        let greatest = (limits::TIME_NS - 1) / self.factor;
+        let greatest = (limits::MAGNITUDE - 1) / self.factor;
         [if self.is_signed() { -greatest } else { 0 }, greatest]
     }
 

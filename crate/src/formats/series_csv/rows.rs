@@ -6,8 +6,8 @@ use super::measured::Measured;
 use super::{heading, trace};
 use crate::input::{BadRow, IsRecord, LineFault, LineFormat};
 use crate::limits;
-use crate::model::{Column, Log, Names, Place, Points, Trace, Unit, counted};
-use crate::refusal::{Refusal, Result, refuse};
+use crate::model::{Column, Log, Names, Place, Points, Trace, counted};
+use crate::refusal::{Result, refuse};
 
 /// No finite float is stored as this.
 pub const MISSING: i64 = i64::MIN;
@@ -113,13 +113,7 @@ impl Rows {
         }
         let index = self.keys.intern(&self.key)? as usize;
         if index == self.tracks.len() {
-            if (index + 1) * measured.len() > limits::SERIES {
-                let limit = Unit::Count.format(limits::SERIES as f64);
-                return Err(Refusal::new(format_args!(
-                    "it has more than {limit} series, which is the limit. Keep fewer columns"
-                ))
-                .into());
-            }
+            limits::check_count((index + 1) * measured.len(), limits::SERIES, "series", "Keep fewer columns")?;
             self.tracks.push(Track { stamps: Column::default(), values: vec![Column::default(); measured.len()] });
         }
         let track = &mut self.tracks[index];

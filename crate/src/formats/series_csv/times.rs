@@ -4,7 +4,7 @@ use super::DATE_ORDER;
 use super::dates::{DAY, Day, SECOND, age, spelled_out, split_at_clock};
 use super::numbers::{self, Mark};
 use crate::input::BadRow;
-use crate::limits::TIME_NS;
+use crate::limits::MAGNITUDE;
 use crate::model::{Guess, Log, Names, Place, Unit, shorten};
 use crate::refusal::Result;
 
@@ -53,7 +53,7 @@ impl Times {
             Self::Ages => age(cell),
             Self::Dates(dates) => dates.stamp(date, spelled_out(cell).as_deref().unwrap_or(cell))?,
         };
-        Ok(stamp.filter(|stamp| (-TIME_NS / 8..TIME_NS).contains(stamp)).ok_or_else(|| {
+        Ok(stamp.filter(|stamp| (-MAGNITUDE / 8..MAGNITUDE).contains(stamp)).ok_or_else(|| {
             let cause = match self {
                 _ if is_rounded(cell) => ": a spreadsheet has rounded it, so use the original file",
                 Self::Dates(_) if cell.contains(':') => ": a date must exist, in the years 1970 to 2099",

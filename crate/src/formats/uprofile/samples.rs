@@ -4,7 +4,7 @@ use crate::limits;
 use crate::model::{
     Cell, Heading, MIB, Panel, Points, PointsBuilder, Role, Series, SortedRows, Style, Table, Total, Trace, Unit, row,
 };
-use crate::refusal::{Result, refuse};
+use crate::refusal::Result;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -40,11 +40,8 @@ impl<T: Default> ByIndex<T> {
 
     fn place(&mut self, index: i64) -> Result<usize> {
         let place = *self.places.entry(index).or_insert(self.kept.len());
-        if place == limits::SERIES {
-            let limit = Unit::Count.format(limits::SERIES as f64);
-            refuse!("it has more than {limit} cores or GPUs, which is the limit, so the file must be damaged");
-        }
         if place == self.kept.len() {
+            limits::check_count(place + 1, limits::SERIES, "cores or GPUs", "The file must be damaged")?;
             self.kept.push((index, T::default()));
         }
         Ok(place)

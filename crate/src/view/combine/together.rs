@@ -34,7 +34,7 @@ pub fn together(parts: &[Analysed], focus: &Focus) -> Result<Analysed> {
     let mut analysis = Analysis { verdicts: FxHashMap::default(), findings: Vec::new(), cards: Vec::new() };
     for (number, (part, delay)) in (1..).zip(parts.iter().zip(delays)) {
         let end = delay.checked_add(part.trace.duration_ns.unwrap_or(0));
-        let end = crate::limits::checked(end.filter(|end| *end < crate::limits::TIME_NS), "times")?;
+        let end = crate::limits::checked(end.filter(|end| *end < crate::limits::MAGNITUDE), "times")?;
         let clashes = part.trace.panels.iter().any(|panel| trace.panels.iter().any(|known| known.id == panel.id));
         let placement = Placement { delay, end, prefix: if clashes { format!("{number}-") } else { String::new() } };
         placement.add(part, &mut trace, &mut analysis);

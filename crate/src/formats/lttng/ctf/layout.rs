@@ -91,7 +91,7 @@ impl Timebase {
             Self::Cycles(clock) => Self::convert(clock, cycles),
             Self::None => return Some(NO_TIME),
         };
-        time.filter(|time| (1 - limits::TIME_NS..limits::TIME_NS).contains(time))
+        time.filter(|time| (1 - limits::MAGNITUDE..limits::MAGNITUDE).contains(time))
     }
 }
 

@@ -51,7 +51,7 @@ fn time(stamp: &str) -> Option<(i64, Stamp)> {
     if stamp.len() == CYCLES_DIGITS
         && let Some(cycles) = digits(stamp)
     {
-        return (cycles < limits::TIME_NS).then_some((cycles, Stamp::Cycles));
+        return (cycles < limits::MAGNITUDE).then_some((cycles, Stamp::Cycles));
     }
     let (date, clock) = stamp.split_once(' ').unwrap_or(("", stamp));
     let Some((hours, rest)) = clock.split_once(':') else { return Some((seconds(stamp)?, Stamp::Running)) };
@@ -67,7 +67,7 @@ fn time(stamp: &str) -> Option<(i64, Stamp)> {
     // Counted back from a far date, so that nobody takes it for nanoseconds since 1970.
     let since = date.parse::<jiff::civil::Date>().ok()?.duration_since(jiff::civil::date(2100, 1, 1));
     let time = i64::try_from(since.as_nanos() + i128::from(time_of_day)).ok()?;
-    (1 - limits::TIME_NS..limits::TIME_NS).contains(&time).then_some((time, Stamp::Running))
+    (1 - limits::MAGNITUDE..limits::MAGNITUDE).contains(&time).then_some((time, Stamp::Running))
 }
 
 /// The length of the text in quotes that `text` starts with.

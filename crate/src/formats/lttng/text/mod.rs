@@ -95,7 +95,7 @@ impl Lines {
     /// A time of day that falls far back has passed midnight.
     fn date(&mut self, time_of_day: i64) -> i64 {
         if time_of_day < std::mem::replace(&mut self.last_time_of_day, time_of_day) - DAY_NS / 2 {
-            self.days_ns = (self.days_ns + DAY_NS).min(crate::limits::TIME_NS / 2);
+            self.days_ns = (self.days_ns + DAY_NS).min(crate::limits::MAGNITUDE / 2);
         }
         self.days_ns + time_of_day
     }
