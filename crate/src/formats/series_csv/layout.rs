@@ -79,7 +79,7 @@ impl Layout {
         let measured = choices.measured(time, &keys, &marks)?;
         let Choices { guesses, notes, .. } = choices;
         let Survey { fields, title_lines, names, has_header, .. } = survey;
-        let zone = names[0].header.strip_prefix(PERFMON).and_then(|zone| zone.strip_suffix(')')?.rsplit_once('('));
+        let zone = time.and_then(|time| names[time].header.strip_prefix(PERFMON)?.strip_suffix(')')?.rsplit_once('('));
         let to_utc_ns =
             zone.and_then(|(_, minutes)| minutes.parse::<i16>().ok()).map(|minutes| i64::from(minutes) * 60 * SECOND);
         Ok(Self {
@@ -148,7 +148,7 @@ impl Choices<'_> {
 
     fn times(&mut self, time: Option<usize>, has_date: bool, marks: &[Mark]) -> Result<Times> {
         let order = chosen(self.options, &DATE_ORDER, &ORDERS)?;
-        let is_perfmon = self.survey.names[0].header.starts_with(PERFMON);
+        let is_perfmon = time.is_some_and(|time| self.survey.names[time].header.starts_with(PERFMON));
         Ok(match time.map(|time| (time, self.survey.kinds[time])) {
             None => Times::Rows {
                 each_ns: self.time_unit(None, "There is no time column, so each row counts as 1 second")?,

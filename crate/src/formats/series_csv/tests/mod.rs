@@ -118,6 +118,15 @@ fn perfmon_has_its_zone_units_and_gaps() {
 }
 
 #[test]
+fn perfmon_keeps_its_zone_and_date_order_in_any_column() {
+    let report =
+        read(&table(r#""\\H\Process(app)\Private Bytes","(PDH-CSV 4.0) (Eastern Daylight Time)(240)""#, |tick| {
+            format!(r#""1000","06/07/2025 09:{tick:02}:00.000""#)
+        }));
+    assert_eq!(report["begin_utc"], "2025-06-07T13:00:00.000000000Z");
+}
+
+#[test]
 fn units_come_from_the_header_or_the_values() {
     for (header, value, id, expected) in [
         ("rss_kb", "2", "memory/rss", 2048.0),
