@@ -34,11 +34,9 @@ pub struct Explorer {
     scopes: Vec<Scope>,
 }
 
-/// It opens on the dumps that its allocators are judged on.
 fn process_scope(process: &Process<'_>) -> Option<Scope> {
-    let run = process.best_run(|run| run.len() as i64);
-    let last = run.last().or(process.appearances.last())?;
-    let ends = [run.first().unwrap_or(last), last].map(|appearance| appearance.number - 1);
+    let last = process.with_allocators().next_back().or(process.appearances.last().copied())?;
+    let ends = process.widest_pair().unwrap_or([last; 2]).map(|appearance| appearance.number - 1);
     Some(Scope { id: process.pid.to_string(), label: process.title.clone(), ends })
 }
 

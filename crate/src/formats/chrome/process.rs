@@ -73,4 +73,10 @@ impl<'a> Process<'a> {
         let run = |level| self.with_allocators().filter(|it| it.dump.level == level).collect::<Vec<_>>();
         Level::BY_DETAIL.into_iter().map(run).max_by_key(|run| score(run)).unwrap_or_default()
     }
+
+    /// Its two dumps of one level that lie furthest apart.
+    pub fn widest_pair(&self) -> Option<[Appearance<'a>; 2]> {
+        let run = self.best_run(|run| if let [first, .., last] = run { last.dump.time - first.dump.time } else { -1 });
+        if let [first, .., last] = run[..] { Some([first, last]) } else { None }
+    }
 }

@@ -1,7 +1,7 @@
 //! The tables of dumps, processes and allocators.
 
 use super::dumps::Dumps;
-use super::process::{Appearance, Process};
+use super::process::Process;
 use crate::limits;
 use crate::model::{Cell, Heading, Rows, Table, Unit, row};
 use crate::refusal::Result;
@@ -53,11 +53,10 @@ pub fn allocators(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
 }
 
 pub fn growth(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
-    let span = |run: &[Appearance<'_>]| if let [first, .., last] = run { last.dump.time - first.dump.time } else { -1 };
     let mut rows = Vec::new();
     for process in processes {
         limits::check_memory()?;
-        let [first, .., last] = process.best_run(span)[..] else { continue };
+        let Some([first, last]) = process.widest_pair() else { continue };
         for (path, [before, after]) in dumps.compare(first.member, last.member) {
             if before != after {
                 rows.push(row![dumps.paths.text(path).clone(), process.pid, before, after, after - before]);
