@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { packExamples } from "./examples.ts";
 import { distFolder, root, settings } from "./settings.ts";
-import { buildWasm } from "./wasm.ts";
+import { buildWasm, keepsNames } from "./wasm.ts";
 
 const source = (path: string): string => join(root, "www", path);
 const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
@@ -58,4 +58,5 @@ checkBudget(
   examples.reduce((sum, [, bytes]) => sum + bytes.length, 0),
   settings.budget["examples-bytes"],
 );
-checkBudget("dist/highwater.html", Buffer.byteLength(page), settings.budget["single-file-bytes"]);
+// Function names do not fit the budget, and are never shipped.
+if (!keepsNames) checkBudget("dist/highwater.html", Buffer.byteLength(page), settings.budget["single-file-bytes"]);

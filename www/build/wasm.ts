@@ -8,6 +8,7 @@ import { join, resolve } from "node:path";
 import { root, settings, wasmFolder } from "./settings.ts";
 
 const TARGET = "wasm32-unknown-unknown";
+export const keepsNames = process.env.HIGHWATER_PROFILE !== undefined;
 
 async function run(command: string, commandArguments: string[], env: NodeJS.ProcessEnv = {}): Promise<void> {
   const child = spawn(command, commandArguments, { cwd: root, stdio: "inherit", env: { ...process.env, ...env } });
@@ -40,7 +41,6 @@ export async function buildWasm(): Promise<Buffer> {
   ]);
 
   const compiled = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", TARGET, profile, "highwater.wasm");
-  const keepsNames = process.env.HIGHWATER_PROFILE !== undefined;
   const inputs = createHash("sha256")
     .update(readFileSync(compiled))
     .update(JSON.stringify([settings, keepsNames]));
