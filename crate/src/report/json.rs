@@ -77,11 +77,11 @@ fn series_figures(series: &Series, verdict: Option<&Verdict>) -> Value {
     let points = &series.points;
     let (min, max) = points.exact_extremes(0..points.len()).unzip();
     let mut figures = json!({ "unit": series.unit, "min": min, "max": max, "last": points.exact(points.len() - 1) });
+    figures["subject"] = series.subject.as_str().into();
     if let Some(key) = &series.match_key {
         figures["match_key"] = key.as_str().into();
     }
     if let Some((verdict, (sign, least))) = verdict.zip(series.role.danger()) {
-        figures["subject"] = series.subject.as_str().into();
         figures["judged"] = if sign < 0.0 { "falling" } else { "rising" }.into();
         figures["least_change"] = least.into();
         figures["verdict"] = json!(verdict.trend);

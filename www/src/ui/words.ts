@@ -7,6 +7,6 @@ export const counted = (count: number, noun: string): string =>
 
 /** A message's first sentence, and the rest. */
 export function headline(message: string): [string, string] {
-  const end = message.search(/(?<=[.!?]) (?=[A-Z0-9])/);
+  const end = message.search(/(?<=[.!?]) /);
   return end < 0 ? [message, ""] : [message.slice(0, end), message.slice(end + 1)];
 }

@@ -193,7 +193,8 @@ fn system_panel(points: &[Points]) -> Panel {
         advice: Some("This is the whole machine, so another process or a driver can be the cause.".to_owned()),
         ..series(1, "Available")
     };
-    Panel::new("sys_mem", "System memory", Unit::Bytes, vec![series(0, "Total"), available, series(2, "Free")])
+    let total = Series { style: Style::Limit, ..series(0, "Total") };
+    Panel::new("sys_mem", "System memory", Unit::Bytes, vec![total, available, series(2, "Free")])
 }
 
 fn gpu_memory_panel(gpus: ByIndex<SortedRows<3>>, origin: i64) -> Panel {
