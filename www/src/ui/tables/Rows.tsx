@@ -39,10 +39,21 @@ interface Props {
   onChoose(row: Row): void;
 }
 
+/** Paths differ at their end, so one that does not fit loses its start. */
+function Text({ text }: { text: string }): JSX.Element {
+  if (!text.includes("/") || text.includes(" ")) return <span>{text}</span>;
+  return (
+    <span class="path">
+      <bdi dir="ltr">{text}</bdi>
+    </span>
+  );
+}
+
 function FirstCell({ row, text, onChoose }: { row: Row; text: string; onChoose(row: Row): void }): JSX.Element {
   const { branch, range } = row;
   const indent = branch ? { paddingLeft: `${branch.depth * 14 + (branch.is_open === null ? 16 : 0)}px` } : undefined;
-  if (!range && (branch?.is_open ?? null) === null) return <span style={indent}>{text}</span>;
+  if (!range && !branch) return <Text text={text} />;
+  if (!range && branch?.is_open === null) return <span style={indent}>{text}</span>;
   return (
     <button
       type="button"
@@ -130,7 +141,11 @@ export function Rows({
                           </td>
                         )}
                         <td class={cellClass(column)} title={exact}>
-                          {column === 0 ? <FirstCell row={row} text={text} onChoose={onChoose} /> : text}
+                          {column === 0 ? (
+                            <FirstCell row={row} text={text} onChoose={onChoose} />
+                          ) : (
+                            <Text text={text} />
+                          )}
                         </td>
                       </>
                     ))}
