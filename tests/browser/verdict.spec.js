@@ -44,6 +44,20 @@ test("a typed limit gives the time until it, and the warm-up can be moved", asyn
   await expect(page.locator(".findings")).toContainText("Too short to tell");
 });
 
+test("the warm-up handle stands at the warm-up's end, at any width", async ({ page, viewer }) => {
+  await viewer.open(fixture("series-csv/node-leak.csv"));
+  const { series, totals } = (await viewer.report()).traces[0];
+  const distance = async () => {
+    const { x, width } = await page.getByRole("slider").boundingBox();
+    const [end] = await viewer.at("memory", series["memory/rss"].warm_up_ns / totals.duration_ns);
+    return Math.abs(x + width / 2 - end);
+  };
+  for (const width of [1600, 700]) {
+    await page.setViewportSize({ width, height: 900 });
+    await expect.poll(distance).toBeLessThan(2);
+  }
+});
+
 test("the guessed unit of a column can be changed", async ({ page, viewer }) => {
   await viewer.open(textFile("soak.csv", "seconds,rss_kb\n0,100\n1,200\n2,300\n"));
   const unit = page.locator(".guesses .choice", { hasText: "Unit of" }).getByRole("combobox");

@@ -14,7 +14,6 @@ const HEADROOM: f64 = 18.0;
 const FOOTROOM: f64 = 7.0;
 /// Up to this many lines take turns, in dashes, where they coincide.
 const MOST_INTERLEAVED: usize = 12;
-const DRAFT_COLUMN: f64 = 4.0;
 const MOST_FLOORS: usize = 4;
 
 impl<'a> Scene<'a> {
@@ -55,7 +54,7 @@ impl<'a> Scene<'a> {
         let mut drawing = Drawing::new(self.width, self.px(css_height));
         let shown = self.shown_series(panel);
         let plot = self.plot(&shown, self.range(), css_height);
-        self.add_warm_up(&mut drawing, panel, &plot);
+        let mut caption_end = self.add_warm_up(&mut drawing, panel, &plot).unwrap_or(0);
         let verticals =
             self.time_ticks().into_iter().map(|(time, _)| Rect::new(plot.time.x(time), 0, 1, drawing.height));
         drawing.add(Shape::Rects(verticals.collect()), self.theme.grid.faded(0.7));
@@ -72,7 +71,11 @@ impl<'a> Scene<'a> {
             {
                 add(self, &mut drawing, &shown, &plot);
             }
-            self.add_peak(&mut drawing, &shown, &plot);
+            caption_end = caption_end.min(self.add_peak(&mut drawing, &shown, &plot).unwrap_or(i32::MAX));
+        }
+        let (x, font) = (plot.time.left + self.px(5.0), self.font(10.0));
+        if x + font.width("warm-up") + self.px(3.0) < caption_end {
+            drawing.text("warm-up", (x, self.px(9.0)), Align::Left, font, self.theme.muted);
         }
         self.add_marks(&mut drawing, &plot.time);
         drawing
@@ -99,8 +102,8 @@ impl<'a> Scene<'a> {
             |series: &Series| series.style == Style::Line && in_view(series) < plot.time.columns / self.px(3.0);
         let is_banded = |series: &Series| !matches!(series.style, Style::Dots | Style::Stems) && !is_sloped(series);
         let extents_of = |series: &&Series| match is_banded(series) {
-            true if self.view.draft && in_view(series) > 2 * plot.time.columns => {
-                lines::rough_extents(series, plot, self.whole().end, self.px(DRAFT_COLUMN))
+            true if self.view.draft_column > 0 && in_view(series) > 2 * plot.time.columns => {
+                lines::rough_extents(series, plot, self.whole().end, self.px(self.view.draft_column.into()))
             }
             true => lines::extents(series, plot, self.whole().end),
             false => Vec::new(),
@@ -156,17 +159,13 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn add_warm_up(&self, drawing: &mut Drawing, panel: &'a Panel, plot: &Plot) {
+    /// Gives the shade's right edge.
+    fn add_warm_up(&self, drawing: &mut Drawing, panel: &'a Panel, plot: &Plot) -> Option<i32> {
         let matters = |verdict: &&Verdict| verdict.trend != Trend::Flat || self.analysed.focus.warm_up_ns.is_some();
-        let verdict = self.leading_verdict(panel).filter(matters);
-        let Some(verdict) = verdict.filter(|verdict| verdict.warm_up_ns > plot.time.range.begin) else {
-            return;
-        };
-        let (width, font) = (plot.time.column(verdict.warm_up_ns), self.font(10.0));
+        let end = self.leading_verdict(panel).filter(matters)?.warm_up_ns;
+        let width = (end > plot.time.range.begin).then(|| plot.time.column(end))?;
         drawing.rect(Rect::new(plot.time.left, 0, width, plot.value.bottom), self.theme.grid.faded(0.45));
-        if font.width("warm-up") + self.px(8.0) < width {
-            drawing.text("warm-up", (plot.time.left + self.px(5.0), self.px(9.0)), Align::Left, font, self.theme.muted);
-        }
+        Some(plot.time.left + width)
     }
 
     fn add_floors(&self, drawing: &mut Drawing, shown: &[&Series], plot: &Plot) {
@@ -200,13 +199,14 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn add_peak(&self, drawing: &mut Drawing, shown: &[&Series], plot: &Plot) {
+    /// Gives the left edge of what it drew.
+    fn add_peak(&self, drawing: &mut Drawing, shown: &[&Series], plot: &Plot) -> Option<i32> {
         let peaks = shown.iter().filter(|series| series.style != Style::Limit).filter_map(|series| {
             let index = series.points.peak(series.points.indexes(plot.time.range))?;
             Some((series, series.points.time(index), series.points.value(index)))
         });
         let highest = peaks.reduce(|best, next| if next.2 > best.2 { next } else { best });
-        let Some((series, time, value)) = highest.filter(|(_, _, value)| *value > 0.0) else { return };
+        let (series, time, value) = highest.filter(|(_, _, value)| *value > 0.0)?;
         let (x, y, size) = (plot.time.x(time), plot.value.y(value) - self.px(3.0), self.px(4.0));
         drawing
             .add(Shape::Polygon(vec![(x, y), (x - size, y - 2 * size), (x + size + 1, y - 2 * size)]), self.theme.text);
@@ -220,9 +220,11 @@ impl<'a> Scene<'a> {
             if self.view.zoom.is_some() { " in view" } else { "" },
             series.unit.format(value)
         );
-        let fits_right = x + self.font(11.0).width(&label) + 2 * size < plot.time.right();
-        let (x, align) = if fits_right { (x + 2 * size, Align::Left) } else { (x - 2 * size, Align::Right) };
-        drawing.text(&label, (x, y - size - 1), align, self.font(11.0), self.theme.text);
+        let reach = self.font(11.0).width(&label) + 2 * size;
+        let fits_right = x + reach < plot.time.right();
+        let (anchor, align) = if fits_right { (x + 2 * size, Align::Left) } else { (x - 2 * size, Align::Right) };
+        drawing.text(&label, (anchor, y - size - 1), align, self.font(11.0), self.theme.text);
+        Some(x - if fits_right { size } else { reach })
     }
 
     /// Text that stays legible over lines.

@@ -32,8 +32,8 @@ pub struct View {
     pub title: Option<String>,
     /// The id of a series to bring out by fading the others.
     pub highlight: Option<String>,
-    /// A frame of a gesture, soon to be replaced: dense series may be drawn in wider columns.
-    pub draft: bool,
+    /// In a frame of a gesture, soon to be replaced, dense series are drawn in columns of this many pixels. Else 0.
+    pub draft_column: u8,
 }
 
 pub struct Scene<'a> {

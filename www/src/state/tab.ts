@@ -40,10 +40,10 @@ export class Tab {
   readonly whole = computed((): Span => [0, this.outline.value?.duration ?? 1]);
   readonly range = computed((): Span => this.zoom.value ?? this.whole.value);
   readonly selection = computed((): Span | null => this.outline.value?.selection ?? null);
+  /** Of the charts, in CSS pixels. */
+  readonly width = signal(1200);
   jobs: Job[] = [];
   mode: Mode = "single";
-  /** Of the charts, in CSS pixels. */
-  width = 1200;
   readonly aborter = new AbortController();
   engine: Engine = Engine.take();
   private rereading: Engine | undefined;
@@ -174,7 +174,7 @@ export class Tab {
   private context(view: View = this.view.peek()): Context {
     const { options, ...rest } = view;
     const look = { ...rest, zoom: this.zoom.peek(), highlight: this.highlight.peek(), dark: isDark.peek() };
-    return { options, view: look, width: this.width, scale: devicePixelRatio };
+    return { options, view: look, width: this.width.peek(), scale: devicePixelRatio };
   }
 
   async ask<Name extends keyof Questions>(name: Name, details: Questions[Name][0]): Promise<Questions[Name][1]> {
@@ -183,10 +183,10 @@ export class Tab {
 
   draw(
     layer: Layer,
-    { draft = false, ...size }: { draft?: boolean; width?: number; scale?: number },
+    { draft_column = 0, ...size }: { draft_column?: number; width?: number; scale?: number },
   ): Promise<Uint8Array> {
     const context = this.context();
-    return this.engine.call("draw", { ...context, ...size, view: { ...context.view, draft } }, layer);
+    return this.engine.call("draw", { ...context, ...size, view: { ...context.view, draft_column } }, layer);
   }
 
   export(what: Export): Promise<[file: Blob, isWhole: boolean]> {

@@ -40,7 +40,6 @@ export function Charts({ tab, outline, toolbar }: Props): JSX.Element {
   const open = outline.panels.filter((panel) => panel.is_open);
   const panels = toolbar ? open : fitted(open, height - outline.axis_height);
   const folded = toolbar ? outline.panels.filter((panel) => !panel.is_open) : [];
-  tab.width = width || tab.width;
   crosshair.heights = new Map(panels.map((panel) => [panel.id, panel.height]));
 
   useLayoutEffect(() => {
@@ -48,10 +47,11 @@ export function Charts({ tab, outline, toolbar }: Props): JSX.Element {
     if (stack.current) followPointer(stack.current, crosshair, aborter.signal);
     return () => aborter.abort();
   }, [crosshair]);
-  useLayoutEffect(
-    () => (stack.current && width > 0 ? keepPainted(stack.current, crosshair, run) : undefined),
-    [outline, width, scale, toolbar ? 0 : height],
-  );
+  useLayoutEffect(() => {
+    if (!stack.current || width === 0) return;
+    tab.width.value = width;
+    return keepPainted(stack.current, crosshair, run);
+  }, [outline, width, scale, toolbar ? 0 : height]);
   // The legend's colours come with the outline, and a new outline repaints.
   const paintedDark = useRef(isDark.value);
   useLayoutEffect(() => {
@@ -69,7 +69,7 @@ export function Charts({ tab, outline, toolbar }: Props): JSX.Element {
         {outline.panels.length > 0 && (
           <>
             {toolbar && (
-              <Overview crosshair={crosshair} warmUp={outline.warm_up} width={width}>
+              <Overview crosshair={crosshair} warmUp={outline.warm_up}>
                 <canvas
                   data-layer={JSON.stringify({ overview: OVERVIEW_HEIGHT })}
                   style={{ height: `${OVERVIEW_HEIGHT}px` }}
@@ -97,7 +97,6 @@ export function Charts({ tab, outline, toolbar }: Props): JSX.Element {
             crosshair={crosshair}
             panel={panel}
             all={outline.panels}
-            width={width}
             isFirst={index === 0}
             isLast={index === open.length - 1}
             isCompact={!toolbar}

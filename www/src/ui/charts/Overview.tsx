@@ -47,8 +47,6 @@ function WarmUpHandle({ crosshair, time }: { crosshair: Crosshair; time: number 
 interface Props {
   crosshair: Crosshair;
   warmUp: number | null;
-  /** Given so that a resize moves what lies over the strip. */
-  width: number;
   children: ComponentChildren;
 }
 

@@ -72,13 +72,12 @@ interface Props {
   crosshair: Crosshair;
   panel: PanelInfo;
   all: PanelInfo[];
-  width: number;
   isFirst: boolean;
   isLast: boolean;
   isCompact: boolean;
 }
 
-export function Panel({ crosshair, panel, all, width, isFirst, isLast, isCompact }: Props): JSX.Element {
+export function Panel({ crosshair, panel, all, isFirst, isLast, isCompact }: Props): JSX.Element {
   const { tab } = crosshair;
   const { id, title, metric, height } = panel;
   const move = (steps: number) => (): void => attempt(tab.change((view) => movePanel(view, all, metric, steps)));
@@ -101,7 +100,7 @@ export function Panel({ crosshair, panel, all, width, isFirst, isLast, isCompact
       </header>
       <div class="plot" style={{ height: `${height}px` }}>
         <canvas role="img" aria-label={panel.alternative} data-layer={JSON.stringify({ panel: [id, height] })} />
-        <SelectionShade crosshair={crosshair} width={width} />
+        <SelectionShade crosshair={crosshair} />
         <PanelReadout crosshair={crosshair} panel={panel} isLast={isLast || isCompact} />
       </div>
     </section>

@@ -5,8 +5,7 @@ import type { Crosshair } from "./crosshair.ts";
 
 const ROW_HEIGHT = 17;
 
-/** `width` is given so that a resize moves the shade. */
-export function SelectionShade({ crosshair }: { crosshair: Crosshair; width: number }): JSX.Element | null {
+export function SelectionShade({ crosshair }: { crosshair: Crosshair }): JSX.Element | null {
   const span = crosshair.dragged.value ?? crosshair.tab.selection.value;
   const [begin, end] = crosshair.tab.range.value;
   if (!span || span[1] < begin || span[0] > end) return null;
@@ -17,9 +16,9 @@ export function SelectionShade({ crosshair }: { crosshair: Crosshair; width: num
 export function TimeFlag({ crosshair }: { crosshair: Crosshair }): JSX.Element | null {
   const readout = crosshair.readout.value;
   if (!readout) return null;
-  const x = crosshair.xOf(readout.time);
+  const [x, width] = [crosshair.xOf(readout.time), crosshair.tab.width.value];
   return (
-    <div class="time-flag" style={{ transform: `translateX(calc(${x}px - ${(100 * x) / crosshair.tab.width}%))` }}>
+    <div class="time-flag" style={{ transform: `translateX(calc(${x}px - ${(100 * x) / width}%))` }}>
       {readout.label}
     </div>
   );
@@ -41,7 +40,8 @@ export function PanelReadout({
   const lines = isPointed ? readout.lines : [];
   const fitting = Math.max(Math.floor(panel.height / ROW_HEIGHT) - 2 - lines.length, 2);
   const readings = isPointed && !isLast ? all : all.slice(0, fitting);
-  const side = x > crosshair.tab.width / 2 ? { right: `${crosshair.tab.width - x + 12}px` } : { left: `${x + 12}px` };
+  const width = crosshair.tab.width.value;
+  const side = x > width / 2 ? { right: `${width - x + 12}px` } : { left: `${x + 12}px` };
   return (
     <>
       <div class="crosshair" style={{ transform: `translateX(${Math.floor(x)}px)` }} />

@@ -29,11 +29,11 @@ export class Crosshair {
   constructor(readonly tab: Tab) {}
 
   get left(): number {
-    return this.tab.outline.peek()?.gutter ?? 0;
+    return this.tab.outline.value?.gutter ?? 0;
   }
 
   get plotWidth(): number {
-    return Math.max(this.tab.width - this.left - RIGHT_MARGIN, 1);
+    return Math.max(this.tab.width.value - this.left - RIGHT_MARGIN, 1);
   }
 
   timeAt(x: number, [begin, end]: Span = this.tab.range.peek()): number {

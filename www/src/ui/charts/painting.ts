@@ -7,6 +7,9 @@ import type { Crosshair } from "./crosshair.ts";
 
 /** Where a full frame takes longer than this, those of a gesture are drafts of what is on screen. */
 const SLOW_FRAME_MS = 12;
+/** A draft's columns are as many pixels wide as bring a full frame's work down to this. */
+const DRAFT_MS = 3;
+const WIDEST_DRAFT_COLUMN = 8;
 const GESTURE_PAUSE_MS = 120;
 
 /** Paints them all now, and all but the overview whenever the zoom or highlight changes. Gives a way to stop. */
@@ -16,12 +19,15 @@ export function keepPainted(stack: HTMLElement, crosshair: Crosshair, run: Retur
   const zoomed = all.filter((canvas) => !canvas.closest(".overview"));
   let fullFrameMs: number | undefined;
 
-  async function paintFrame(canvases: HTMLCanvasElement[], draft: boolean): Promise<void> {
-    const start = performance.now();
-    // One by one, so that the worker draws the next while this thread paints the last.
-    const repaint = async (canvas: HTMLCanvasElement): Promise<void> =>
-      paint(await tab.draw(JSON.parse(canvas.dataset.layer ?? ""), { draft }), canvas);
-    await Promise.all(canvases.map(repaint));
+  async function paintFrame(canvases: HTMLCanvasElement[], draftColumn = 0): Promise<void> {
+    const [start, draft] = [performance.now(), draftColumn > 0];
+    const drawings = canvases.map((canvas) => ({
+      canvas,
+      drawing: tab.draw(JSON.parse(canvas.dataset.layer ?? ""), { draft_column: draftColumn }),
+    }));
+    // A draft is painted in one go, so that the browser composes it once. A full frame would make that a long task.
+    if (draft) await Promise.all(drawings.map(({ drawing }) => drawing));
+    await Promise.all(drawings.map(async ({ canvas, drawing }) => paint(await drawing, canvas)));
     performance.clearMeasures("highwater-frame");
     performance.measure("highwater-frame", { start, detail: { draft } });
     if (!draft) fullFrameMs = performance.now() - start;
@@ -30,14 +36,15 @@ export function keepPainted(stack: HTMLElement, crosshair: Crosshair, run: Retur
   }
 
   const paintFully = (): Promise<void> =>
-    paintFrame(fullFrameMs === undefined ? all : zoomed, false).catch((error) => {
+    paintFrame(fullFrameMs === undefined ? all : zoomed).catch((error) => {
       if (!tab.isDrawn.peek() && !tab.failure.peek()) tab.fail(messageOf(error));
     });
 
   return effect(() => {
     void [tab.zoom.value, tab.highlight.value];
-    if ((fullFrameMs ?? 0) <= SLOW_FRAME_MS) return run(paintFully);
-    run(() => paintFrame(zoomed.filter(isOnScreen), true));
+    if (fullFrameMs === undefined || fullFrameMs <= SLOW_FRAME_MS) return run(paintFully);
+    const draftColumn = Math.min(Math.ceil(fullFrameMs / DRAFT_MS), WIDEST_DRAFT_COLUMN);
+    run(() => paintFrame(zoomed.filter(isOnScreen), draftColumn));
     const refinement = setTimeout(() => run(paintFully), GESTURE_PAUSE_MS);
     return () => clearTimeout(refinement);
   });
