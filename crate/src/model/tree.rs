@@ -20,6 +20,7 @@ pub struct TreeKind {
 }
 
 /// What a tree can be of. An id that is also a group's follows the choice of group.
+#[derive(serde::Serialize)]
 pub struct Scope {
     pub id: String,
     pub label: String,

@@ -3,7 +3,7 @@
 use crate::analysis::{Analysed, Trend};
 use crate::chart::Scene;
 use crate::load::Job;
-use crate::model::{Cell, Clock, Finding, Panel, Scope, Series, Table, Unit, shorten};
+use crate::model::{Cell, Clock, Finding, Panel, Series, Table, Unit, shorten};
 use crate::options::{BEGIN, END, LIMIT, TOP, WARM_UP};
 use serde_json::{Value, json};
 
@@ -138,6 +138,6 @@ fn snapshots(analysed: &Analysed) -> Option<Value> {
         "noun": snapshots.noun(),
         "list": list.collect::<Value>(),
         "kinds": snapshots.kinds().iter().map(|kind| kind.title).collect::<Value>(),
-        "scopes": snapshots.scopes().iter().map(|Scope { id, label, ends }| json!({ "id": id, "label": label, "ends": ends })).collect::<Value>(),
+        "scopes": snapshots.scopes(),
     }))
 }

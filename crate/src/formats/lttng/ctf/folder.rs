@@ -172,9 +172,7 @@ fn gather_streams(
     }
     let ordered: Vec<_> = ordered.into_iter().map(|((identity, ..), file)| (identity, file)).collect();
     let chains: Vec<_> = ordered.chunk_by(|(left, _), (right, _)| left == right).collect();
-    if chains.len() > MOST_STREAMS {
-        refuse!("it has more than 50,000 streams, which is the limit. Open a part of the folder");
-    }
+    limits::check_count(chains.len(), MOST_STREAMS, "streams", "Open a part of the folder")?;
     let read_bytes = (BUFFER_BYTES / chains.len().max(1)).clamp(READ_BYTES.0, READ_BYTES.1);
     let streams = chains.into_iter().filter_map(|chain| {
         let mut files = chain.iter().map(|(_, file)| file.clone()).collect::<Vec<_>>().into_iter();

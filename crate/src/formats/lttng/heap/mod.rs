@@ -9,7 +9,7 @@ use super::losses::Losses;
 use crate::bytes::same_bytes;
 use crate::limits;
 use crate::model::{OrderedLedgerBuilder, Pairing};
-use crate::refusal::{Result, refuse};
+use crate::refusal::Result;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -140,9 +140,7 @@ impl Heap {
 
     #[cold]
     fn open(&mut self, pid: i64, time: i64, class: &Class, fields: Fields<'_>) -> Result<u32> {
-        if self.processes.len() == limits::SERIES {
-            refuse!("it has more than 20,000 processes, which is the limit. Record fewer, with `lttng track`");
-        }
+        limits::check_count(self.processes.len() + 1, limits::SERIES, "processes", "Record fewer, with `lttng track`")?;
         let from_metadata = class.process.as_ref().map(|(_, name)| name.as_bytes());
         let padded_name = fields.text(Slot::Procname).or(from_metadata).unwrap_or(b"unknown").to_vec();
         let owner = self.processes.len() as u32;

@@ -1,9 +1,10 @@
 //! The threads of a kernel trace, their names, and which one runs on each CPU.
 
 use super::super::{PROCNAME, TID};
+use crate::limits;
 use crate::model::Names;
 use crate::options::{OptionSpec, Options};
-use crate::refusal::{Result, refuse};
+use crate::refusal::Result;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -62,9 +63,7 @@ impl Threads {
     }
 
     fn add(&mut self, tid: i64) -> Result<u32> {
-        if self.seen.len() == MOST_THREADS {
-            refuse!("it has more than 2,000,000 threads and CPUs, which is the limit. Record for a shorter time");
-        }
+        limits::check_count(self.seen.len() + 1, MOST_THREADS, "threads and CPUs", "Record for a shorter time")?;
         let thread = self.seen.len() as u32;
         self.seen.push(Seen { tid, name: None, same_as: if tid == UNKNOWN_TID { 0 } else { thread } });
         Ok(thread)
