@@ -27,7 +27,6 @@ mod refusal;
 mod report;
 #[cfg(test)]
 mod testing;
-#[cfg(target_arch = "wasm32")]
 mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;

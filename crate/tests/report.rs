@@ -73,7 +73,7 @@ fn open_writes_a_report_and_says_how_to_get_the_viewer() {
 #[test]
 fn a_saved_report_from_a_later_version_or_cut_short_names_the_cause() {
     let saved = std::fs::read_to_string(format!(
-        "{}/../tests/fixtures/saved-reports/version-1.html",
+        "{}/../tests/fixtures/released/saved-report-1.html",
         env!("CARGO_MANIFEST_DIR")
     ))
     .unwrap();

@@ -11,18 +11,17 @@ mod paint;
 mod palette;
 mod panel;
 mod picture;
-#[cfg(target_arch = "wasm32")]
 mod probe;
 mod scale;
 mod scene;
 mod ticks;
 
+pub use drawing::Drawing;
 #[cfg(target_arch = "wasm32")]
-pub use drawing::{Drawing, Ink, Rect};
+pub use drawing::{Ink, Rect};
 pub use paint::to_svg;
 #[cfg(target_arch = "wasm32")]
 pub use paint::{Surface, paint};
 pub use picture::{Caption, picture};
-#[cfg(target_arch = "wasm32")]
 pub use probe::Pointer;
 pub use scene::{Scene, View};

@@ -1,6 +1,5 @@
 //! Reports: JSON for programs, and a document for people in several markups.
 
-#[cfg(target_arch = "wasm32")]
 pub mod csv;
 pub mod document;
 pub mod html;
@@ -11,5 +10,4 @@ pub mod sheet;
 #[cfg(not(target_arch = "wasm32"))]
 #[warn(dead_code)]
 pub mod text;
-#[cfg(target_arch = "wasm32")]
 pub mod wikitext;

@@ -4,6 +4,7 @@ mod archives;
 mod every_format;
 mod packing;
 mod saved_forms;
+mod snapshots;
 
 use crate::analysis::Analysed;
 use crate::formats::Format;

@@ -1,5 +1,7 @@
 //! Runs the built command on fixtures.
 
+#![allow(dead_code, reason = "each test program uses a part of this")]
+
 use std::path::Path;
 use std::process::Command;
 
