@@ -11,7 +11,11 @@ const scratch = mkdtempSync(join(tmpdir(), "highwater-install-"));
 const run = (program, words, cwd = scratch) =>
   execFileSync(program, words, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 
-run("cargo", ["package", "--locked", "--no-verify", "--allow-dirty", "--package", "highwater"], root);
+run(
+  "cargo",
+  ["package", "--locked", "--no-verify", "--allow-dirty", "--package", "highwater"],
+  root,
+);
 const packed = readdirSync(join(target, "package")).find((name) => name.endsWith(".crate"));
 run("tar", ["xf", join(target, "package", packed)]);
 

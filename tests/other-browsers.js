@@ -34,9 +34,11 @@ const BROWSERS = {
 
 /** Runs in the page. */
 async function inspect(done) {
-  while (!/ready|error/.test(document.body.dataset.state)) await new Promise((resolve) => setTimeout(resolve, 100));
+  while (!/ready|error/.test(document.body.dataset.state))
+    await new Promise((resolve) => setTimeout(resolve, 100));
   const canvas = document.querySelector(".plot canvas");
-  const pixels = canvas?.getContext("2d").getImageData(150, 0, canvas.width - 150, canvas.height).data ?? [];
+  const pixels =
+    canvas?.getContext("2d").getImageData(150, 0, canvas.width - 150, canvas.height).data ?? [];
   const inked = pixels.filter((alpha, index) => index % 4 === 3 && alpha > 200).length;
   done({
     text: document.querySelector("main, [role=alert]").textContent,
@@ -62,7 +64,11 @@ async function smokeTest(name, { driver: [program, ...words], capabilities }) {
     return response.ok ? value : assert.fail(`${name}: ${JSON.stringify(value)}`);
   };
   try {
-    for (let tries = 0; tries < 100 && !(await fetch(`${probe.origin}/status`).catch(() => false)); tries++)
+    for (
+      let tries = 0;
+      tries < 100 && !(await fetch(`${probe.origin}/status`).catch(() => false));
+      tries++
+    )
       await pause(100);
     const session = await call("/session", { capabilities: { alwaysMatch: capabilities } });
     const inSession = (path, ...rest) => call(`/session/${session.sessionId}${path}`, ...rest);
@@ -72,7 +78,9 @@ async function smokeTest(name, { driver: [program, ...words], capabilities }) {
       ["chrome-json", /Dump explorer|keeps/],
     ]) {
       await inSession("/url", { url: "about:blank" });
-      await inSession("/url", { url: `${pathToFileURL(join(dist, "highwater.html"))}#example=${format}` });
+      await inSession("/url", {
+        url: `${pathToFileURL(join(dist, "highwater.html"))}#example=${format}`,
+      });
       const { text, inked, report } = await inSession("/execute/async", {
         script: `(${inspect})(arguments[0])`,
         args: [],

@@ -1,24 +1,34 @@
-//! Turns a fuzzer's input into files for `highwater::report`. A refusal is as good as a report: a fault is a panic,
-//! a hang or a runaway allocation. Formats are recognised by content, so a target's seeds choose its parser.
+//! Turns a fuzzer's input into files for `highwater::report`. A refusal is as good as a report: a
+//! fault is a panic, a hang or a runaway allocation. Formats are recognised by content, so a
+//! target's seeds choose its parser.
 
 /// Stands between the two files of one input. `run` writes it into the seeds.
 const NEXT_FILE: &[u8] = b"\n--next file--\n";
 
-const HEAP_METADATA: &[u8] =
-    include_bytes!("../../tests/fixtures/ctf/heap-leak/ust/pid/leaky-21934-20261225-074735/metadata");
-const KERNEL_METADATA: &[u8] = include_bytes!("../../tests/fixtures/ctf/kernel-discarded/kernel/metadata");
+const HEAP_METADATA: &[u8] = include_bytes!(
+    "../../tests/fixtures/ctf/heap-leak/ust/pid/leaky-21934-20261225-074735/metadata"
+);
+const KERNEL_METADATA: &[u8] =
+    include_bytes!("../../tests/fixtures/ctf/kernel-discarded/kernel/metadata");
 /// Where a packet of either kind holds its trace's UUID.
 const UUID: std::ops::Range<usize> = 4..20;
 
 const OPTION_SETS: [&[(&str, &str)]; 3] = [
     &[],
     &[("begin", "0.001"), ("end", "1"), ("top", "2"), ("limit", "1GiB")],
-    &[("late-only", ""), ("exclude-filter", "queue1"), ("dumps", ""), ("refresh", "0.5"), ("warm-up", "0.01")],
+    &[
+        ("late-only", ""),
+        ("exclude-filter", "queue1"),
+        ("dumps", ""),
+        ("refresh", "0.5"),
+        ("warm-up", "0.01"),
+    ],
 ];
 
 fn report(files: &[(&str, &[u8])]) {
     // The last byte is mostly a line end, so the sum of all chooses the options.
-    let sum: usize = files.iter().flat_map(|(_, content)| *content).map(|&byte| usize::from(byte)).sum();
+    let sum: usize =
+        files.iter().flat_map(|(_, content)| *content).map(|&byte| usize::from(byte)).sum();
     let files = files.iter().map(|&(name, content)| (name, content.to_vec()));
     let _ = highwater::report(files, OPTION_SETS[sum % OPTION_SETS.len()]);
 }
@@ -44,6 +54,7 @@ pub fn ctf_folder(input: &[u8]) {
 }
 
 pub fn ctf_stream(input: &[u8]) {
-    let metadata = if input.get(UUID) == KERNEL_METADATA.get(UUID) { KERNEL_METADATA } else { HEAP_METADATA };
+    let metadata =
+        if input.get(UUID) == KERNEL_METADATA.get(UUID) { KERNEL_METADATA } else { HEAP_METADATA };
     report(&[("metadata", metadata), ("stream", input)]);
 }

@@ -7,59 +7,59 @@
 //! # Ok::<(), highwater::Refusal>(())
 //! ```
 
-// Much of the model is read only by the page. The lint of the wasm build finds what is truly unused.
+// Much of the model is read only by the page. The lint of the wasm build finds what is truly
+// unused.
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 
 mod analysis;
-mod bytes;
+mod base;
 mod chart;
 #[cfg(not(target_arch = "wasm32"))]
 #[warn(dead_code)]
 mod cli;
+mod export;
 mod formats;
 mod input;
-mod intake;
-mod limits;
 mod load;
 mod model;
-mod options;
-mod refusal;
-mod report;
+mod parse;
+mod present;
+mod query;
+mod store;
 #[cfg(test)]
 mod testing;
-mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;
 
+pub use base::Refusal;
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use cli::main as run_command;
-pub use refusal::Refusal;
 
+use base::options::{Options, Settings};
 use input::{Bundle, Source, Storage};
-use options::{Focus, Options};
 use std::io::Read;
 use std::rc::Rc;
 
 /// The JSON report, as `highwater report --json` prints it, for files given by name and content.
 ///
-/// Name a folder's files by their paths within it. `options` are the command's flags without their dashes, with
-/// an empty value for a switch: `[("top", "5"), ("late-only", "")]`.
+/// Name a folder's files by their paths within it. `options` are the command's flags without their
+/// dashes, with an empty value for a switch: `[("top", "5"), ("late-only", "")]`.
 pub fn report<'a>(
     files: impl IntoIterator<Item = (&'a str, Vec<u8>)>,
     options: &[(&str, &str)],
 ) -> Result<serde_json::Value, Refusal> {
     let options = Options::from_pairs(options);
-    let focus = Focus::parse(&options)?;
+    let settings = Settings::parse(&options)?;
     let sources = files.into_iter().map(|(name, bytes)| Source::from_bytes(name, bytes)).collect();
     let mut traces = Vec::new();
-    let mut intake = intake::Intake::default();
+    let mut intake = load::Intake::default();
     intake.add(Bundle { name: None, sources, damage: None }, spool_in_memory);
     for planned in intake.into_traces() {
         let trace = planned.map_err(|rejected| rejected.refusal)?.load(&options, &mut |_| {})?;
-        traces.push(report::json::trace(&analysis::Analysed::new(trace, focus.clone())?));
+        traces.push(export::json::trace(&analysis::Analysed::new(trace, settings.clone())?));
     }
-    Ok(report::json::report(traces))
+    Ok(export::json::report(traces))
 }
 
 fn spool_in_memory(stream: &mut dyn Read) -> std::io::Result<(Rc<dyn Storage>, u64)> {

@@ -7,15 +7,23 @@ fn the_verdict_comes_first_and_the_status_is_0_either_way() {
     assert!(highwater(&["compare", LEAK, HEALTHY]).1.starts_with("The fix worked"));
     expect(&["compare", HEALTHY, LEAK], 0, "Worse");
     expect(&["compare", LEAK, LEAK], 0, "Not fixed");
-    expect(&["compare", "series-csv/node-leak.csv", "series-csv/node-steady.csv"], 0, "rss no longer grows");
+    expect(
+        &["compare", "series-csv/node-leak.csv", "series-csv/node-steady.csv"],
+        0,
+        "rss no longer grows",
+    );
 }
 
 #[test]
 fn a_saved_report_serves_as_well_as_its_trace() {
     let compared = |before| {
-        serde_json::from_str::<serde_json::Value>(&highwater(&["compare", "--json", before, HEALTHY]).1).unwrap()
+        serde_json::from_str::<serde_json::Value>(
+            &highwater(&["compare", "--json", before, HEALTHY]).1,
+        )
+        .unwrap()
     };
-    let utf16: Vec<u8> = format!("\u{feff}{}", report(&[LEAK])).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{}", report(&[LEAK])).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let (saved, direct) = (Saved::new(utf16), compared(LEAK));
     assert_eq!(direct["outcome"], "better");
     for key in ["headline", "sentences", "pairs"] {
@@ -27,7 +35,11 @@ fn a_saved_report_serves_as_well_as_its_trace() {
 fn what_cannot_be_compared_is_refused_with_the_cause() {
     expect(&["compare", LEAK, "series-csv/node-leak.csv"], 2, "no series in common");
     expect(&["compare", Saved::new(report(&[LEAK, HEALTHY])).path(), LEAK], 2, "holds 2 traces");
-    expect(&["compare", Saved::new(&report(&[LEAK])[..500]).path(), LEAK], 2, "the report is damaged");
+    expect(
+        &["compare", Saved::new(&report(&[LEAK])[..500]).path(), LEAK],
+        2,
+        "the report is damaged",
+    );
     expect(&["compare", Saved::new(r#"{"schema": 2}"#).path(), LEAK], 2, "schema 2");
 }
 
@@ -41,8 +53,15 @@ fn names_from_a_trace_cannot_drive_the_terminal() {
 #[test]
 fn nor_can_they_through_json_which_still_holds_them_whole() {
     let run = Saved::new("time,a\u{9b}2J\u{202e}_kb\n0,1\n");
-    for printed in [report(&[run.path()]), highwater(&["compare", "--json", run.path(), run.path()]).1] {
+    for printed in
+        [report(&[run.path()]), highwater(&["compare", "--json", run.path(), run.path()]).1]
+    {
         assert!(!printed.contains(['\u{9b}', '\u{202e}']), "{printed}");
-        assert!(serde_json::from_str::<serde_json::Value>(&printed).unwrap().to_string().contains("a\u{9b}2J\u{202e}"));
+        assert!(
+            serde_json::from_str::<serde_json::Value>(&printed)
+                .unwrap()
+                .to_string()
+                .contains("a\u{9b}2J\u{202e}")
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! Input at each limit is read, and input past it is refused with advice, within a cap on memory and time.
+//! Input at each limit is read, and input past it is refused with advice, within a cap on memory
+//! and time.
 #![cfg(target_os = "linux")]
 
 #[path = "../src/testing/packing.rs"]

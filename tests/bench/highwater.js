@@ -18,7 +18,8 @@ function watchLoad() {
       requestAnimationFrame(() => {
         const seconds = (performance.now() - start) / 1000;
         const { wasmBytes } = performance.getEntriesByName("highwater-read")[0].detail;
-        const longTasks = () => tasks.filter((task) => task.startTime > start).map((task) => task.duration);
+        const longTasks = () =>
+          tasks.filter((task) => task.startTime > start).map((task) => task.duration);
         setTimeout(() => resolve({ seconds, wasmBytes, longTasks: longTasks() }), 300);
       });
     }).observe(document.body, { attributeFilter: ["data-state"] });
@@ -54,7 +55,8 @@ export async function timeInteraction(withRanges = true) {
       const observer = new PerformanceObserver(() => {
         observer.disconnect();
         // Reading a pixel makes the browser carry out the queued drawing.
-        for (const canvas of document.querySelectorAll("canvas")) canvas.getContext("2d").getImageData(0, 0, 1, 1);
+        for (const canvas of document.querySelectorAll("canvas"))
+          canvas.getContext("2d").getImageData(0, 0, 1, 1);
         resolve();
       });
       observer.observe({ type: "measure" });
@@ -80,9 +82,11 @@ export async function timeInteraction(withRanges = true) {
     }
     return times.sort((left, right) => left - right)[count >> 1];
   };
-  const wheel = (details) => plot.dispatchEvent(new WheelEvent("wheel", { ...at(0.4), ...details }));
+  const wheel = (details) =>
+    plot.dispatchEvent(new WheelEvent("wheel", { ...at(0.4), ...details }));
   const point = (share) => plot.dispatchEvent(new PointerEvent("pointermove", at(share)));
-  const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  const press = (key) =>
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   const zoomMs = await median(30, painted, () => wheel({ ctrlKey: true, deltaY: -4 }));
   const panMs = await median(30, painted, () => wheel({ deltaX: 12 }));
   const exactMs = [];

@@ -17,7 +17,9 @@ function timeCommand(program, words) {
 }
 
 /** For a peer that times itself, so that starting its interpreter is not held against it. */
-const selfTimed = (program, words) => ({ seconds: Number(execFileSync(program, words, { encoding: "utf8" })) });
+const selfTimed = (program, words) => ({
+  seconds: Number(execFileSync(program, words, { encoding: "utf8" })),
+});
 
 async function inPage(browser, routes, path, measure) {
   const server = await serve({ "/page": INPUT, ...routes });
@@ -40,7 +42,9 @@ export const bareRead = (browser, { path }) =>
     };
     const worker = new Worker(URL.createObjectURL(new Blob([`onmessage = ${read}`])));
     worker.postMessage(document.querySelector("input").files[0]);
-    return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
+    return new Promise((resolve) =>
+      worker.addEventListener("message", ({ data }) => resolve(data)),
+    );
   });
 
 export function duckDb(browser, { path }) {
@@ -54,11 +58,15 @@ export function duckDb(browser, { path }) {
   }).outputFiles;
   const routes = {
     "/duckdb/": library,
-    "/duckdb.js": (_, response) => response.writeHead(200, { "Content-Type": "text/javascript" }).end(text),
+    "/duckdb.js": (_, response) =>
+      response.writeHead(200, { "Content-Type": "text/javascript" }).end(text),
   };
   return inPage(browser, routes, path, async () => {
     const { AsyncDuckDB, VoidLogger, DuckDBDataProtocol } = await import("/duckdb.js");
-    const database = new AsyncDuckDB(new VoidLogger(), new Worker("/duckdb/duckdb-browser-eh.worker.js"));
+    const database = new AsyncDuckDB(
+      new VoidLogger(),
+      new Worker("/duckdb/duckdb-browser-eh.worker.js"),
+    );
     await database.instantiate(`${origin}/duckdb/duckdb-eh.wasm`);
     const connection = await database.connect();
     const start = performance.now();
@@ -98,8 +106,10 @@ export const nodeParse = ({ path }) =>
 
 export function babeltrace({ path }) {
   if (!onPath("babeltrace2")) tryApt("babeltrace2");
-  if (!onPath("babeltrace2")) throw new Error("This benchmark needs babeltrace2 (sudo apt-get install babeltrace2).");
+  if (!onPath("babeltrace2"))
+    throw new Error("This benchmark needs babeltrace2 (sudo apt-get install babeltrace2).");
   return timeCommand("babeltrace2", [path, "-c", "sink.utils.dummy"]);
 }
 
-export const nativeCommand = ({ path }) => timeCommand(join(target, "release/highwater"), ["report", "--json", path]);
+export const nativeCommand = ({ path }) =>
+  timeCommand(join(target, "release/highwater"), ["report", "--json", path]);

@@ -35,7 +35,9 @@ async function race(contestants) {
 const seconds = (result) => `${result.seconds.toFixed(2)} s`;
 const mebibytes = (bytes) => `${Math.round(bytes / MIB)} MiB`;
 const print = (work, measured, goal = "", isMet = undefined) =>
-  console.log(`| ${work} | ${measured} | ${goal} | ${isMet === undefined ? "" : isMet ? "met" : "MISSED"} |`);
+  console.log(
+    `| ${work} | ${measured} | ${goal} | ${isMet === undefined ? "" : isMet ? "met" : "MISSED"} |`,
+  );
 
 function printSpeedUp(work, ours, peer, goal) {
   const ratio = peer.seconds / ours.seconds;
@@ -99,7 +101,11 @@ const groups = {
       tenth: page(tenth),
       leak: page(leak),
     });
-    printSlowDown("GStreamer, 5 million rows, and a bare `Blob.stream()` read", best.ours, best.read);
+    printSlowDown(
+      "GStreamer, 5 million rows, and a bare `Blob.stream()` read",
+      best.ours,
+      best.read,
+    );
     printSlowDown("ten times the rows", best.ours, best.tenth, 12);
     printSlowDown("a leak with a million live blocks", best.leak, best.ours, 2);
     printMemory("GStreamer", best.ours, file, file.bytes + 32 * MIB);
@@ -112,19 +118,32 @@ const groups = {
   },
   async native() {
     const file = await trace("gstreamer-memory", 5 * MILLION);
-    const best = await race({ ours: () => peers.nativeCommand(file), peer: () => peers.polars(file) });
+    const best = await race({
+      ours: () => peers.nativeCommand(file),
+      peer: () => peers.polars(file),
+    });
     printSpeedUp("the same with the native command, and polars", best.ours, best.peer, 1.5);
   },
   async chrome() {
     const file = await trace("chrome-json", 300 * MILLION);
     const best = await race({ ours: page(file), peer: () => peers.nodeParse(file) });
-    printSpeedUp("Chrome JSON, 300 MB, and Node's read and `JSON.parse`", best.ours, best.peer, 2.5);
+    printSpeedUp(
+      "Chrome JSON, 300 MB, and Node's read and `JSON.parse`",
+      best.ours,
+      best.peer,
+      2.5,
+    );
     printMemory("Chrome JSON", best.ours, file, file.bytes / 2);
   },
   async ctf() {
     const file = await trace("ctf", 5 * MILLION);
     const best = await race({ ours: page(file), peer: () => peers.babeltrace(file) });
-    printSpeedUp("CTF, 5 million heap events, and babeltrace2 only decoding", best.ours, best.peer, 4);
+    printSpeedUp(
+      "CTF, 5 million heap events, and babeltrace2 only decoding",
+      best.ours,
+      best.peer,
+      4,
+    );
   },
   async rows() {
     const formats = [
@@ -138,12 +157,22 @@ const groups = {
     ];
     const files = {};
     for (const format of formats) files[format] = await trace(format, MILLION);
-    const best = await race(Object.fromEntries(formats.map((format) => [format, page(files[format])])));
+    const best = await race(
+      Object.fromEntries(formats.map((format) => [format, page(files[format])])),
+    );
     const speed = (format) => files[format].bytes / MILLION / best[format].seconds;
     for (const format of formats) {
-      const [share, hasGoal] = [speed(format) / speed(formats[0]), format !== formats[0] && format !== "series-csv"];
+      const [share, hasGoal] = [
+        speed(format) / speed(formats[0]),
+        format !== formats[0] && format !== "series-csv",
+      ];
       const measured = `${seconds(best[format])}, ${speed(format).toFixed(0)} MB/s: ${share.toFixed(2)} of the GStreamer reader's`;
-      print(`${format}, a million rows`, measured, hasGoal ? "0.5" : "", hasGoal ? share >= 0.5 : undefined);
+      print(
+        `${format}, a million rows`,
+        measured,
+        hasGoal ? "0.5" : "",
+        hasGoal ? share >= 0.5 : undefined,
+      );
     }
     printMemory("cppuprofile", best.uprofile, files.uprofile, files.uprofile.bytes + 32 * MIB);
     const { zoomMs } = await page(await trace("uprofile", MILLION, { spansOnly: true }), (loaded) =>
@@ -159,7 +188,10 @@ const groups = {
       const file = await trace(format, size);
       const result = await page(file, format === "gstreamer-memory" ? interact : undefined)();
       const name = `${(file.bytes / 1e9).toFixed(1)} GB of ${work}`;
-      print(name, `opens in ${seconds(result)}, with ${mebibytes(result.wasmBytes)} of wasm memory`);
+      print(
+        name,
+        `opens in ${seconds(result)}, with ${mebibytes(result.wasmBytes)} of wasm memory`,
+      );
       if (result.zoomMs) printInteraction(name, result);
       rmSync(file.path);
     }
@@ -168,7 +200,8 @@ const groups = {
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
 const unknown = chosen.find((name) => !(name in groups));
-if (unknown) throw new Error(`There is no group ${unknown}. There are: ${Object.keys(groups).join(", ")}`);
+if (unknown)
+  throw new Error(`There is no group ${unknown}. There are: ${Object.keys(groups).join(", ")}`);
 console.log(
   `${cpus().length} cores of ${cpus()[0].model}, Chromium ${program.version()}, Node ${process.versions.node}, best of ${ROUNDS}\n`,
 );

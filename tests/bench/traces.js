@@ -13,10 +13,15 @@ export async function trace(format, size, variant = {}) {
     renameSync(`${path}.part`, path);
   }
   const isFolder = statSync(path).isDirectory();
-  const files = isFolder ? readdirSync(path, { recursive: true }).map((name) => join(path, name)) : [path];
+  const files = isFolder
+    ? readdirSync(path, { recursive: true }).map((name) => join(path, name))
+    : [path];
   return {
     path,
     isFolder,
-    bytes: files.reduce((sum, file) => sum + (statSync(file).isFile() ? statSync(file).size : 0), 0),
+    bytes: files.reduce(
+      (sum, file) => sum + (statSync(file).isFile() ? statSync(file).size : 0),
+      0,
+    ),
   };
 }

@@ -1,13 +1,28 @@
 import AxeBuilder from "@axe-core/playwright";
-import { expect, fixture, LEAK, SINGLE_FILE, SPIKE, test, textFile, Viewer } from "../support/test.js";
+import {
+  expect,
+  fixture,
+  LEAK,
+  SINGLE_FILE,
+  SPIKE,
+  test,
+  textFile,
+  Viewer,
+} from "../support/test.js";
 
 /** Each column in which the first series' blue covers over half the height, as a share of the plotted width. */
 const tallBlueColumns = (canvas) => {
-  const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const { data, width, height } = canvas
+    .getContext("2d")
+    .getImageData(0, 0, canvas.width, canvas.height);
   const isBlue = (x, y) =>
-    [0x00, 0x72, 0xb2, 0xff].every((level, channel) => data[(y * width + x) * 4 + channel] === level);
+    [0x00, 0x72, 0xb2, 0xff].every(
+      (level, channel) => data[(y * width + x) * 4 + channel] === level,
+    );
   const rows = [...Array(height).keys()];
-  const tall = [...Array(width).keys()].filter((x) => rows.filter((y) => isBlue(x, y)).length > height * 0.8);
+  const tall = [...Array(width).keys()].filter(
+    (x) => rows.filter((y) => isBlue(x, y)).length > height * 0.8,
+  );
   return tall.map((x) => (x / devicePixelRatio - 80) / (width / devicePixelRatio - 94));
 };
 
@@ -21,10 +36,13 @@ for (const deviceScaleFactor of [1, 2]) {
       await viewer.open(SPIKE);
       const { totals } = (await viewer.report()).traces[0];
       const canvas = viewer.plot("memory").locator("canvas");
-      expect(await canvas.evaluate((drawn) => drawn.width / drawn.clientWidth)).toBe(deviceScaleFactor);
+      expect(await canvas.evaluate((drawn) => drawn.width / drawn.clientWidth)).toBe(
+        deviceScaleFactor,
+      );
       const columns = await canvas.evaluate(tallBlueColumns);
       expect(columns.length).toBeGreaterThan(0);
-      for (const share of columns) expect(share).toBeCloseTo(totals.peak_time_ns / totals.duration_ns, 2);
+      for (const share of columns)
+        expect(share).toBeCloseTo(totals.peak_time_ns / totals.duration_ns, 2);
       await viewer.hover("memory", columns[0], 0.1);
       await expect(page.locator(".readout.pointed")).toContainText(
         /SystemMemory64 MiB67,110,926 B, 2 buffers.*alloc 0x[\da-f]+, 67,108,871 B/,
@@ -81,7 +99,9 @@ test("the legend hides and isolates series, and panels move and hide", async ({ 
   await shown.filter({ hasText: "total" }).click();
   await expect(shown).toHaveText([/SystemMemory/, /fd/]);
   await shown.filter({ hasText: "fd" }).click({ modifiers: ["Shift"] });
-  await expect(viewer.plot("memory").getByRole("img")).toHaveAccessibleName(/^Live memory over time\. fd: [^;]*$/);
+  await expect(viewer.plot("memory").getByRole("img")).toHaveAccessibleName(
+    /^Live memory over time\. fd: [^;]*$/,
+  );
   await viewer.button("Move Live buffers up").click();
   await expect(page.locator(".panel h2")).toHaveText(["Live buffers", "Live memory"]);
   await viewer.button("Hide Live buffers").click();
@@ -90,9 +110,15 @@ test("the legend hides and isolates series, and panels move and hide", async ({ 
   await expect(page.locator(".panel h2")).toHaveText(["Live memory", "Live buffers"]);
 });
 
-test("hovering a task gives its duration, and a click selects its range", async ({ page, viewer }) => {
+test("hovering a task gives its duration, and a click selects its range", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open(
-    textFile("tasks.log", "time_exec;1400;1100;decode\ntime_event;1700;flush\ntime_exec;2000;1000;main\n"),
+    textFile(
+      "tasks.log",
+      "time_exec;1400;1100;decode\ntime_event;1700;flush\ntime_exec;2000;1000;main\n",
+    ),
   );
   await viewer.hover("time_exec", 0.25, 0.75);
   await expect(page.locator(".readout.pointed")).toContainText("decode: 300 ms");
@@ -126,7 +152,10 @@ test("among many series the suspect is drawn, and what is left out is said", asy
   expect(text).toContain("10 more lines not drawn");
 });
 
-test("an option reads the trace again, and a bad value leaves it as it was", async ({ page, viewer }) => {
+test("an option reads the trace again, and a bad value leaves it as it was", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open(fixture("gstreamer-queue-levels/backlog.log"));
   await viewer.button("Options").click();
   await page.locator("#option-include-filter").fill("(");
@@ -138,16 +167,22 @@ test("an option reads the trace again, and a bad value leaves it as it was", asy
 });
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds no serious fault in the ${colorScheme} theme, and nothing overflows 700 px`, async ({ page }) => {
+  test(`axe finds no serious fault in the ${colorScheme} theme, and nothing overflows 700 px`, async ({
+    page,
+  }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width: 700, height: 900 });
     await page.goto(SINGLE_FILE);
     const viewer = new Viewer(page);
     const check = async () => {
       const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      const serious = violations.filter(
+        ({ impact }) => impact === "serious" || impact === "critical",
+      );
       expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(700);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+        700,
+      );
     };
     await page.locator(".format").first().waitFor();
     await check();

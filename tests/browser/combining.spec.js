@@ -14,7 +14,10 @@ test("two files of one run lie on one time axis", async ({ page, viewer }) => {
     const reading = viewer.plot(panel).locator(".reading", { hasText: name }).locator("b");
     return Number.parseFloat(await reading.textContent());
   };
-  const [live, queued] = [await level("memory", "SystemMemory"), await level("2-bytes", "unbounded")];
+  const [live, queued] = [
+    await level("memory", "SystemMemory"),
+    await level("2-bytes", "unbounded"),
+  ];
   expect(queued).toBeGreaterThan(20);
   expect(Math.abs(live - queued)).toBeLessThan(3);
 });
@@ -25,7 +28,9 @@ test("on a shared axis, a range and the warm-up are the same moments for a file 
 }) => {
   const rows = (first) =>
     Array.from({ length: 40 }, (_, index) => `${1_800_000_000 + first + index},${index * 9_000}\n`);
-  const files = [0, 30].map((first) => textFile(`from-${first}.csv`, `time,rss_kb\n${rows(first).join("")}`));
+  const files = [0, 30].map((first) =>
+    textFile(`from-${first}.csv`, `time,rss_kb\n${rows(first).join("")}`),
+  );
   await page.evaluate(() => (location.hash = "mode=together&begin=35&end=38&warm-up=34"));
   await viewer.open(files);
   const traces = (await viewer.report()).traces;
@@ -36,9 +41,15 @@ test("on a shared axis, a range and the warm-up are the same moments for a file 
   expect(traces[1].series["memory/rss"]).toMatchObject({ warm_up_ns: 4e9, verdict: "growing" });
 });
 
-test("a comparison reads its runs as their tabs did, and will not mix two ways", async ({ page, viewer }) => {
+test("a comparison reads its runs as their tabs did, and will not mix two ways", async ({
+  page,
+  viewer,
+}) => {
   const chooseUnit = async (label) => {
-    await page.locator(".guesses .choice", { hasText: "Unit of" }).getByRole("combobox").selectOption({ label });
+    await page
+      .locator(".guesses .choice", { hasText: "Unit of" })
+      .getByRole("combobox")
+      .selectOption({ label });
     await expect(page.locator(".figures")).toContainText(`300 ${label}`);
   };
   for (const unit of ["MiB", "GiB"]) {
@@ -61,12 +72,16 @@ test("two runs whose names look like a rotated pair are compared in the link's o
   site,
   startServer,
 }) => {
-  const [leaky, steady] = ["frame-leak.log", "two-gpus.log"].map((name) => fixture(`uprofile/${name}`));
+  const [leaky, steady] = ["frame-leak.log", "two-gpus.log"].map((name) =>
+    fixture(`uprofile/${name}`),
+  );
   const send = (path) => (_, response) =>
     response.writeHead(200, { "Access-Control-Allow-Origin": "*" }).end(readFileSync(path));
   const { origin } = await startServer({ "/run_1.log": send(leaky), "/run_0.log": send(steady) });
   await page.goto(`${site.viewer}#mode=compare&url=${origin}/run_1.log&url=${origin}/run_0.log`);
   await expect(page.locator("h1")).toHaveText("run_1.log → run_0.log");
   const { traces } = await new Viewer(page).report();
-  expect(traces.map(({ totals }) => totals)).toEqual(commandReport(leaky, steady).traces.map(({ totals }) => totals));
+  expect(traces.map(({ totals }) => totals)).toEqual(
+    commandReport(leaky, steady).traces.map(({ totals }) => totals),
+  );
 });

@@ -24,7 +24,9 @@ const leakFiles = [{ name: "leak.csv", data: readFileSync(LEAK, "utf8") }];
 test.describe("in a sandboxed frame on another origin", () => {
   let viewer;
   test.beforeEach(async ({ page, site, startServer }) => {
-    const wiki = await startServer({ "/page": framing(`${site.viewer}#embed=1`, 'sandbox="allow-scripts"') });
+    const wiki = await startServer({
+      "/page": framing(`${site.viewer}#embed=1`, 'sandbox="allow-scripts"'),
+    });
     await page.goto(`${wiki.origin}/page`);
     viewer = new Viewer(page, page.frameLocator("iframe[sandbox]"));
   });
@@ -38,14 +40,19 @@ test.describe("in a sandboxed frame on another origin", () => {
       [{ type: "load", files: [{ name: 7 }] }, "files must be"],
       [{ type: "load", files: [{ name: "none.csv", data: "" }] }, "empty"],
     ]) {
-      expect(await post(page, request)).toMatchObject({ ok: false, error: expect.stringContaining(words) });
+      expect(await post(page, request)).toMatchObject({
+        ok: false,
+        error: expect.stringContaining(words),
+      });
     }
     expect(await post(page, { type: "load", files: leakFiles })).toMatchObject({
       ok: true,
       result: { names: ["leak.csv"] },
     });
     expect((await post(page, { type: "getReport" })).result).toEqual(commandReport(LEAK));
-    expect(await post(page, { type: "setView", view: "metric=buffers&title=Frames" })).toMatchObject({ ok: true });
+    expect(
+      await post(page, { type: "setView", view: "metric=buffers&title=Frames" }),
+    ).toMatchObject({ ok: true });
     await expect(viewer.frame.locator("h1, .panel h2")).toHaveText(["Frames", "Live buffers"]);
     expect(await post(page, { type: "setView", view: "begin=soon" })).toMatchObject({ ok: false });
   });
@@ -68,11 +75,16 @@ test.describe("in a sandboxed frame on another origin", () => {
     );
     await page
       .frame("sibling")
-      .evaluate((files) => parent.frames[0].postMessage({ highwater: 1, type: "load", files }, "*"), leakFiles);
+      .evaluate(
+        (files) => parent.frames[0].postMessage({ highwater: 1, type: "load", files }, "*"),
+        leakFiles,
+      );
     await post(page, { type: "ready" });
     await expect(viewer.frame.locator("h1")).toHaveText("healthy.csv.gz");
     await post(page, { type: "load", files: leakFiles });
-    expect((await post(page, { type: "getReport" })).result.traces.map(({ name }) => name)).toEqual(["leak.csv"]);
+    expect((await post(page, { type: "getReport" })).result.traces.map(({ name }) => name)).toEqual(
+      ["leak.csv"],
+    );
   });
 
   test("the view fits, leaves scrolling to the page, and offers text where downloads and the clipboard fail", async ({
@@ -87,7 +99,9 @@ test.describe("in a sandboxed frame on another origin", () => {
     await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(0);
     await viewer.button("Open full view").click();
     await viewer.button("Copy link").click();
-    await expect(viewer.frame.getByRole("textbox", { name: "Link" })).toHaveValue(/tools\/highwater\/#/);
+    await expect(viewer.frame.getByRole("textbox", { name: "Link" })).toHaveValue(
+      /tools\/highwater\/#/,
+    );
     await viewer.button("Close").click();
     await viewer.button("CSV of Live at the end").click();
     await expect(viewer.frame.getByRole("dialog").getByRole("textbox")).toHaveValue(
@@ -96,7 +110,11 @@ test.describe("in a sandboxed frame on another origin", () => {
   });
 });
 
-test("a MkDocs site shows two embeds, and each opens in a full view", async ({ context, page, startServer }) => {
+test("a MkDocs site shows two embeds, and each opens in a full view", async ({
+  context,
+  page,
+  startServer,
+}) => {
   test.slow();
   const python = pythonWith("mkdocs~=1.6");
   test.skip(!python, "MkDocs needs python3");
@@ -106,7 +124,10 @@ test("a MkDocs site shows two embeds, and each opens in a full view", async ({ c
   cpSync(LEAK, join(project, "docs/traces/leak.csv"));
   cpSync(fixture("uprofile/two-gpus.log"), join(project, "docs/traces/gpus.log"));
   // The default theme would fetch its highlighter from another host.
-  writeFileSync(join(project, "mkdocs.yml"), "site_name: Team wiki\ntheme: {name: mkdocs, highlightjs: false}\n");
+  writeFileSync(
+    join(project, "mkdocs.yml"),
+    "site_name: Team wiki\ntheme: {name: mkdocs, highlightjs: false}\n",
+  );
   const markdown = [
     "# Soak test",
     '<script src="../highwater/highwater-viewer.js"></script>',
@@ -120,11 +141,18 @@ test("a MkDocs site shows two embeds, and each opens in a full view", async ({ c
   await page.goto(`${wiki.origin}/wiki/soak/`);
 
   const elements = page.locator("highwater-viewer");
-  const [first, second] = [0, 1].map((index) => new Viewer(page, elements.nth(index).frameLocator("iframe")));
+  const [first, second] = [0, 1].map(
+    (index) => new Viewer(page, elements.nth(index).frameLocator("iframe")),
+  );
   await expect(first.frame.locator(".finding")).toContainText("never freed");
   await expect(second.frame.locator(".panel h2")).toHaveText([/process/i]);
   await expect(elements.nth(2).getByRole("alert")).toContainText("404");
-  expect(await elements.first().evaluate((element) => element.report())).toEqual(commandReport(LEAK));
-  const [full] = await Promise.all([context.waitForEvent("page"), first.button("Open full view").click()]);
+  expect(await elements.first().evaluate((element) => element.report())).toEqual(
+    commandReport(LEAK),
+  );
+  const [full] = await Promise.all([
+    context.waitForEvent("page"),
+    first.button("Open full view").click(),
+  ]);
   await expect(new Viewer(full).table("live")).toContainText("3.8 MiB");
 });

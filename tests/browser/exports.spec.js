@@ -1,7 +1,17 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { command, commandReport, expect, fixture, HEALTHY, LEAK, test, textFile, Viewer } from "../support/test.js";
+import {
+  command,
+  commandReport,
+  expect,
+  fixture,
+  HEALTHY,
+  LEAK,
+  test,
+  textFile,
+  Viewer,
+} from "../support/test.js";
 import { dist } from "../support/tools.js";
 
 test("a saved comparison reads with scripts off, is the viewer with scripts on, and opens when dropped", async ({
@@ -42,8 +52,8 @@ test("a saved comparison reads with scripts off, is the viewer with scripts on, 
 });
 
 test("reports of every released version open whole", async ({ page, viewer }) => {
-  for (const name of readdirSync(fixture("saved-reports")).filter((each) => each.endsWith(".html"))) {
-    await viewer.open(fixture(`saved-reports/${name}`));
+  for (const name of readdirSync(fixture("released")).filter((each) => each.endsWith(".html"))) {
+    await viewer.open(fixture(`released/${name}`));
     await expect(page.locator(".panel h2")).toHaveText(["Live buffers"]);
     expect((await viewer.report()).traces[0].totals).toEqual(commandReport(LEAK).traces[0].totals);
   }
@@ -51,12 +61,23 @@ test("reports of every released version open whole", async ({ page, viewer }) =>
 
 test("the address of a saved report overrules its view, key by key", async ({ page }) => {
   const path = test.info().outputPath("report.html");
-  command("report", LEAK, "--metric", "buffers", "--viewer", join(dist, "highwater.html"), "-o", path);
+  command(
+    "report",
+    LEAK,
+    "--metric",
+    "buffers",
+    "--viewer",
+    join(dist, "highwater.html"),
+    "-o",
+    path,
+  );
   await page.goto(`${pathToFileURL(path).href}#title=Frames`);
   await expect(page.locator("#app h1, .panel h2")).toHaveText(["Frames", "Live buffers"]);
 });
 
-test("the command's HTML report is interactive with a viewer, and static without", async ({ page }) => {
+test("the command's HTML report is interactive with a viewer, and static without", async ({
+  page,
+}) => {
   const path = test.info().outputPath("report.html");
   const folder = fixture("ctf/heap-leak");
   command("report", folder, "--top", "3", "-o", path, "--viewer", join(dist, "highwater.html"));
@@ -65,17 +86,26 @@ test("the command's HTML report is interactive with a viewer, and static without
   expect(await new Viewer(page).report()).toEqual(commandReport(folder, "--top", "3"));
   expect(commandReport(path)).toEqual(commandReport(folder));
 
-  writeFileSync(`${path}.log`, Array.from({ length: 300 }, (_, row) => `time_exec;${row + 1};${row};task\n`).join(""));
+  writeFileSync(
+    `${path}.log`,
+    Array.from({ length: 300 }, (_, row) => `time_exec;${row + 1};${row};task\n`).join(""),
+  );
   command("report", `${path}.log`, "-o", path);
   await page.reload();
   await expect(page.locator("script")).toHaveCount(0);
   await expect(page.locator("table", { hasText: "Start" }).locator("tbody tr")).toHaveCount(200);
 });
 
-test("hostile names stay text on the page and in every export", async ({ context, page, viewer }) => {
+test("hostile names stay text on the page and in every export", async ({
+  context,
+  page,
+  viewer,
+}) => {
   const markup = "</script><img src=x onerror=alert(1)>|[a](b) {{c}} \u001b[31m";
   const names = [markup, "=1+1", "-2+3", "@cmd"];
-  const rows = names.map((name, index) => `${index},alloc,${index + 1},0x00000000,"${name}",${900_000 - index}\n`);
+  const rows = names.map(
+    (name, index) => `${index},alloc,${index + 1},0x00000000,"${name}",${900_000 - index}\n`,
+  );
   await viewer.open(textFile("<b onmouseover=alert(2)>.csv", rows.join("")));
   await expect(page.locator(".findings")).toContainText("<img src=x onerror=alert(1)>");
   await expect(page.locator("main img, h1 b")).toHaveCount(0);
@@ -99,13 +129,19 @@ test("hostile names stay text on the page and in every export", async ({ context
   await viewer.button("Close").click();
 
   await viewer.button("Save or export").click();
-  expect(JSON.parse((await viewer.download("JSON report")).text).traces[0].tables.live[0].type).toBe(markup);
-  expect((await viewer.download("CSV of the series in view")).text).toContain("\nmemory/=1+1,bytes,1,899999\n");
+  expect(
+    JSON.parse((await viewer.download("JSON report")).text).traces[0].tables.live[0].type,
+  ).toBe(markup);
+  expect((await viewer.download("CSV of the series in view")).text).toContain(
+    "\nmemory/=1+1,bytes,1,899999\n",
+  );
   for (const button of ["SVG", "Save static report", "Save report"]) {
     const opened = await context.newPage();
     await opened.goto(pathToFileURL((await viewer.download(button)).path).href);
     await expect(opened.getByText("<img src=x onerror=alert(1)>").first()).toBeVisible();
-    await expect(opened.locator('img[src="x"], [onmouseover], parsererror, foreignObject')).toHaveCount(0);
+    await expect(
+      opened.locator('img[src="x"], [onmouseover], parsererror, foreignObject'),
+    ).toHaveCount(0);
     await opened.close();
   }
 });

@@ -12,7 +12,9 @@ for (const [input, generate] of [
   test(`a load through ${input} survives garbage collection in its worker`, async ({ page }) => {
     const path = test.info().outputPath("trace");
     await generate(path, 1_000_000);
-    page.on("worker", (worker) => worker.evaluate(() => void setInterval(() => gc(), 5)).catch(() => {}));
+    page.on("worker", (worker) =>
+      worker.evaluate(() => void setInterval(() => gc(), 5)).catch(() => {}),
+    );
     await page.goto(SINGLE_FILE);
     await page.locator(input).setInputFiles(path);
     const viewer = new Viewer(page);

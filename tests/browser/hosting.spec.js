@@ -18,7 +18,9 @@ test("the hosted page picks up a new release, works offline and offers the singl
     page.waitForEvent("download"),
     page.getByRole("link", { name: /one file/ }).click(),
   ]);
-  expect(readFileSync(await download.path()).equals(readFileSync(join(dist, "highwater.html")))).toBe(true);
+  expect(
+    readFileSync(await download.path()).equals(readFileSync(join(dist, "highwater.html"))),
+  ).toBe(true);
 
   const index = join(folder, "index.html");
   writeFileSync(index, readFileSync(index, "utf8").replace("<body ", '<body data-release="next" '));
@@ -33,7 +35,9 @@ test("the hosted page picks up a new release, works offline and offers the singl
 
 test("a copied link brings the same view back", async ({ context, page, site }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.goto(`${site.viewer}#url=/traces/gstreamer-memory/leak.csv&title=Nightly+run&theme=dark`);
+  await page.goto(
+    `${site.viewer}#url=/traces/gstreamer-memory/leak.csv&title=Nightly+run&theme=dark`,
+  );
   const viewer = new Viewer(page);
   await viewer.is("ready");
   await viewer.drag("memory", 0.5, 0.75);
@@ -83,7 +87,11 @@ test("a link that fails says what happened and what to do", async ({ page, site,
   }
 });
 
-test("a host whose policy forbids WebAssembly or workers is named on screen", async ({ page, site, faults }) => {
+test("a host whose policy forbids WebAssembly or workers is named on screen", async ({
+  page,
+  site,
+  faults,
+}) => {
   for (const [policy, words] of [
     ["script-src 'unsafe-inline'", "wasm-unsafe-eval"],
     ["worker-src 'none'", "worker-src blob:"],
@@ -98,15 +106,24 @@ test("a host whose policy forbids WebAssembly or workers is named on screen", as
   expect(faults.splice(0).filter((fault) => !/Content.Security.Policy/i.test(fault))).toEqual([]);
 });
 
-test("npm start's server opens the traces that it is given, also two folders of one name", async ({ page }) => {
+test("npm start's server opens the traces that it is given, also two folders of one name", async ({
+  page,
+}) => {
   const folder = fixture("ctf/heap-rotated");
   const env = { ...process.env, PORT: "0", BROWSER: "none" };
-  const server = spawn(process.execPath, ["--import", "tsx", "www/build/serve.ts", folder, folder], { cwd: root, env });
+  const server = spawn(
+    process.execPath,
+    ["--import", "tsx", "www/build/serve.ts", folder, folder],
+    { cwd: root, env },
+  );
   try {
     await page.goto(String(await once(server.stdout, "data")).match(/http\S+/)[0]);
     await new Viewer(page).is("ready");
     const [expected] = commandReport(folder).traces;
-    expect((await new Viewer(page).report()).traces).toEqual([expected, { ...expected, name: `2-${expected.name}` }]);
+    expect((await new Viewer(page).report()).traces).toEqual([
+      expected,
+      { ...expected, name: `2-${expected.name}` },
+    ]);
   } finally {
     server.kill();
   }

@@ -6,9 +6,14 @@ import { expect, LEAK, test, textFile } from "../support/test.js";
 import { findChromium, root } from "../support/tools.js";
 
 // 24 MiB in place of 4 GiB, so that a small trace runs out.
-test.use({ launchOptions: { executablePath: findChromium(), args: ["--js-flags=--wasm-max-mem-pages=384"] } });
+test.use({
+  launchOptions: { executablePath: findChromium(), args: ["--js-flags=--wasm-max-mem-pages=384"] },
+});
 
-test("a trace that runs out of memory says what to do, and other traces stay", async ({ page, viewer }) => {
+test("a trace that runs out of memory says what to do, and other traces stay", async ({
+  page,
+  viewer,
+}) => {
   const path = test.info().outputPath("large.csv");
   await generate(path, 1_000_000);
   await viewer.open(LEAK);
@@ -35,7 +40,11 @@ test("near the 4 GiB ceiling the module refuses before it would abort", async ()
   const { initSync, TabEngine } = await import(pathToFileURL(join(folder, "highwater.js")).href);
   const { memory } = initSync({ module: readFileSync(join(folder, "highwater_bg.wasm")) });
   const engine = new TabEngine();
-  engine.begin_job(JSON.stringify({ name: "mem.csv", format: "gstreamer-memory", files: [] }), [], "{}");
+  engine.begin_job(
+    JSON.stringify({ name: "mem.csv", format: "gstreamer-memory", files: [] }),
+    [],
+    "{}",
+  );
   engine.feed(readFileSync(LEAK));
   // These 3.5 GiB are never touched, so they cost no real memory.
   memory.grow(3584 * 16);

@@ -3,7 +3,17 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { generate } from "../bench/generators/gstreamer-memory.js";
-import { commandReport, expect, fixture, HEALTHY, LEAK, SINGLE_FILE, test, textFile, Viewer } from "../support/test.js";
+import {
+  commandReport,
+  expect,
+  fixture,
+  HEALTHY,
+  LEAK,
+  SINGLE_FILE,
+  test,
+  textFile,
+  Viewer,
+} from "../support/test.js";
 
 /** A drag from the desktop, as the browser itself delivers it. */
 async function drop(page, path) {
@@ -14,7 +24,10 @@ async function drop(page, path) {
 }
 
 for (const build of ["single file", "hosted"]) {
-  test(`a trace dropped on the ${build} build gives its finding and the command's report`, async ({ page, site }) => {
+  test(`a trace dropped on the ${build} build gives its finding and the command's report`, async ({
+    page,
+    site,
+  }) => {
     const requests = [];
     page.on("request", (request) => requests.push(request.url()));
     const address = build === "hosted" ? site.viewer : SINGLE_FILE;
@@ -23,15 +36,20 @@ for (const build of ["single file", "hosted"]) {
     await viewer.is("empty");
     await drop(page, LEAK);
     await viewer.is("ready");
-    await expect(viewer.button("35 SystemMemory blocks of 112.5 KiB, 3.8 MiB, were never freed.")).toBeInViewport();
+    await expect(
+      viewer.button("35 SystemMemory blocks of 112.5 KiB, 3.8 MiB, were never freed."),
+    ).toBeInViewport();
     await expect(viewer.plot("memory")).toBeInViewport({ ratio: 1 });
     expect(await viewer.report()).toEqual(commandReport(LEAK));
     expect(requests.filter((url) => !/^(blob|data):/.test(url))).toEqual([address]);
   });
 }
 
-for (const format of readdirSync(fixture("")).filter((name) => name !== "saved-reports")) {
-  test(`the ${format} example shows charts and tables, with the command's figures`, async ({ page, viewer }) => {
+for (const format of readdirSync(fixture("")).filter((name) => name !== "released")) {
+  test(`the ${format} example shows charts and tables, with the command's figures`, async ({
+    page,
+    viewer,
+  }) => {
     await page.locator(`[data-format="${format}"] .example`).click();
     await viewer.is("ready");
     const report = await viewer.report();
@@ -46,14 +64,19 @@ for (const format of readdirSync(fixture("")).filter((name) => name !== "saved-r
       .locator(".plot canvas")
       .first()
       .evaluate((canvas) => {
-        const { data } = canvas.getContext("2d").getImageData(150, 0, canvas.width - 150, canvas.height);
+        const { data } = canvas
+          .getContext("2d")
+          .getImageData(150, 0, canvas.width - 150, canvas.height);
         return data.filter((alpha, index) => index % 4 === 3 && alpha > 200).length;
       });
     expect(inked).toBeGreaterThan(300);
   });
 }
 
-test("a folder, picked or dropped, and a zip of it give the same report", async ({ page, site }) => {
+test("a folder, picked or dropped, and a zip of it give the same report", async ({
+  page,
+  site,
+}) => {
   await page.goto(site.viewer);
   const viewer = new Viewer(page);
   const folder = fixture("ctf/heap-rotated");
@@ -64,8 +87,12 @@ test("a folder, picked or dropped, and a zip of it give the same report", async 
   await drop(page, folder);
   await expect(page.locator(".tab")).toHaveCount(2);
   expect(await viewer.report()).toEqual(expected);
-  const files = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
-  const zip = zipSync(Object.fromEntries(files.reverse().map((name) => [name, readFileSync(join(folder, name))])));
+  const files = readdirSync(folder, { recursive: true }).filter((name) =>
+    statSync(join(folder, name)).isFile(),
+  );
+  const zip = zipSync(
+    Object.fromEntries(files.reverse().map((name) => [name, readFileSync(join(folder, name))])),
+  );
   await viewer.open(textFile("heap-rotated", zip));
   expect(await viewer.report()).toEqual(expected);
 });
@@ -77,10 +104,16 @@ test("pasted rows open, also without their last line end", async ({ page, viewer
     document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
   }, readFileSync(LEAK, "utf8").trimEnd());
   await viewer.is("ready");
-  expect((await viewer.report()).traces[0]).toMatchObject({ skipped: 0, totals: { end_buffers: 35 } });
+  expect((await viewer.report()).traces[0]).toMatchObject({
+    skipped: 0,
+    totals: { end_buffers: 35 },
+  });
 });
 
-test("a load shows its progress and can be cancelled, which ends its worker", async ({ page, viewer }) => {
+test("a load shows its progress and can be cancelled, which ends its worker", async ({
+  page,
+  viewer,
+}) => {
   const part = test.info().outputPath("part.csv");
   await generate(part, 200_000);
   const long = test.info().outputPath("long.csv.gz");
@@ -104,8 +137,13 @@ test("a bad file names its cause and closes no good one", async ({ page, viewer 
   await viewer.open(textFile("empty.csv", ""), "error");
   await expect(page.getByRole("alert")).toContainText("The file is empty");
   await viewer.open(textFile("letter.txt", "Dear reader\n"), "error");
-  await expect(page.getByRole("alert")).toContainText(/no known trace format.*GStreamer memory tracer/);
-  const types = Array.from({ length: 20_001 }, (_, type) => `1,alloc,${type},0x00000000,"type ${type}",1\n`);
+  await expect(page.getByRole("alert")).toContainText(
+    /no known trace format.*GStreamer memory tracer/,
+  );
+  const types = Array.from(
+    { length: 20_001 },
+    (_, type) => `1,alloc,${type},0x00000000,"type ${type}",1\n`,
+  );
   await viewer.open(textFile("types.csv", types.join("")), "error");
   await expect(page.getByRole("alert")).toContainText("more than 20,000 memory types");
   await page.locator(".tab-name", { hasText: "leak.csv" }).click();
@@ -119,7 +157,9 @@ test("a cut file gives what it holds, with the line of the cut", async ({ page, 
   await expect(page.locator(".findings")).toContainText("still live at the end");
 });
 
-test("the page's SIMD parsing reads numbers and names of every length as the command does", async ({ viewer }) => {
+test("the page's SIMD parsing reads numbers and names of every length as the command does", async ({
+  viewer,
+}) => {
   const digits = (count) => "9081726354".repeat(2).slice(0, count);
   const rows = Array.from({ length: 19 * 40 }, (_, index) => {
     const [length, name] = [1 + (index % 19), "Aé/:z".repeat(8).slice(0, 1 + (index % 40))];

@@ -4,11 +4,19 @@ import { join } from "node:path";
 import { commandReport, expect, fixture, LEAK, test } from "../support/test.js";
 import { root } from "../support/tools.js";
 
-test("the npm package, installed elsewhere, has types and analyses a trace", async ({ page, startServer }) => {
+test("the npm package, installed elsewhere, has types and analyses a trace", async ({
+  page,
+  startServer,
+}) => {
   const project = test.info().outputPath("project");
   mkdirSync(project, { recursive: true });
-  const run = (program, words, cwd) => execFileSync(program, words, { cwd, encoding: "utf8" }).trim();
-  const packed = run("npm", ["pack", "--silent", "--ignore-scripts", "--pack-destination", project], root)
+  const run = (program, words, cwd) =>
+    execFileSync(program, words, { cwd, encoding: "utf8" }).trim();
+  const packed = run(
+    "npm",
+    ["pack", "--silent", "--ignore-scripts", "--pack-destination", project],
+    root,
+  )
     .split("\n")
     .at(-1);
   writeFileSync(join(project, "package.json"), '{ "name": "consumer", "type": "module" }');
@@ -27,5 +35,7 @@ test("the npm package, installed elsewhere, has types and analyses a trace", asy
     '<script src="/node_modules/highwater/dist/highwater-viewer.js"></script><highwater-viewer src="/traces/gstreamer-memory/leak.csv">';
   const site = await startServer({ "/page": html, "/traces/": fixture(""), "/": project });
   await page.goto(`${site.origin}/page`);
-  expect(await page.locator("highwater-viewer").evaluate((element) => element.report())).toEqual(commandReport(LEAK));
+  expect(await page.locator("highwater-viewer").evaluate((element) => element.report())).toEqual(
+    commandReport(LEAK),
+  );
 });

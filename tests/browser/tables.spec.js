@@ -29,9 +29,15 @@ test("Top cuts a ranking before it is sorted, also limits the lines, and leaves 
   await expect(page.locator('[data-panel="held"] .legend-entry')).toHaveCount(2);
   const { allocations } = commandReport("--top", "0", trace).traces[0].tables;
   const table = viewer.table("allocations");
-  for (const _ of ["descending", "ascending"]) await table.getByRole("button", { name: /^Pages/ }).click();
-  await expect(table.locator("tbody td:first-child")).toHaveText([allocations[1].comm, allocations[0].comm]);
-  const { text } = await viewer.download(await table.getByRole("button", { name: /^CSV/ }).getAttribute("aria-label"));
+  for (const _ of ["descending", "ascending"])
+    await table.getByRole("button", { name: /^Pages/ }).click();
+  await expect(table.locator("tbody td:first-child")).toHaveText([
+    allocations[1].comm,
+    allocations[0].comm,
+  ]);
+  const { text } = await viewer.download(
+    await table.getByRole("button", { name: /^CSV/ }).getAttribute("aria-label"),
+  );
   expect(allocations.length).toBeGreaterThan(2);
   expect(text.trim().split("\n")).toHaveLength(allocations.length + 1);
 });

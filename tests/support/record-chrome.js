@@ -19,7 +19,11 @@ async function trace(session, streamFormat, category, work) {
   await session.send("Tracing.start", {
     transferMode: "ReturnAsStream",
     streamFormat,
-    traceConfig: { includedCategories: [category], excludedCategories: ["*"], memoryDumpConfig: { triggers: [] } },
+    traceConfig: {
+      includedCategories: [category],
+      excludedCategories: ["*"],
+      memoryDumpConfig: { triggers: [] },
+    },
   });
   await work();
   const completed = new Promise((resolve) => session.once("Tracing.tracingComplete", resolve));
@@ -54,15 +58,23 @@ export async function recordLeak(browser, streamFormat) {
   try {
     await page.setContent("<title>Leaky page</title><p>This page leaks.");
     const pid = await pidOf(page, session);
-    const bytes = await trace(session, streamFormat, "disabled-by-default-memory-infra", async () => {
-      for (let dump = 0; dump < DUMPS; dump++) {
-        await page.evaluate(leak);
-        // The ends are of one level, so that they compare like with like, and detailed, so that they have memory maps.
-        const levelOfDetail = dump === 0 || dump === DUMPS - 1 ? "detailed" : "light";
-        const { success } = await session.send("Tracing.requestMemoryDump", { levelOfDetail, deterministic: true });
-        if (!success) throw new Error(`Chromium could not take dump ${dump + 1}`);
-      }
-    });
+    const bytes = await trace(
+      session,
+      streamFormat,
+      "disabled-by-default-memory-infra",
+      async () => {
+        for (let dump = 0; dump < DUMPS; dump++) {
+          await page.evaluate(leak);
+          // The ends are of one level, so that they compare like with like, and detailed, so that they have memory maps.
+          const levelOfDetail = dump === 0 || dump === DUMPS - 1 ? "detailed" : "light";
+          const { success } = await session.send("Tracing.requestMemoryDump", {
+            levelOfDetail,
+            deterministic: true,
+          });
+          if (!success) throw new Error(`Chromium could not take dump ${dump + 1}`);
+        }
+      },
+    );
     return { bytes, pid, path: LEAKED_PATH };
   } finally {
     await session.detach();

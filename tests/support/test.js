@@ -15,9 +15,17 @@ export const HEALTHY = fixture("gstreamer-memory/healthy.csv.gz");
 export const SPIKE = fixture("gstreamer-memory/spike.csv.gz");
 
 export const command = (...words) =>
-  execFileSync(join(target, "debug/highwater"), words, { encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
+  execFileSync(join(target, "debug/highwater"), words, {
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+    stdio: "pipe",
+  });
 export const commandReport = (...words) => JSON.parse(command("report", "--json", ...words));
-export const textFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+export const textFile = (name, text) => ({
+  name,
+  mimeType: "text/plain",
+  buffer: Buffer.from(text),
+});
 
 /** The viewer in a page or frame, as a user handles it. */
 export class Viewer {
@@ -76,7 +84,10 @@ export class Viewer {
   inView() {
     return this.frame.locator(".strip").evaluate((strip) => {
       const gutter = Number.parseFloat(strip.closest(".charts").style.getPropertyValue("--gutter"));
-      const [style, width] = [strip.querySelector(".window")?.style, strip.clientWidth - gutter - 14];
+      const [style, width] = [
+        strip.querySelector(".window")?.style,
+        strip.clientWidth - gutter - 14,
+      ];
       const left = style ? Number.parseFloat(style.left) - gutter : 0;
       return [left / width, style ? (left + Number.parseFloat(style.width)) / width : 1].map(
         (share) => Math.round(share * 100) / 100,
@@ -86,7 +97,10 @@ export class Viewer {
 
   /** Clicks a button, and gives the file that it downloads. */
   async download(button) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    const [download] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.button(button).click(),
+    ]);
     const path = base.info().outputPath(download.suggestedFilename());
     await download.saveAs(path);
     return { path, text: readFileSync(path, "utf8") };
@@ -104,7 +118,8 @@ export const test = base.extend({
       );
       context.on(
         "dialog",
-        (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`) && dialog.dismiss(),
+        (dialog) =>
+          faults.push(`a script opened a dialog: ${dialog.message()}`) && dialog.dismiss(),
       );
       await use(faults);
       expect(faults).toEqual([]);

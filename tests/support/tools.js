@@ -41,8 +41,12 @@ export function pythonWith(requirement) {
   const python = join(folder, "bin", "python");
   if (!onPath("python3")) return undefined;
   if (!existsSync(python)) execFileSync("python3", ["-m", "venv", folder], { stdio: "inherit" });
-  execFileSync(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", requirement], {
-    stdio: "inherit",
-  });
+  execFileSync(
+    python,
+    ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", requirement],
+    {
+      stdio: "inherit",
+    },
+  );
   return python;
 }

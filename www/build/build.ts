@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { packExamples } from "./examples.ts";
 import { distFolder, root, settings } from "./settings.ts";
-import { buildWasm, keepsNames } from "./wasm.ts";
+import { buildWasm, isShippable } from "./wasm.ts";
 
 const source = (path: string): string => join(root, "www", path);
 const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
@@ -14,9 +14,22 @@ const sha256 = (text: string): string => createHash("sha256").update(text).diges
 
 /** Classic scripts: from file:// and in a sandboxed frame, modules and module workers do not load. */
 function bundle(entry: string, constants: Record<string, string> = {}): string {
-  const define = Object.fromEntries(Object.entries(constants).map(([name, text]) => [name, JSON.stringify(text)]));
-  const options = { bundle: true, minify: true, format: "iife", target: "es2022", write: false, define } as const;
-  const { outputFiles } = buildSync({ ...options, entryPoints: [source(entry)], loader: { ".svg": "dataurl" } });
+  const define = Object.fromEntries(
+    Object.entries(constants).map(([name, text]) => [name, JSON.stringify(text)]),
+  );
+  const options = {
+    bundle: true,
+    minify: true,
+    format: "iife",
+    target: "es2022",
+    write: false,
+    define,
+  } as const;
+  const { outputFiles } = buildSync({
+    ...options,
+    entryPoints: [source(entry)],
+    loader: { ".svg": "dataurl" },
+  });
   return outputFiles.map((file) => file.text).join("");
 }
 
@@ -29,7 +42,9 @@ function checkBudget(what: string, bytes: number, budget: number): void {
 const wasm = await buildWasm();
 const examples = [...(await packExamples(wasm))];
 const assets = Object.fromEntries(
-  [["wasm", gzipSync(wasm, { level: 9 })] as const, ...examples].map(([id, bytes]) => [id, base64(bytes)]),
+  [["wasm", gzipSync(wasm, { level: isShippable ? 9 : 1 })] as const, ...examples].map(
+    ([id, bytes]) => [id, base64(bytes)],
+  ),
 );
 const script = bundle("src/main.tsx", { WORKER_SOURCE: bundle("src/engine/worker.ts") });
 const slots: Record<string, string> = {
@@ -58,5 +73,5 @@ checkBudget(
   examples.reduce((sum, [, bytes]) => sum + bytes.length, 0),
   settings.budget["examples-bytes"],
 );
-// Function names do not fit the budget, and are never shipped.
-if (!keepsNames) checkBudget("dist/highwater.html", Buffer.byteLength(page), settings.budget["single-file-bytes"]);
+if (isShippable)
+  checkBudget("dist/highwater.html", Buffer.byteLength(page), settings.budget["single-file-bytes"]);

@@ -21,5 +21,7 @@ export async function packExamples(wasm: Buffer): Promise<Map<string, Uint8Array
   const bindings = await import(pathToFileURL(join(wasmFolder, "highwater.js")).href);
   bindings.initSync({ module: wasm });
   const formats: FormatInfo[] = JSON.parse(bindings.formats());
-  return new Map(formats.map(({ id, example: [name] }) => [id, pack(join(root, "tests/fixtures", id, name))]));
+  return new Map(
+    formats.map(({ id, example: [name] }) => [id, pack(join(root, "tests/fixtures", id, name))]),
+  );
 }

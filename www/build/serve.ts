@@ -50,8 +50,12 @@ server.on("listening", () => {
   const fragment =
     traces.size === 0
       ? ""
-      : new URLSearchParams([["root", secretRoot], ...[...traces.keys()].map((route) => ["url", route])]).toString();
+      : new URLSearchParams([
+          ["root", secretRoot],
+          ...[...traces.keys()].map((route) => ["url", route]),
+        ]).toString();
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/${fragment && `#${fragment}`}`;
   console.log(`Highwater is at ${url}`);
-  if (traces.size > 0) open(url).catch(() => console.log("No browser could be started. Open that address in one."));
+  if (traces.size > 0)
+    open(url).catch(() => console.log("No browser could be started. Open that address in one."));
 });

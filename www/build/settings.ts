@@ -10,6 +10,8 @@ interface Settings {
 }
 
 export const root: string = fileURLToPath(new URL("../..", import.meta.url));
-export const settings = parse(readFileSync(join(root, "wasm-pack.toml"), "utf8")) as unknown as Settings;
+export const settings = parse(
+  readFileSync(join(root, "wasm-pack.toml"), "utf8"),
+) as unknown as Settings;
 export const wasmFolder: string = join(root, settings.build["out-dir"]);
 export const distFolder: string = join(root, "dist");

@@ -7,7 +7,15 @@ import { parseLink } from "./state/link.ts";
 import { hideStaticReport, keepWorkingOffline, savedReport } from "./state/page.ts";
 import { messageOf } from "./state/tab.ts";
 import { chosenTheme, followTheme } from "./state/theme.ts";
-import { activeTab, blocked, isCompact, openFiles, openLink, pageState, reportOf } from "./state/workspace.ts";
+import {
+  activeTab,
+  blocked,
+  isCompact,
+  openFiles,
+  openLink,
+  pageState,
+  reportOf,
+} from "./state/workspace.ts";
 import { App } from "./ui/App.tsx";
 
 function followLink(): void {

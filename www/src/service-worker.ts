@@ -19,7 +19,9 @@ async function install(): Promise<void> {
 }
 
 async function activate(): Promise<void> {
-  const stale = (await caches.keys()).filter((name) => name.startsWith(`highwater ${scope} `) && name !== cacheName);
+  const stale = (await caches.keys()).filter(
+    (name) => name.startsWith(`highwater ${scope} `) && name !== cacheName,
+  );
   await Promise.all(stale.map((name) => caches.delete(name)));
   await self.clients.claim();
 }
@@ -29,7 +31,10 @@ async function answer(request: Request, file: string): Promise<Response> {
   const fresh = fetch(request, { cache: "no-cache" });
   if (!kept) return fresh;
   const tooSlow = new Promise<Response>((resolve) => setTimeout(resolve, SLOW_NETWORK_MS, kept));
-  return Promise.race([fresh.then((response) => (response.status < 500 ? response : kept)).catch(() => kept), tooSlow]);
+  return Promise.race([
+    fresh.then((response) => (response.status < 500 ? response : kept)).catch(() => kept),
+    tooSlow,
+  ]);
 }
 
 self.addEventListener("install", (event) => event.waitUntil(install()));

@@ -1,7 +1,8 @@
 //! Ranks findings, and gathers those of one cause on one card.
 
 use super::Verdict;
-use crate::model::{Finding, GROWTH, Series, Trace, UNFREED, sorted_by};
+use crate::base::sorted_by;
+use crate::model::{Finding, GROWTH, Series, Trace, UNFREED};
 use rustc_hash::FxHashMap;
 
 /// Parents come from the file, so the walk up them is bounded.
@@ -16,12 +17,15 @@ pub fn arrange(
     findings: Vec<Finding>,
 ) -> (Vec<Finding>, Vec<Vec<usize>>) {
     let all: ById<&Series> = trace.series().map(|series| (series.id.as_str(), series)).collect();
-    let series_of = |finding: &Finding| finding.series.as_deref().and_then(|id| all.get(id).copied());
+    let series_of =
+        |finding: &Finding| finding.series.as_deref().and_then(|id| all.get(id).copied());
     let growing = findings.iter().filter(|finding| finding.kind == GROWTH).filter_map(series_of);
-    let growing = growing.filter_map(|series| Some((series, verdicts.get(&series.id)?.rate_per_s.abs())));
+    let growing =
+        growing.filter_map(|series| Some((series, verdicts.get(&series.id)?.rate_per_s.abs())));
     let main_parts = main_parts(&all, &growing.collect::<Vec<_>>());
     let repeats = |finding: &Finding| {
-        finding.kind == GROWTH && finding.series.as_deref().is_some_and(|id| main_parts.contains_key(id))
+        finding.kind == GROWTH
+            && finding.series.as_deref().is_some_and(|id| main_parts.contains_key(id))
     };
     let findings = sorted_by(findings, |finding| {
         [finding.severity as i64, finding.bytes.saturating_neg(), repeats(finding).into()]
@@ -34,7 +38,8 @@ pub fn arrange(
     let (mut cards, mut places) = (Vec::<Vec<usize>>::new(), ById::default());
     for (index, finding) in findings.iter().enumerate() {
         let cause = finding.cause.as_deref().or(series_of(finding).map(cause));
-        let place = cause.map_or(cards.len(), |cause| *places.entry(causes.root(cause)).or_insert(cards.len()));
+        let place = cause
+            .map_or(cards.len(), |cause| *places.entry(causes.root(cause)).or_insert(cards.len()));
         cards.resize_with(cards.len().max(place + 1), Vec::new);
         cards[place].push(index);
     }
@@ -42,7 +47,13 @@ pub fn arrange(
         let claim = |place: &usize| {
             let finding = &findings[card[*place]];
             let is_count = finding.bytes == 0;
-            (finding.severity, finding.kind != UNFREED, finding.kind == GROWTH, is_count, repeats(finding))
+            (
+                finding.severity,
+                finding.kind != UNFREED,
+                finding.kind == GROWTH,
+                is_count,
+                repeats(finding),
+            )
         };
         let leader = (0..card.len()).min_by_key(claim).unwrap_or(0);
         card[..=leader].rotate_right(1);
@@ -54,22 +65,33 @@ fn cause(series: &Series) -> &str {
     series.cause.as_deref().unwrap_or(&series.id)
 }
 
-/// For each growing series whose growing parts explain at least half of its rate: the fastest of them.
-fn main_parts<'a>(all: &ById<'a, &'a Series>, growing: &[(&'a Series, f64)]) -> ById<'a, &'a Series> {
-    let rates: ById<f64> = growing.iter().map(|(series, rate)| (series.id.as_str(), *rate)).collect();
+/// For each growing series whose growing parts explain at least half of its rate: the fastest of
+/// them.
+fn main_parts<'a>(
+    all: &ById<'a, &'a Series>,
+    growing: &[(&'a Series, f64)],
+) -> ById<'a, &'a Series> {
+    let rates: ById<f64> =
+        growing.iter().map(|(series, rate)| (series.id.as_str(), *rate)).collect();
     let parent = |series: &&'a Series| series.parent.as_deref().and_then(|id| all.get(id).copied());
     let mut wholes = ById::<(f64, &Series)>::default();
     for &(part, rate) in growing {
         let mut ancestors = std::iter::successors(parent(&part), parent).take(DEEPEST_PART);
-        let Some(whole) = ancestors.find(|ancestor| rates.contains_key(ancestor.id.as_str())) else { continue };
+        let Some(whole) = ancestors.find(|ancestor| rates.contains_key(ancestor.id.as_str()))
+        else {
+            continue;
+        };
         let (explained, fastest) = wholes.entry(&whole.id).or_insert((0.0, part));
         // Rates in different units cannot be weighed, so such a part is taken at its word.
         *explained += if part.unit == whole.unit { rate } else { f64::INFINITY };
-        if part.unit == whole.unit && (fastest.unit != whole.unit || rate > rates[fastest.id.as_str()]) {
+        if part.unit == whole.unit
+            && (fastest.unit != whole.unit || rate > rates[fastest.id.as_str()])
+        {
             *fastest = part;
         }
     }
-    let explained = wholes.into_iter().filter(|(whole, (explained, _))| *explained >= rates[whole] / 2.0);
+    let explained =
+        wholes.into_iter().filter(|(whole, (explained, _))| *explained >= rates[whole] / 2.0);
     explained.map(|(whole, (_, fastest))| (whole, fastest)).collect()
 }
 
@@ -79,7 +101,9 @@ struct Causes<'a>(ById<'a, &'a str>);
 
 impl<'a> Causes<'a> {
     fn root(&self, cause: &'a str) -> &'a str {
-        std::iter::successors(Some(cause), |cause| self.0.get(cause).copied()).last().unwrap_or(cause)
+        std::iter::successors(Some(cause), |cause| self.0.get(cause).copied())
+            .last()
+            .unwrap_or(cause)
     }
 
     fn join(&mut self, one: &'a str, other: &'a str) {

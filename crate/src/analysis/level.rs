@@ -1,7 +1,6 @@
 //! A level that the user types as `[SERIES=]SIZE`: a limit or a budget.
 
-use crate::model::Unit;
-use crate::refusal::{Refusal, Result};
+use crate::base::{Refusal, Result, Unit};
 
 pub struct TypedLevel<'a> {
     flag: &'a str,
@@ -13,7 +12,8 @@ pub struct TypedLevel<'a> {
 
 impl<'a> TypedLevel<'a> {
     pub fn new(flag: &'a str, text: &'a str) -> Self {
-        let (series, amount) = text.rsplit_once('=').map_or((None, text), |(id, amount)| (Some(id.trim()), amount));
+        let (series, amount) =
+            text.rsplit_once('=').map_or((None, text), |(id, amount)| (Some(id.trim()), amount));
         Self { flag, text, series, amount }
     }
 
@@ -23,7 +23,8 @@ impl<'a> TypedLevel<'a> {
             Unit::Ns => "a duration, such as 250ms",
             _ => "a plain number for this series",
         };
-        let refusal = || Refusal::new(format_args!("--{} takes {example}, not {:?}", self.flag, self.text));
+        let refusal =
+            || Refusal::new(format_args!("--{} takes {example}, not {:?}", self.flag, self.text));
         unit.parse(self.amount).filter(|amount| *amount >= 0.0).ok_or_else(refusal)
     }
 
@@ -31,8 +32,11 @@ impl<'a> TypedLevel<'a> {
     pub fn matches_nothing<'b>(&self, known: impl Iterator<Item = &'b str>) -> Refusal {
         let mut known: Vec<&str> = known.take(13).collect();
         known.iter_mut().skip(12).for_each(|id| *id = "…");
-        let choice =
-            if known.is_empty() { "There are none".to_owned() } else { format!("Name one of: {}", known.join(", ")) };
+        let choice = if known.is_empty() {
+            "There are none".to_owned()
+        } else {
+            format!("Name one of: {}", known.join(", "))
+        };
         Refusal::new(format_args!("--{} {} matches no series. {choice}", self.flag, self.text))
     }
 }

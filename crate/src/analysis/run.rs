@@ -1,13 +1,13 @@
-//! A trace's entry in the JSON report, read back. Comparing and checking work on this, so a saved report serves
-//! as well as the trace itself.
+//! A trace's entry in the JSON report, read back. Comparing and checking work on this, so a saved
+//! report serves as well as the trace itself.
 
 // Some of it is read only by the native command.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code))]
 #![cfg_attr(not(target_arch = "wasm32"), warn(dead_code))]
 
 use super::Trend;
-use crate::model::{LIVE_AT_END, Unit, descending, sorted_by};
-use crate::refusal::{Refusal, Result};
+use crate::base::{Refusal, Result, Unit, descending, sorted_by};
+use crate::model::LIVE_AT_END;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
@@ -63,13 +63,23 @@ impl<'a> Run<'a> {
                 format: entry["format"].as_str()?,
                 duration_ns: entry["totals"]["duration_ns"].as_f64(),
                 is_cut: entry["cut_off"] == true,
-                series: entry["series"].as_object()?.iter().map(Measured::read).collect::<Option<_>>()?,
-                findings: entry["findings"].as_array()?.iter().map(Found::read).collect::<Option<_>>()?,
+                series: entry["series"]
+                    .as_object()?
+                    .iter()
+                    .map(Measured::read)
+                    .collect::<Option<_>>()?,
+                findings: entry["findings"]
+                    .as_array()?
+                    .iter()
+                    .map(Found::read)
+                    .collect::<Option<_>>()?,
                 warnings: entry["warnings"].as_array().map_or(0, Vec::len),
             })
         };
         read().ok_or_else(|| {
-            Refusal::new("a trace in the report lacks figures. Save it again with `highwater report --json`")
+            Refusal::new(
+                "a trace in the report lacks figures. Save it again with `highwater report --json`",
+            )
         })
     }
 
@@ -87,21 +97,30 @@ impl<'a> Run<'a> {
             .reduce(|sum, bytes| sum + bytes)
     }
 
-    /// Pairs series by their key and unit. Where several share a key, as two processes of one name do, equal ids
-    /// go together, and the rest in order of their peaks.
+    /// Pairs series by their key and unit. Where several share a key, as two processes of one name
+    /// do, equal ids go together, and the rest in order of their peaks.
     pub fn pairs(&'a self, later: &'a Self) -> Vec<Pair<'a>> {
-        let by_id =
-            |run: &'a Self| -> FxHashMap<_, _> { run.series.iter().map(|each| (each.identity(), each)).collect() };
+        let by_id = |run: &'a Self| -> FxHashMap<_, _> {
+            run.series.iter().map(|each| (each.identity(), each)).collect()
+        };
         let (earlier_ids, later_ids) = (by_id(self), by_id(later));
-        let by_peak =
-            |run: &'a Self| sorted_by(run.series.iter().collect(), |each: &&Measured| [descending(each.peak), 0, 0]);
+        let by_peak = |run: &'a Self| {
+            sorted_by(run.series.iter().collect(), |each: &&Measured| [descending(each.peak), 0, 0])
+        };
         let mut waiting = FxHashMap::<_, Vec<&Measured>>::default();
-        for series in by_peak(later).into_iter().rev().filter(|series| !earlier_ids.contains_key(&series.identity())) {
+        for series in by_peak(later)
+            .into_iter()
+            .rev()
+            .filter(|series| !earlier_ids.contains_key(&series.identity()))
+        {
             waiting.entry((series.match_key, series.unit)).or_default().push(series);
         }
         let pair = |series: &'a Measured| {
             let same = later_ids.get(&series.identity()).copied();
-            Some((series, same.or_else(|| waiting.get_mut(&(series.match_key, series.unit))?.pop())?))
+            Some((
+                series,
+                same.or_else(|| waiting.get_mut(&(series.match_key, series.unit))?.pop())?,
+            ))
         };
         by_peak(self).into_iter().filter_map(pair).collect()
     }
@@ -125,7 +144,8 @@ impl<'a> Measured<'a> {
             match_key: figures["match_key"].as_str().unwrap_or(id),
             unit: Unit::deserialize(&figures["unit"]).ok()?,
             max: figures["max"].as_f64()?,
-            peak: figures[if judged.is_some_and(|judged| judged.falls) { "min" } else { "max" }].as_f64()?,
+            peak: figures[if judged.is_some_and(|judged| judged.falls) { "min" } else { "max" }]
+                .as_f64()?,
             judged,
         })
     }
@@ -159,7 +179,9 @@ impl<'a> Measured<'a> {
 
     /// How fast it grows, without the sign; 0 unless it does.
     pub fn speed(&self) -> f64 {
-        self.judged.filter(|judged| judged.trend == Trend::Growing).map_or(0.0, |judged| judged.rate_per_s.abs())
+        self.judged
+            .filter(|judged| judged.trend == Trend::Growing)
+            .map_or(0.0, |judged| judged.rate_per_s.abs())
     }
 
     /// `grows by 2 MiB/s`

@@ -1,6 +1,7 @@
 //! The allocations that were born in a range and outlived it, by type, size and age.
 
-use crate::model::{Cell, Heading, Ledger, Rows, Table, TimeRange, Unit, row, sorted_by};
+use crate::base::{Cell, TimeRange, Unit, row, sorted_by};
+use crate::model::{Heading, Ledger, Rows, Table};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -28,13 +29,21 @@ pub fn tables(ledger: &Rc<Ledger>, range: TimeRange) -> [Table; 3] {
     let after = ledger.events_in(range).end;
     let (mut groups, mut ages) = (Groups::default(), Vec::new());
     for band in age_bands(range) {
-        let born = ledger.events_in(TimeRange { begin: range.end - band.end + 1, end: range.end - band.start });
+        let born = ledger
+            .events_in(TimeRange { begin: range.end - band.end + 1, end: range.end - band.start });
         let mut counts = Counts::default();
         for start in born.clone().step_by(BATCH) {
-            add(&mut counts, &gather(ledger, start..(start + BATCH).min(born.end), after, &mut groups));
+            add(
+                &mut counts,
+                &gather(ledger, start..(start + BATCH).min(born.end), after, &mut groups),
+            );
         }
         let [youngest, oldest] = [band.start, band.end - 1].map(|age| Unit::Ns.format(age as f64));
-        let words = if band.start == 0 { format!("up to {oldest}") } else { format!("{youngest} to {oldest}") };
+        let words = if band.start == 0 {
+            format!("up to {oldest}")
+        } else {
+            format!("{youngest} to {oldest}")
+        };
         ages.push(counted_row(Cell::worded(band.end - 1, words), counts));
     }
     if groups.is_empty() {
@@ -43,12 +52,16 @@ pub fn tables(ledger: &Rc<Ledger>, range: TimeRange) -> [Table; 3] {
     let mut owners = FxHashMap::<u32, Counts>::default();
     groups.iter().for_each(|((owner, _), counts)| add(owners.entry(*owner).or_default(), counts));
     let name = |owner: u32| &ledger.accounts[owner as usize].name;
-    let types = owners.iter().map(|(&owner, &counts)| counted_row(name(owner).clone().into(), counts));
+    let types =
+        owners.iter().map(|(&owner, &counts)| counted_row(name(owner).clone().into(), counts));
     let mut names: Vec<&str> = owners.keys().map(|&owner| &**name(owner)).collect();
     names.sort_unstable();
-    let sizes = sorted_by(groups.into_iter().collect(), |&((owner, size), counts): &((u32, i64), Counts)| {
-        [-counts[1], names.partition_point(|other| *other < &**name(owner)) as i64, size]
-    });
+    let sizes = sorted_by(
+        groups.into_iter().collect(),
+        |&((owner, size), counts): &((u32, i64), Counts)| {
+            [-counts[1], names.partition_point(|other| *other < &**name(owner)) as i64, size]
+        },
+    );
 
     let owner = Heading("type", ledger.owner_noun, Unit::Text);
     let headings = |first: &[Heading]| [first, &COUNTS].concat();
@@ -114,62 +127,4 @@ impl Rows for Sizes {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::{LedgerBuilder, Pairing};
-
-    struct Life {
-        born: i64,
-        freed: i64,
-        owner: u32,
-        size: i64,
-    }
-
-    #[test]
-    fn survivors_equal_a_plain_scan() {
-        let mut random = fastrand::Rng::with_seed(5);
-        let (mut builder, mut lives) = (LedgerBuilder::default(), Vec::new());
-        for pointer in 0..12_000 {
-            let (born, owner, size) = (random.i64(0..900), random.u32(..2), 1 << random.u32(..4));
-            let freed = if random.u8(..8) == 0 { i64::MAX } else { born + random.i64(0..100) };
-            builder.record(born, true, pointer, size, owner, 0);
-            if freed < i64::MAX {
-                builder.record(freed, false, pointer, size, owner, 0);
-            }
-            lives.push(Life { born, freed, owner, size });
-        }
-        let names = ["b", "a"].map(Rc::from);
-        let ledger = Rc::new(builder.finish(0, Pairing::Shared, "Type", &names).unwrap());
-        for _ in 0..100 {
-            let begin = random.i64(0..1_000);
-            let range = TimeRange { begin, end: begin + (random.i64(0..1_000) >> random.u32(..10)) };
-            let scan = |belongs: &dyn Fn(&Life) -> bool| {
-                let mut counts = Counts::default();
-                for life in
-                    lives.iter().filter(|life| range.contains(life.born) && life.freed > range.end && belongs(life))
-                {
-                    let stays = i64::from(life.freed == i64::MAX);
-                    add(&mut counts, &[1, life.size, stays, stays * life.size]);
-                }
-                counts
-            };
-            for table in tables(&ledger, range) {
-                let (rows, mut sum) = (table.rows(None), Counts::default());
-                for row in 0..rows.count() {
-                    let figure = |row: usize, column| rows.cell(row, column).number().unwrap() as i64;
-                    let is_owner = |life: &Life| rows.cell(row, 0) == names[life.owner as usize].clone().into();
-                    let ages = || row.checked_sub(1).map_or(0, |younger| figure(younger, 0) + 1)..=figure(row, 0);
-                    let counts = [0, 1, 2, 3].map(|column| figure(row, table.headings.len() - 4 + column));
-                    let expected = match table.id {
-                        "survivors" => scan(&is_owner),
-                        "survivor_sizes" => scan(&|life| is_owner(life) && life.size == figure(row, 1)),
-                        _ => scan(&|life| ages().contains(&(range.end - life.born))),
-                    };
-                    assert_eq!(counts, expected, "{} {range:?}", table.id);
-                    add(&mut sum, &counts);
-                }
-                assert_eq!(sum, scan(&|_| true), "{} {range:?}", table.id);
-            }
-        }
-    }
-}
+mod tests;

@@ -1,5 +1,6 @@
 use super::Analysis;
-use crate::model::{Cell, Heading, Series, Table, Trace, Unit, descending, row, sorted_by};
+use crate::base::{Cell, Unit, descending, row, sorted_by};
+use crate::model::{Heading, Series, Table, Trace};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,9 +55,11 @@ pub struct Verdict {
 
 /// Every judged series, those that grow first.
 pub fn verdict_table(trace: &Trace, analysis: &Analysis) -> Table {
-    let judged = trace.series().filter_map(|series| Some((series, analysis.verdicts.get(&series.id)?)));
+    let judged =
+        trace.series().filter_map(|series| Some((series, analysis.verdicts.get(&series.id)?)));
     let judged = sorted_by(judged.collect(), |(series, verdict): &(&Series, &Verdict)| {
-        let size = if verdict.trend == Trend::Growing { verdict.rate_per_s } else { verdict.settled };
+        let size =
+            if verdict.trend == Trend::Growing { verdict.rate_per_s } else { verdict.settled };
         [verdict.trend as i64, (series.unit != Unit::Bytes).into(), descending(size.abs())]
     });
     let rows = judged.iter().map(|(series, verdict)| {
@@ -66,7 +69,8 @@ pub fn verdict_table(trace: &Trace, analysis: &Analysis) -> Table {
         row![
             series.subject.as_str(),
             verdict.trend.words_for(series.role.danger().is_some_and(|(sign, _)| sign < 0.0)),
-            has_moved.then(|| Cell::worded(verdict.rate_per_s, unit.format_rate(verdict.rate_per_s))),
+            has_moved
+                .then(|| Cell::worded(verdict.rate_per_s, unit.format_rate(verdict.rate_per_s))),
             has_moved.then_some(verdict.from.0),
             is_told.then(|| Cell::worded(verdict.settled, unit.format(verdict.settled))),
             verdict.until_limit_ns,

@@ -4,7 +4,8 @@ use super::drawing::{Align, Drawing, Rect, Shape};
 use super::scale::TimeScale;
 use super::scene::Scene;
 use super::{lines, ticks};
-use crate::model::{Mark, Style, shorten, utc};
+use crate::base::{shorten, utc};
+use crate::model::{Mark, Style};
 
 const TICK_ROW: f64 = 22.0;
 const MARK_ROW: f64 = 16.0;
@@ -37,14 +38,30 @@ impl<'a> Scene<'a> {
 
     pub fn draw_axis(&self, is_above_panels: bool) -> Drawing {
         let mut drawing = Drawing::new(self.width, self.px(self.axis_height()));
-        let (time, font, middle) =
-            (self.time_scale(self.range()), self.font(11.0), self.px(if is_above_panels { 10.0 } else { 12.0 }));
-        let corner = self.epoch().map_or("time".to_owned(), |epoch| utc(epoch, time.range.begin, "%m-%d UTC"));
-        drawing.text(&corner, (self.px(8.0), middle), Align::Left, self.font(10.0), self.theme.muted);
+        let (time, font, middle) = (
+            self.time_scale(self.range()),
+            self.font(11.0),
+            self.px(if is_above_panels { 10.0 } else { 12.0 }),
+        );
+        let corner = self
+            .epoch()
+            .map_or("time".to_owned(), |epoch| utc(epoch, time.range.begin, "%m-%d UTC"));
+        drawing.text(
+            &corner,
+            (self.px(8.0), middle),
+            Align::Left,
+            self.font(10.0),
+            self.theme.muted,
+        );
         for (tick, label) in self.time_ticks() {
             let (x, half) = (time.x(tick), font.width(&label) / 2);
             drawing.rect(
-                Rect::new(x, if is_above_panels { self.px(TICK_ROW - 4.0) } else { 0 }, 1, self.px(4.0)),
+                Rect::new(
+                    x,
+                    if is_above_panels { self.px(TICK_ROW - 4.0) } else { 0 },
+                    1,
+                    self.px(4.0),
+                ),
                 self.theme.muted,
             );
             let centre = x.max(time.left + half - self.px(8.0)).min(self.width - half);
@@ -52,12 +69,25 @@ impl<'a> Scene<'a> {
         }
         let (mut free_from, y, font) = (0, self.px(TICK_ROW + MARK_ROW / 2.0), self.font(10.0));
         for (x, mark) in self.marks_in_view(&time) {
-            let ink = if mark.is_loss { self.theme.alarm } else { self.theme.muted };
+            let colour = if mark.is_loss { self.theme.alarm } else { self.theme.muted };
             let (label, size) = (shorten(&mark.label, 24), self.px(3.0));
             if x >= free_from {
-                drawing.add(Shape::Polygon(vec![(x - size, y - size), (x + size + 1, y - size), (x, y + size)]), ink);
+                drawing.add(
+                    Shape::Polygon(vec![
+                        (x - size, y - size),
+                        (x + size + 1, y - size),
+                        (x, y + size),
+                    ]),
+                    colour,
+                );
                 let fits = x + font.width(&label) + 2 * size < self.width;
-                drawing.text(if fits { &label } else { "" }, (x + 2 * size, y), Align::Left, font, ink);
+                drawing.text(
+                    if fits { &label } else { "" },
+                    (x + 2 * size, y),
+                    Align::Left,
+                    font,
+                    colour,
+                );
                 free_from = x + font.width(&label) + 4 * size;
             }
         }
@@ -67,9 +97,11 @@ impl<'a> Scene<'a> {
     /// The first mark of each pixel column.
     fn marks_in_view(&self, time: &TimeScale) -> Vec<(i32, &'a Mark)> {
         let marks = &self.analysed.trace.marks;
-        let first_after = |moment: i64| marks.get(marks.partition_point(|mark| mark.time <= moment));
+        let first_after =
+            |moment: i64| marks.get(marks.partition_point(|mark| mark.time <= moment));
         let in_view = |mark: &&Mark| mark.time <= time.range.end;
-        let next = |mark: &&Mark| first_after(time.last_time(time.column(mark.time))).filter(in_view);
+        let next =
+            |mark: &&Mark| first_after(time.last_time(time.column(mark.time))).filter(in_view);
         std::iter::successors(first_after(time.range.begin - 1).filter(in_view), next)
             .map(|mark| (time.x(mark.time), mark))
             .collect()
@@ -79,10 +111,14 @@ impl<'a> Scene<'a> {
         let marks = self.marks_in_view(time);
         // A crowd of marks would hide the data, so it shrinks to a rug.
         let height = if marks.len() > 60 { self.px(5.0) } else { drawing.height };
-        for (is_loss, ink) in [(false, self.theme.muted.faded(0.45)), (true, self.theme.alarm.faded(0.55))] {
-            let lines =
-                marks.iter().filter(|(_, mark)| mark.is_loss == is_loss).map(|(x, _)| Rect::new(*x, 0, 1, height));
-            drawing.add(Shape::Rects(lines.collect()), ink);
+        for (is_loss, colour) in
+            [(false, self.theme.muted.faded(0.45)), (true, self.theme.alarm.faded(0.55))]
+        {
+            let lines = marks
+                .iter()
+                .filter(|(_, mark)| mark.is_loss == is_loss)
+                .map(|(x, _)| Rect::new(*x, 0, 1, height));
+            drawing.add(Shape::Rects(lines.collect()), colour);
         }
     }
 
@@ -100,13 +136,13 @@ impl<'a> Scene<'a> {
 
     fn overview_series(&self) -> Option<&'a crate::model::Series> {
         let shown: Vec<_> = self.open_panels().flat_map(|panel| self.shown_series(panel)).collect();
-        let found = self
-            .analysed
-            .analysis
-            .findings
-            .iter()
-            .find_map(|finding| shown.iter().find(|series| Some(&series.id) == finding.series.as_ref()));
+        let found = self.analysed.analysis.findings.iter().find_map(|finding| {
+            shown.iter().find(|series| Some(&series.id) == finding.series.as_ref())
+        });
         let judged = || shown.iter().find(|series| self.verdict(series).is_some());
-        found.or_else(judged).or_else(|| shown.iter().find(|series| series.style != Style::Limit)).copied()
+        found
+            .or_else(judged)
+            .or_else(|| shown.iter().find(|series| series.style != Style::Limit))
+            .copied()
     }
 }

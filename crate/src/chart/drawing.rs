@@ -6,9 +6,9 @@ pub type Point = (i32, i32);
 
 /// `0xRRGGBB` and an opacity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ink(pub u32, pub f32);
+pub struct Colour(pub u32, pub f32);
 
-impl Ink {
+impl Colour {
     pub const fn solid(rgb: u32) -> Self {
         Self(rgb, 1.0)
     }
@@ -43,7 +43,9 @@ impl Rect {
     /// Adds itself to `rects`, by widening the last one if it continues that.
     pub fn extend(self, rects: &mut Vec<Self>) {
         match rects.last_mut() {
-            Some(last) if (last.right, last.top, last.bottom) == (self.left, self.top, self.bottom) => {
+            Some(last)
+                if (last.right, last.top, last.bottom) == (self.left, self.top, self.bottom) =>
+            {
                 last.right = self.right
             }
             _ => rects.push(self),
@@ -67,7 +69,8 @@ pub struct Font {
 impl Font {
     /// A generous estimate: measuring needs a DOM, which a worker lacks.
     pub fn width(self, text: &str) -> i32 {
-        let ems: f64 = text.chars().map(|character| if character < '\u{2e80}' { 0.6 } else { 1.0 }).sum();
+        let ems: f64 =
+            text.chars().map(|character| if character < '\u{2e80}' { 0.6 } else { 1.0 }).sum();
         (ems * f64::from(self.size) * if self.is_bold { 1.1 } else { 1.0 }).ceil() as i32
     }
 
@@ -92,7 +95,7 @@ pub struct Drawing {
     pub width: i32,
     pub height: i32,
     /// Each with its distance from the top, in painting order.
-    pub shapes: Vec<(Shape, Ink, i32)>,
+    pub shapes: Vec<(Shape, Colour, i32)>,
 }
 
 impl Drawing {
@@ -100,21 +103,23 @@ impl Drawing {
         Self { width, height, shapes: Vec::new() }
     }
 
-    pub fn add(&mut self, shape: Shape, ink: Ink) {
-        self.shapes.push((shape, ink, 0));
+    pub fn add(&mut self, shape: Shape, colour: Colour) {
+        self.shapes.push((shape, colour, 0));
     }
 
-    pub fn rect(&mut self, rect: Rect, ink: Ink) {
-        self.add(Shape::Rects(vec![rect]), ink);
+    pub fn rect(&mut self, rect: Rect, colour: Colour) {
+        self.add(Shape::Rects(vec![rect]), colour);
     }
 
-    pub fn text(&mut self, text: &str, at: Point, align: Align, font: Font, ink: Ink) {
-        self.add(Shape::Text(crate::model::printable(text), at, align, font), ink);
+    pub fn text(&mut self, text: &str, at: Point, align: Align, font: Font, colour: Colour) {
+        self.add(Shape::Text(crate::base::printable(text), at, align, font), colour);
     }
 
     /// Puts `other` below what is there.
     pub fn append(&mut self, other: Self) {
-        self.shapes.extend(other.shapes.into_iter().map(|(shape, ink, top)| (shape, ink, top + self.height)));
+        self.shapes.extend(
+            other.shapes.into_iter().map(|(shape, colour, top)| (shape, colour, top + self.height)),
+        );
         self.height += other.height;
     }
 }

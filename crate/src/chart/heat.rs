@@ -4,16 +4,17 @@ use super::decimate::buckets;
 use super::drawing::{Align, Drawing, Rect, Shape};
 use super::scale::Plot;
 use super::scene::Scene;
-use crate::model::{Series, shorten};
+use crate::base::shorten;
+use crate::model::Series;
 
 const SHADES: usize = 10;
 /// Cells widen so that a frame has no more than this many.
-const MOST_CELLS: i32 = 24_000;
+const MAX_CELLS: i32 = 24_000;
 
 impl Scene<'_> {
     pub(super) fn add_heat_map(&self, drawing: &mut Drawing, shown: &[&Series], plot: &Plot) {
         let (rows, height) = (shown.len() as i32, plot.value.bottom - plot.value.top);
-        let cells = plot.time.coarser((plot.time.columns * rows / MOST_CELLS).max(self.px(2.0)));
+        let cells = plot.time.coarser((plot.time.columns * rows / MAX_CELLS).max(self.px(2.0)));
         let mut shades: [Vec<Rect>; SHADES + 1] = Default::default();
         let (font, mut free_from) = (self.font(11.0), 0);
         for (row, series) in (0..).zip(shown) {
@@ -34,7 +35,8 @@ impl Scene<'_> {
                 fill(from, cells.columns, series.points.value(visible.end));
             }
             if top >= free_from {
-                let label = shorten(&series.label, font.characters_in(plot.time.left - self.px(10.0)));
+                let label =
+                    shorten(&series.label, font.characters_in(plot.time.left - self.px(10.0)));
                 drawing.text(
                     &label,
                     (plot.time.left - self.px(8.0), (top + bottom) / 2),
@@ -46,7 +48,9 @@ impl Scene<'_> {
             }
         }
         let shade_ink = |shade: usize| {
-            self.theme.hue(0).faded(shade.max(1) as f32 / SHADES as f32 - if shade == 0 { 0.07 } else { 0.0 })
+            self.theme
+                .hue(0)
+                .faded(shade.max(1) as f32 / SHADES as f32 - if shade == 0 { 0.07 } else { 0.0 })
         };
         for (shade, rects) in shades.into_iter().enumerate() {
             drawing.add(Shape::Rects(rects), shade_ink(shade));
@@ -54,10 +58,18 @@ impl Scene<'_> {
         let (swatch, middle) = (self.px(9.0), plot.value.top / 2);
         let left = plot.time.right() - self.px(40.0) - swatch * (SHADES as i32 + 1);
         for shade in 0..=SHADES {
-            drawing
-                .rect(Rect::new(left + swatch * shade as i32, middle - swatch / 2, swatch, swatch), shade_ink(shade));
+            drawing.rect(
+                Rect::new(left + swatch * shade as i32, middle - swatch / 2, swatch, swatch),
+                shade_ink(shade),
+            );
         }
-        drawing.text("highest load: 0%", (left - self.px(5.0), middle), Align::Right, font, self.theme.muted);
+        drawing.text(
+            "highest load: 0%",
+            (left - self.px(5.0), middle),
+            Align::Right,
+            font,
+            self.theme.muted,
+        );
         drawing.text("100%", (plot.time.right(), middle), Align::Right, font, self.theme.muted);
     }
 }

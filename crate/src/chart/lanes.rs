@@ -4,7 +4,8 @@ use super::decimate::occupied;
 use super::drawing::{Align, Drawing, Rect, Shape};
 use super::scale::{Plot, TimeScale};
 use super::scene::Scene;
-use crate::model::{Lane, shorten};
+use crate::base::shorten;
+use crate::model::Lane;
 use std::ops::Range;
 
 pub const LANE_HEIGHT: f64 = 18.0;
@@ -14,16 +15,19 @@ const CROWD: usize = 8;
 /// Each pixel column in which spans start, with their indexes.
 type Starts = Vec<(i32, Range<usize>)>;
 
-/// Spans that start in one pixel column become one bar, as long as the longest. Gives columns, both included.
+/// Spans that start in one pixel column become one bar, as long as the longest. Gives columns, both
+/// included.
 fn bars(lane: &Lane, starts: &Starts, time: &TimeScale) -> Vec<(i32, i32)> {
-    let last_end =
-        |indexes| lane.ends.extremes(indexes).map(|(_, latest)| latest).filter(|end| *end >= time.range.begin);
+    let last_end = |indexes| {
+        lane.ends.extremes(indexes).map(|(_, latest)| latest).filter(|end| *end >= time.range.begin)
+    };
     let earlier = (0, 0..lane.starts.count_below(time.range.begin));
     let starts = [earlier].into_iter().chain(starts.iter().cloned());
     starts.filter_map(|(column, indexes)| Some((column, time.column(last_end(indexes)?)))).collect()
 }
 
-/// A crowded lane would be one solid bar. Gives the columns in which few spans start, in three steps of paleness.
+/// A crowded lane would be one solid bar. Gives the columns in which few spans start, in three
+/// steps of paleness.
 fn thin_columns(starts: &Starts, columns: i32) -> [Vec<i32>; 3] {
     let mut counts = vec![0; columns as usize];
     starts.iter().for_each(|(column, indexes)| counts[*column as usize] = indexes.len());
@@ -40,7 +44,8 @@ impl Scene<'_> {
     pub(super) fn add_lanes(&self, drawing: &mut Drawing, lanes: &[Lane], plot: &Plot) {
         let (font, height) = (self.font(11.0), plot.value.bottom - plot.value.top);
         for (row, lane) in lanes.iter().enumerate() {
-            let [top, bottom] = [row, row + 1].map(|row| plot.value.top + row as i32 * height / lanes.len() as i32);
+            let [top, bottom] =
+                [row, row + 1].map(|row| plot.value.top + row as i32 * height / lanes.len() as i32);
             if bottom - top >= font.size {
                 let name = if lane.name.is_empty() { "(no name)" } else { &lane.name };
                 let label = shorten(name, font.characters_in(plot.time.left - self.px(10.0)));
@@ -57,7 +62,12 @@ impl Scene<'_> {
             let (mut rects, mut edges) = (Vec::new(), Vec::new());
             let mut covered = 0;
             let bar = |from: i32, to: i32| {
-                Rect::new(plot.time.left + from, top + inset + 1, to - from, bottom - top - 2 * inset - 1)
+                Rect::new(
+                    plot.time.left + from,
+                    top + inset + 1,
+                    to - from,
+                    bottom - top - 2 * inset - 1,
+                )
             };
             let starts: Starts = occupied(&lane.starts, &plot.time).collect();
             for (first, last) in bars(lane, &starts, &plot.time) {
@@ -82,12 +92,4 @@ impl Scene<'_> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_crowded_lane_is_shaded_by_how_many_spans_start() {
-        assert_eq!(thin_columns(&vec![(0, 0..40), (1, 40..75), (2, 75..100), (3, 100..115)], 5), [[2], [3], [4]]);
-        assert!(thin_columns(&vec![(0, 0..7), (3, 7..8)], 5).iter().all(Vec::is_empty));
-    }
-}
+mod tests;

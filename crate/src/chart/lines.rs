@@ -1,7 +1,8 @@
-//! Series that are drawn as a connected line. A dense one is a band of pixel columns from minimum to maximum.
+//! Series that are drawn as a connected line. A dense one is a band of pixel columns from minimum
+//! to maximum.
 
 use super::decimate::buckets;
-use super::drawing::{Drawing, Ink, Point, Rect, Shape};
+use super::drawing::{Colour, Drawing, Point, Rect, Shape};
 use super::scale::Plot;
 use crate::model::{Series, Style};
 
@@ -12,7 +13,8 @@ fn follows_gap(series: &Series, index: usize) -> bool {
     series.gaps.binary_search(&index).is_ok()
 }
 
-/// The rows that a series touches when each level holds until the next point, and the last until `end`.
+/// The rows that a series touches when each level holds until the next point, and the last until
+/// `end`.
 pub fn extents(series: &Series, plot: &Plot, end: i64) -> Extents {
     let (points, time) = (&series.points, &plot.time);
     let mut extents: Extents = vec![None; time.columns as usize];
@@ -37,22 +39,32 @@ pub fn extents(series: &Series, plot: &Plot, end: i64) -> Extents {
     extents
 }
 
-/// As [`extents`], worked out in columns that are `width` pixels wide. Each still has its true extremes.
+/// As [`extents`], worked out in columns that are `width` pixels wide. Each still has its true
+/// extremes.
 pub fn rough_extents(series: &Series, plot: &Plot, end: i64, width: i32) -> Extents {
     let cells = plot.time.coarser(width);
     let rough = extents(series, &Plot { time: cells, ..*plot }, end);
-    (0..plot.time.columns).map(|column| rough[(column * cells.columns / plot.time.columns) as usize]).collect()
+    (0..plot.time.columns)
+        .map(|column| rough[(column * cells.columns / plot.time.columns) as usize])
+        .collect()
 }
 
 /// Whether the series swings so much within its columns that it is an area, and would hide others.
 pub fn is_broad(extents: &Extents, plot: &Plot) -> bool {
-    let broad =
-        extents.iter().flatten().filter(|(top, bottom)| bottom - top > (plot.value.bottom - plot.value.top) / 25);
+    let broad = extents
+        .iter()
+        .flatten()
+        .filter(|(top, bottom)| bottom - top > (plot.value.bottom - plot.value.top) / 25);
     2 * broad.count() > extents.len()
 }
 
 /// `keeps` may leave columns out, to make dashes.
-pub fn band(extents: &Extents, plot: &Plot, thickness: i32, keeps: impl Fn(usize) -> bool) -> Shape {
+pub fn band(
+    extents: &Extents,
+    plot: &Plot,
+    thickness: i32,
+    keeps: impl Fn(usize) -> bool,
+) -> Shape {
     let mut rects = Vec::with_capacity(extents.len());
     for column in 0..extents.len() {
         let (mut top, mut bottom) = (i32::MAX, i32::MIN);
@@ -61,8 +73,13 @@ pub fn band(extents: &Extents, plot: &Plot, thickness: i32, keeps: impl Fn(usize
             (top, bottom) = (top.min(own_top), bottom.max(own_bottom));
         }
         if top <= bottom && keeps(column) {
-            Rect::new(plot.time.left + column as i32, top - thickness / 2, 1, bottom - top + thickness)
-                .extend(&mut rects);
+            Rect::new(
+                plot.time.left + column as i32,
+                top - thickness / 2,
+                1,
+                bottom - top + thickness,
+            )
+            .extend(&mut rects);
         }
     }
     Shape::Band(rects)
@@ -73,58 +90,84 @@ pub fn shade(extents: &Extents, plot: &Plot) -> Shape {
     let mut rects = Vec::new();
     for (column, extent) in (0..).zip(extents) {
         if let Some((_, bottom)) = *extent {
-            Rect::new(plot.time.left + column, bottom, 1, plot.value.bottom - bottom).extend(&mut rects);
+            Rect::new(plot.time.left + column, bottom, 1, plot.value.bottom - bottom)
+                .extend(&mut rects);
         }
     }
     Shape::Band(rects)
 }
 
 /// Straight lines between samples, for a series with few enough in view.
-pub fn add_slopes(drawing: &mut Drawing, series: &Series, plot: &Plot, ink: Ink) {
+pub fn add_slopes(drawing: &mut Drawing, series: &Series, plot: &Plot, colour: Colour) {
     let points = &series.points;
     let visible = points.indexes(plot.time.range);
     let sample = |index| (points.time(index), points.value(index));
     let mut path: Vec<Point> = Vec::new();
     for index in visible.start.max(1)..(visible.end + 1).min(points.len()) {
         if follows_gap(series, index) {
-            drawing.add(Shape::Stroke(std::mem::take(&mut path), plot.px(1.6) as u32), ink);
+            drawing.add(Shape::Stroke(std::mem::take(&mut path), plot.px(1.6) as u32), colour);
         } else if let Some(segment) = plot.clip(sample(index - 1), sample(index)) {
             path.extend(&segment[usize::from(!path.is_empty())..]);
         }
     }
-    drawing.add(Shape::Stroke(path, plot.px(1.6) as u32), ink);
+    drawing.add(Shape::Stroke(path, plot.px(1.6) as u32), colour);
 }
 
 /// A mark on each point of a sparse series, and on each sample that stands alone between gaps.
 pub fn point_marks(series: &Series, plot: &Plot, marks_all: bool) -> Shape {
     let points = &series.points;
     let is_alone = |index: usize| {
-        (index == 0 || follows_gap(series, index)) && (index + 1 == points.len() || follows_gap(series, index + 1))
+        (index == 0 || follows_gap(series, index))
+            && (index + 1 == points.len() || follows_gap(series, index + 1))
     };
     let marked = points.indexes(plot.time.range).filter(|&index| marks_all || is_alone(index));
-    let mark = |index| Rect::square((plot.time.x(points.time(index)), plot.value.y(points.value(index))), plot.px(4.0));
+    let mark = |index| {
+        Rect::square(
+            (plot.time.x(points.time(index)), plot.value.y(points.value(index))),
+            plot.px(4.0),
+        )
+    };
     Shape::Rects(marked.map(mark).collect())
 }
 
 /// A cross wherever the level changes, but none on top of another.
-pub fn add_crosses(drawing: &mut Drawing, extents: &Extents, series: &Series, plot: &Plot, ink: Ink) {
+pub fn add_crosses(
+    drawing: &mut Drawing,
+    extents: &Extents,
+    series: &Series,
+    plot: &Plot,
+    colour: Colour,
+) {
     let (points, arm) = (&series.points, plot.px(3.5));
     let mut free_from = 0;
     for bucket in buckets(points, &plot.time) {
         let before = bucket.indexes.start.checked_sub(1).map_or(0.0, |index| points.value(index));
-        if bucket.last != before && bucket.column >= free_from && extents[bucket.column as usize].is_some() {
+        if bucket.last != before
+            && bucket.column >= free_from
+            && extents[bucket.column as usize].is_some()
+        {
             let (x, y) = (plot.time.left + bucket.column, plot.value.y(bucket.last));
-            let cross = vec![(x - arm, y - arm), (x + arm, y + arm), (x, y), (x - arm, y + arm), (x + arm, y - arm)];
-            drawing.add(Shape::Stroke(cross, plot.px(1.0) as u32), ink);
+            let cross = vec![
+                (x - arm, y - arm),
+                (x + arm, y + arm),
+                (x, y),
+                (x - arm, y + arm),
+                (x + arm, y - arm),
+            ];
+            drawing.add(Shape::Stroke(cross, plot.px(1.0) as u32), colour);
             free_from = bucket.column + 2 * arm;
         }
     }
 }
 
-pub fn add_dashed(drawing: &mut Drawing, [from, to]: [Point; 2], plot: &Plot, ink: Ink) {
-    let steps = (f64::from(to.0 - from.0).hypot(f64::from(to.1 - from.1)) / f64::from(plot.px(6.0))) as i32 | 1;
-    let at = |step: i32| (from.0 + (to.0 - from.0) * step / steps, from.1 + (to.1 - from.1) * step / steps);
+pub fn add_dashed(drawing: &mut Drawing, [from, to]: [Point; 2], plot: &Plot, colour: Colour) {
+    let steps = (f64::from(to.0 - from.0).hypot(f64::from(to.1 - from.1)) / f64::from(plot.px(6.0)))
+        as i32
+        | 1;
+    let at = |step: i32| {
+        (from.0 + (to.0 - from.0) * step / steps, from.1 + (to.1 - from.1) * step / steps)
+    };
     for step in (0..steps).step_by(2) {
-        drawing.add(Shape::Stroke(vec![at(step), at(step + 1)], plot.px(1.6) as u32), ink);
+        drawing.add(Shape::Stroke(vec![at(step), at(step + 1)], plot.px(1.6) as u32), colour);
     }
 }

@@ -1,4 +1,5 @@
-//! A [`Scene`] lays charts out as a [`Drawing`]: plain shapes in device pixels, which any plotters backend can paint.
+//! A [`Scene`] lays charts out as a [`Drawing`]: plain shapes in device pixels, which any plotters
+//! backend can paint.
 
 mod axis;
 mod decimate;
@@ -18,7 +19,7 @@ mod ticks;
 
 pub use drawing::Drawing;
 #[cfg(target_arch = "wasm32")]
-pub use drawing::{Ink, Rect};
+pub use drawing::{Colour, Rect};
 pub use paint::to_svg;
 #[cfg(target_arch = "wasm32")]
 pub use paint::{Surface, paint};

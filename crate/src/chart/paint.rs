@@ -1,8 +1,10 @@
 //! Paints a drawing through a plotters backend: a canvas on the page, SVG for files.
 
-use super::drawing::{Align, Drawing, Font, Ink, Point, Rect, Shape};
+use super::drawing::{Align, Colour, Drawing, Font, Point, Rect, Shape};
 use plotters_backend::text_anchor::{HPos, Pos, VPos};
-use plotters_backend::{BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, FontFamily, FontStyle};
+use plotters_backend::{
+    BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, FontFamily, FontStyle,
+};
 use plotters_svg::SVGBackend;
 use std::convert::Infallible;
 
@@ -13,22 +15,25 @@ pub trait Surface {
     const FONT_FACTOR: f64;
 
     fn backend(&mut self) -> &mut Self::Backend;
-    fn fill(&mut self, rects: &[Rect], is_band: bool, ink: Ink, top: i32);
+    fn fill(&mut self, rects: &[Rect], is_band: bool, colour: Colour, top: i32);
 }
 
 /// Neither backend can fail to draw, so their results are dropped.
 pub fn paint<S: Surface>(drawing: &Drawing, surface: &mut S) {
-    for &(ref shape, ink, top) in &drawing.shapes {
+    for &(ref shape, colour, top) in &drawing.shapes {
         let lowered = |&(x, y): &Point| (x, y + top);
         match shape {
-            Shape::Rects(rects) => surface.fill(rects, false, ink, top),
-            Shape::Band(rects) => surface.fill(rects, true, ink, top),
+            Shape::Rects(rects) => surface.fill(rects, false, colour, top),
+            Shape::Band(rects) => surface.fill(rects, true, colour, top),
             Shape::Stroke(points, width) => {
-                drop(surface.backend().draw_path(points.iter().map(lowered), &Pen(ink, *width)))
+                drop(surface.backend().draw_path(points.iter().map(lowered), &Pen(colour, *width)))
             }
-            Shape::Polygon(points) => drop(surface.backend().fill_polygon(points.iter().map(lowered), &Pen(ink, 0))),
+            Shape::Polygon(points) => {
+                drop(surface.backend().fill_polygon(points.iter().map(lowered), &Pen(colour, 0)))
+            }
             Shape::Text(text, at, align, font) => {
-                let style = Lettering { ink, align: *align, font: *font, factor: S::FONT_FACTOR };
+                let style =
+                    Lettering { colour, align: *align, font: *font, factor: S::FONT_FACTOR };
                 drop(surface.backend().draw_text(text, &style, lowered(at)));
             }
         }
@@ -37,7 +42,10 @@ pub fn paint<S: Surface>(drawing: &Drawing, surface: &mut S) {
 
 pub fn to_svg(drawing: &Drawing) -> String {
     let mut svg = String::new();
-    paint(drawing, &mut SVGBackend::with_string(&mut svg, (drawing.width as u32, drawing.height as u32)));
+    paint(
+        drawing,
+        &mut SVGBackend::with_string(&mut svg, (drawing.width as u32, drawing.height as u32)),
+    );
     svg
 }
 
@@ -49,23 +57,29 @@ impl Surface for SVGBackend<'_> {
         self
     }
 
-    fn fill(&mut self, rects: &[Rect], is_band: bool, ink: Ink, top: i32) {
+    fn fill(&mut self, rects: &[Rect], is_band: bool, colour: Colour, top: i32) {
         for run in rects.chunk_by(|left, right| is_band && left.right == right.left) {
             let upper = run.iter().flat_map(|rect| [(rect.left, rect.top), (rect.right, rect.top)]);
-            let lower = run.iter().rev().flat_map(|rect| [(rect.right, rect.bottom), (rect.left, rect.bottom)]);
+            let lower = run
+                .iter()
+                .rev()
+                .flat_map(|rect| [(rect.right, rect.bottom), (rect.left, rect.bottom)]);
             let mut outline: Vec<Point> = upper.chain(lower).map(|(x, y)| (x, y + top)).collect();
             outline.dedup();
-            drop(self.fill_polygon(outline, &Pen(ink, 0)));
+            drop(self.fill_polygon(outline, &Pen(colour, 0)));
         }
     }
 }
 
-struct Pen(Ink, u32);
+struct Pen(Colour, u32);
 
 impl BackendStyle for Pen {
     fn color(&self) -> BackendColor {
         let [_, red, green, blue] = self.0.0.to_be_bytes();
-        BackendColor { alpha: (f64::from(self.0.1) * 100.0).round() / 100.0, rgb: (red, green, blue) }
+        BackendColor {
+            alpha: (f64::from(self.0.1) * 100.0).round() / 100.0,
+            rgb: (red, green, blue),
+        }
     }
 
     fn stroke_width(&self) -> u32 {
@@ -74,7 +88,7 @@ impl BackendStyle for Pen {
 }
 
 struct Lettering {
-    ink: Ink,
+    colour: Colour,
     align: Align,
     font: Font,
     factor: f64,
@@ -84,7 +98,7 @@ impl BackendTextStyle for Lettering {
     type FontError = Infallible;
 
     fn color(&self) -> BackendColor {
-        Pen(self.ink, 0).color()
+        Pen(self.colour, 0).color()
     }
 
     fn size(&self) -> f64 {

@@ -1,75 +1,93 @@
-//! Colours. The hues are those of Okabe and Ito, then of Paul Tol, which colour-blind people can tell apart.
+//! Colours. The hues are those of Okabe and Ito, then of Paul Tol, which colour-blind people can
+//! tell apart.
 
-use super::drawing::Ink;
+use super::drawing::Colour;
 use crate::model::{Series, Style, Trace};
 use rustc_hash::FxHashMap;
 
 const HUES: usize = 10;
 
 pub struct Theme {
-    pub background: Ink,
-    pub text: Ink,
-    pub muted: Ink,
-    pub grid: Ink,
-    pub alarm: Ink,
-    pub total: Ink,
+    pub background: Colour,
+    pub text: Colour,
+    pub muted: Colour,
+    pub grid: Colour,
+    pub alarm: Colour,
+    pub total: Colour,
     hues: [u32; HUES],
 }
 
 pub const LIGHT: Theme = Theme {
-    background: Ink::solid(0xffffff),
-    text: Ink::solid(0x1b2430),
-    muted: Ink::solid(0x5a6675),
-    grid: Ink(0x1b2430, 0.09),
-    alarm: Ink::solid(0xb3261e),
-    total: Ink::solid(0x465262),
-    hues: [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x882255, 0x999933, 0x332288, 0x44aa99],
+    background: Colour::solid(0xffffff),
+    text: Colour::solid(0x1b2430),
+    muted: Colour::solid(0x5a6675),
+    grid: Colour(0x1b2430, 0.09),
+    alarm: Colour::solid(0xb3261e),
+    total: Colour::solid(0x465262),
+    hues: [
+        0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x882255, 0x999933, 0x332288,
+        0x44aa99,
+    ],
 };
 
 pub const DARK: Theme = Theme {
-    background: Ink::solid(0x171c24),
-    text: Ink::solid(0xe6eaf0),
-    muted: Ink::solid(0x9ba7b6),
-    grid: Ink(0xe6eaf0, 0.1),
-    alarm: Ink::solid(0xff8a80),
-    total: Ink::solid(0xc3ccd8),
-    hues: [0x56b4e9, 0xf08a3c, 0x2fc79b, 0xe08fbe, 0xf0e442, 0x4a7fe0, 0xcc6677, 0xb5b556, 0xa596f0, 0x99ddcc],
+    background: Colour::solid(0x171c24),
+    text: Colour::solid(0xe6eaf0),
+    muted: Colour::solid(0x9ba7b6),
+    grid: Colour(0xe6eaf0, 0.1),
+    alarm: Colour::solid(0xff8a80),
+    total: Colour::solid(0xc3ccd8),
+    hues: [
+        0x56b4e9, 0xf08a3c, 0x2fc79b, 0xe08fbe, 0xf0e442, 0x4a7fe0, 0xcc6677, 0xb5b556, 0xa596f0,
+        0x99ddcc,
+    ],
 };
 
 const PALE: f32 = 0.4;
 
 impl Theme {
-    pub fn hue(&self, slot: usize) -> Ink {
-        Ink::solid(self.hues[slot % HUES])
+    pub fn hue(&self, slot: usize) -> Colour {
+        Colour::solid(self.hues[slot % HUES])
     }
 }
 
 /// A name keeps its colour from panel to panel, and whatever is hidden.
-pub fn series_inks<'a>(trace: &'a Trace, theme: &Theme) -> FxHashMap<&'a str, Ink> {
-    let follows_parent = |series: &Series| series.parent.is_some() && (series.is_pale || series.style == Style::Limit);
+pub fn series_colours<'a>(trace: &'a Trace, theme: &Theme) -> FxHashMap<&'a str, Colour> {
+    let follows_parent = |series: &Series| {
+        series.parent.is_some() && (series.is_pale || series.style == Style::Limit)
+    };
     let mut slots: FxHashMap<&str, usize> = FxHashMap::default();
-    let mut inks: FxHashMap<&str, Ink> = FxHashMap::default();
+    let mut colours: FxHashMap<&str, Colour> = FxHashMap::default();
     for panel in &trace.panels {
         let leaders = || panel.series.iter().filter(|series| !follows_parent(series));
         let mut uses = [0; HUES];
-        let known = |series: &Series, slots: &FxHashMap<&str, usize>| slots.get(series.label.as_str()).copied();
+        let known = |series: &Series, slots: &FxHashMap<&str, usize>| {
+            slots.get(series.label.as_str()).copied()
+        };
         let (returning, new): (Vec<&Series>, Vec<&Series>) =
             leaders().partition(|series| known(series, &slots).is_some());
         for series in returning.into_iter().chain(new) {
             if series.is_total {
-                inks.insert(&series.id, theme.total);
+                colours.insert(&series.id, theme.total);
                 continue;
             }
             let freest = (0..HUES).min_by_key(|&slot| uses[slot]).unwrap_or(0);
-            let slot = known(series, &slots).filter(|&slot| uses[slot] == uses[freest]).unwrap_or(freest);
+            let slot =
+                known(series, &slots).filter(|&slot| uses[slot] == uses[freest]).unwrap_or(freest);
             uses[slot] += 1;
             slots.entry(&series.label).or_insert(slot);
-            inks.insert(&series.id, theme.hue(slot).faded(if series.is_pale { PALE } else { 1.0 }));
+            colours
+                .insert(&series.id, theme.hue(slot).faded(if series.is_pale { PALE } else { 1.0 }));
         }
         for series in panel.series.iter().filter(|series| follows_parent(series)) {
-            let parent = series.parent.as_deref().and_then(|id| inks.get(id)).copied().unwrap_or(theme.muted);
-            inks.insert(&series.id, if series.is_pale { parent.faded(PALE) } else { parent });
+            let parent = series
+                .parent
+                .as_deref()
+                .and_then(|id| colours.get(id))
+                .copied()
+                .unwrap_or(theme.muted);
+            colours.insert(&series.id, if series.is_pale { parent.faded(PALE) } else { parent });
         }
     }
-    inks
+    colours
 }

@@ -1,13 +1,15 @@
-//! All open panels as one picture that explains itself: titles, legends, units and, on request, the verdict.
+//! All open panels as one picture that explains itself: titles, legends, units and, on request, the
+//! verdict.
 
-use super::drawing::{Align, Drawing, Font, Ink, Rect, Shape};
+use super::drawing::{Align, Colour, Drawing, Font, Rect, Shape};
 use super::scene::{RIGHT_MARGIN, Scene};
-use crate::model::{Panel, Severity, counted, shorten};
-use crate::report::sheet::Sheet;
+use crate::base::{counted, shorten};
+use crate::model::{Panel, Severity};
+use crate::present::sheet::Sheet;
 
 const MARGIN: f64 = 16.0;
-const MOST_CARDS: usize = 4;
-const MOST_BARS: usize = 12;
+const MAX_CARDS: usize = 4;
+const MAX_BARS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caption {
@@ -27,11 +29,14 @@ pub fn picture(scene: &Scene<'_>, caption: Caption) -> Drawing {
         sheet.drawing.append(scene.draw_panel(panel, scene.natural_height(panel, index == 0)));
         sheet.drawing.append(scene.draw_axis(false));
     }
-    if caption == Caption::Included && scene.analysed.focus.metrics.is_empty() {
+    if caption == Caption::Included && scene.analysed.settings.metrics.is_empty() {
         sheet.rankings();
     }
     let mut picture = Drawing::new(scene.width, 0);
-    picture.rect(Rect::new(0, 0, scene.width, sheet.drawing.height + scene.px(10.0)), scene.theme.background);
+    picture.rect(
+        Rect::new(0, 0, scene.width, sheet.drawing.height + scene.px(10.0)),
+        scene.theme.background,
+    );
     picture.append(sheet.drawing);
     picture.height += scene.px(10.0);
     picture
@@ -54,35 +59,47 @@ impl<'a> Layout<'a, '_> {
         self.drawing.height - height / 2
     }
 
-    fn paragraph(&mut self, text: &str, font: Font, ink: Ink) {
+    fn paragraph(&mut self, text: &str, font: Font, colour: Colour) {
         let margin = self.scene.px(MARGIN);
         let room = font.characters_in(self.drawing.width - 2 * margin);
         let mut lines = vec![String::new()];
         for word in text.split(' ').map(|word| shorten(word, room)) {
-            match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() <= room) {
+            match lines
+                .last_mut()
+                .filter(|line| line.chars().count() + word.chars().count() <= room)
+            {
                 Some(line) => *line += &format!("{word} "),
                 None => lines.push(format!("{word} ")),
             }
         }
         for line in lines {
             let y = self.row(font.size * 3 / 2);
-            self.drawing.text(line.trim_end(), (margin, y), Align::Left, font, ink);
+            self.drawing.text(line.trim_end(), (margin, y), Align::Left, font, colour);
         }
     }
 
     fn heading(&mut self) {
         let Scene { analysed, view, theme, .. } = *self.scene;
         let name = shorten(&analysed.trace.name, 120);
-        self.paragraph(&shorten(view.title.as_deref().unwrap_or(&name), 200), self.bold(18.0), theme.text);
+        self.paragraph(
+            &shorten(view.title.as_deref().unwrap_or(&name), 200),
+            self.bold(18.0),
+            theme.text,
+        );
         let file = view.title.as_ref().map_or(String::new(), |_| format!("{name}, "));
-        self.paragraph(&format!("{file}{}", analysed.description()), self.scene.font(12.0), theme.muted);
+        self.paragraph(
+            &format!("{file}{}", analysed.description()),
+            self.scene.font(12.0),
+            theme.muted,
+        );
         self.row(self.scene.px(6.0));
         if let Some((verdict, _)) = analysed.all_clear() {
             self.paragraph(&verdict, self.scene.font(13.0), theme.text);
         }
-        for finding in analysed.cards().take(MOST_CARDS).map(|card| card[0]) {
-            let ink = if finding.severity == Severity::Warning { theme.alarm } else { theme.text };
-            self.paragraph(&shorten(&finding.message, 400), self.scene.font(13.0), ink);
+        for finding in analysed.cards().take(MAX_CARDS).map(|card| card[0]) {
+            let colour =
+                if finding.severity == Severity::Warning { theme.alarm } else { theme.text };
+            self.paragraph(&shorten(&finding.message, 400), self.scene.font(13.0), colour);
         }
     }
 
@@ -90,35 +107,51 @@ impl<'a> Layout<'a, '_> {
         let (scene, font, title) = (self.scene, self.scene.font(11.0), shorten(&panel.title, 90));
         self.row(scene.px(8.0));
         let mut y = self.row(scene.px(18.0));
-        self.drawing.text(&title, (scene.px(MARGIN), y), Align::Left, self.bold(13.0), scene.theme.text);
+        self.drawing.text(
+            &title,
+            (scene.px(MARGIN), y),
+            Align::Left,
+            self.bold(13.0),
+            scene.theme.text,
+        );
         let mut x = scene.px(MARGIN + 14.0) + self.bold(13.0).width(&title);
-        for series in if scene.is_heat_map(panel) { Vec::new() } else { scene.shown_series(panel) } {
+        for series in if scene.is_heat_map(panel) { Vec::new() } else { scene.shown_series(panel) }
+        {
             let label = shorten(&series.label, 48);
             let width = scene.px(34.0) + font.width(&label);
             if x + width > scene.width {
                 (x, y) = (scene.px(MARGIN), self.row(scene.px(16.0)));
             }
-            let dashes: &[(f64, f64)] =
-                if series.style == crate::model::Style::Limit { &[(0.0, 4.0), (8.0, 4.0)] } else { &[(0.0, 12.0)] };
+            let dashes: &[(f64, f64)] = if series.style == crate::model::Style::Limit {
+                &[(0.0, 4.0), (8.0, 4.0)]
+            } else {
+                &[(0.0, 12.0)]
+            };
             let dash = |&(start, length): &(f64, f64)| {
                 Rect::new(x + scene.px(start), y - scene.px(2.0), scene.px(length), scene.px(4.0))
             };
-            self.drawing.add(Shape::Rects(dashes.iter().map(dash).collect()), scene.ink(series));
+            self.drawing.add(Shape::Rects(dashes.iter().map(dash).collect()), scene.colour(series));
             self.drawing.text(&label, (x + scene.px(17.0), y), Align::Left, font, scene.theme.text);
             x += width;
         }
-        let left_out =
-            (0..panel.series.len()).filter(|&index| !panel.series[index].is_hidden && !scene.is_shown(panel, index));
+        let left_out = (0..panel.series.len())
+            .filter(|&index| !panel.series[index].is_hidden && !scene.is_shown(panel, index));
         if let count @ 1.. = left_out.count() {
-            self.paragraph(&format!("{} not drawn", counted(count, "more line")), font, scene.theme.muted);
+            self.paragraph(
+                &format!("{} not drawn", counted(count, "more line")),
+                font,
+                scene.theme.muted,
+            );
         }
     }
 
     /// Ranked bars, two tables side by side.
     fn rankings(&mut self) {
-        let (scene, focus) = (self.scene, &self.scene.analysed.focus);
+        let (scene, settings) = (self.scene, &self.scene.analysed.settings);
         let ranked = scene.analysed.trace.tables.iter().filter(|table| table.bars.is_some());
-        let sheets = ranked.map(|table| Sheet::top(table, &*table.rows(focus.range), focus.top.min(MOST_BARS)));
+        let sheets = ranked.map(|table| {
+            Sheet::top(table, &*table.rows(settings.range), settings.top.min(MAX_BARS))
+        });
         let sheets: Vec<Sheet> = sheets.filter(|sheet| !sheet.bars.is_empty()).collect();
         for pair in sheets.chunks(2) {
             let (top, mut bottom) = (self.drawing.height + scene.px(14.0), 0);
@@ -146,10 +179,10 @@ impl<'a> Layout<'a, '_> {
             scene.theme.text,
         );
         let (names, room) = (width * 9 / 20, f64::from(width * 11 / 20 - scene.px(80.0)));
-        let (least, most) = sheet
-            .bars
-            .iter()
-            .fold((0.0_f64, f64::MIN_POSITIVE), |(least, most), bar| (least.min(bar.2), most.max(bar.2)));
+        let (least, most) =
+            sheet.bars.iter().fold((0.0_f64, f64::MIN_POSITIVE), |(least, most), bar| {
+                (least.min(bar.2), most.max(bar.2))
+            });
         let x = |share: f64| left + names + ((share - least) / (most - least) * room) as i32;
         for (name, figure, share) in &sheet.bars {
             let y = self.row(scene.px(17.0));

@@ -2,13 +2,14 @@
 
 use super::scale::Plot;
 use super::scene::Scene;
-use crate::model::{Panel, Series, Style, TimeRange, Unit, counted, shorten};
+use crate::base::{TimeRange, Unit, counted, shorten};
+use crate::model::{Panel, Series, Style};
 use serde::{Deserialize, Serialize};
 
 /// How far the crosshair jumps to reach a point, in CSS pixels.
 const REACH: f64 = 6.0;
-const MOST_EVENTS: usize = 4;
-const MOST_ROWS: usize = 20;
+const MAX_EVENTS: usize = 4;
+const MAX_ROWS: usize = 20;
 
 /// The pointer, in CSS pixels from a panel's top left corner.
 #[derive(Deserialize)]
@@ -46,59 +47,89 @@ impl<'a> Scene<'a> {
         let panel = self.open_panels().find(|panel| panel.id == pointer.panel)?;
         let shown = self.shown_series(panel);
         let plot = self.plot(&shown, self.range(), pointer.height);
-        let share = (pointer.x * self.scale - f64::from(plot.time.left)) / f64::from(plot.time.columns);
-        let pointed = plot.time.range.begin + (share.clamp(0.0, 1.0) * plot.time.span() as f64).round() as i64;
-        let reach = (plot.time.span() as f64 * REACH * self.scale / f64::from(plot.time.columns)) as i64;
+        let share =
+            (pointer.x * self.scale - f64::from(plot.time.left)) / f64::from(plot.time.columns);
+        let pointed = plot.time.range.begin
+            + (share.clamp(0.0, 1.0) * plot.time.span() as f64).round() as i64;
+        let reach =
+            (plot.time.span() as f64 * REACH * self.scale / f64::from(plot.time.columns)) as i64;
         let around = TimeRange {
             begin: (pointed - reach).max(plot.time.range.begin),
             end: (pointed + reach).min(plot.time.range.end),
         };
         let y = pointer.y.map(|y| (y * self.scale) as i32);
         let row_of = |rows: usize| {
-            Some(((y? - plot.value.top).max(0) * rows as i32 / (plot.value.bottom - plot.value.top).max(1)) as usize)
+            Some(
+                ((y? - plot.value.top).max(0) * rows as i32
+                    / (plot.value.bottom - plot.value.top).max(1)) as usize,
+            )
         };
         let nearest = match self.is_heat_map(panel) {
-            true => {
-                row_of(shown.len()).and_then(|row| nearest_point(shown.get(row..=row)?, &plot, around, pointed, None))
-            }
+            true => row_of(shown.len())
+                .and_then(|row| nearest_point(shown.get(row..=row)?, &plot, around, pointed, None)),
             false => nearest_point(&shown, &plot, around, pointed, y),
         };
         let time = nearest.map_or(pointed, |(series, index)| series.points.time(index));
-        let span = row_of(panel.lanes.len()).and_then(|row| self.span_near(panel, row, around, pointed));
+        let span =
+            row_of(panel.lanes.len()).and_then(|row| self.span_near(panel, row, around, pointed));
         let marks = &self.analysed.trace.marks;
         let marks = marks[marks.partition_point(|mark| mark.time < around.begin)..]
             .iter()
             .take_while(|mark| mark.time <= around.end);
         let mut lines: Vec<String> = span.iter().map(|(line, _)| line.clone()).collect();
-        lines.extend(
-            marks
-                .take(MOST_EVENTS)
-                .map(|mark| format!("{} at {}", shorten(&mark.label, 200), self.time_label(mark.time))),
-        );
+        lines.extend(marks.take(MAX_EVENTS).map(|mark| {
+            format!("{} at {}", shorten(&mark.label, 200), self.time_label(mark.time))
+        }));
         lines.extend(nearest.iter().flat_map(|_| self.events_at(time)));
-        let panels = self.open_panels().map(|panel| self.readings(panel, time, reach, nearest)).collect();
-        Some(Readout { time, label: self.time_label(time), panels, lines, span: span.map(|(_, range)| range) })
+        let panels =
+            self.open_panels().map(|panel| self.readings(panel, time, reach, nearest)).collect();
+        Some(Readout {
+            time,
+            label: self.time_label(time),
+            panels,
+            lines,
+            span: span.map(|(_, range)| range),
+        })
     }
 
     fn events_at(&self, time: i64) -> Vec<String> {
         let Some(events) = &self.analysed.trace.events else { return Vec::new() };
         let indexes = events.times().count_below(time)..events.times().count_through(time);
-        let more = (indexes.len() > MOST_EVENTS)
-            .then(|| format!("and {} at this time", counted(indexes.len() - MOST_EVENTS, "more event")));
-        indexes.take(MOST_EVENTS).map(|index| shorten(&events.describe(index), 200).into_owned()).chain(more).collect()
+        let more = (indexes.len() > MAX_EVENTS).then(|| {
+            format!("and {} at this time", counted(indexes.len() - MAX_EVENTS, "more event"))
+        });
+        indexes
+            .take(MAX_EVENTS)
+            .map(|index| shorten(&events.describe(index), 200).into_owned())
+            .chain(more)
+            .collect()
     }
 
     /// The latest span of a lane that covers the pointer, or else one within reach.
-    fn span_near(&self, panel: &Panel, row: usize, around: TimeRange, pointed: i64) -> Option<(String, (i64, i64))> {
+    fn span_near(
+        &self,
+        panel: &Panel,
+        row: usize,
+        around: TimeRange,
+        pointed: i64,
+    ) -> Option<(String, (i64, i64))> {
         let lane = panel.lanes.get(row)?;
         let started = lane.starts.count_through(pointed);
         let index = (lane.ends.first_at_least(started.saturating_sub(1)..started, pointed))
             .or_else(|| lane.ends.first_at_least(0..started, pointed))
-            .or_else(|| lane.ends.first_at_least(0..lane.starts.count_through(around.end), around.begin))?;
-        let name = lane.span_names.as_ref().map_or(&lane.name, |(ids, names)| &names[ids.get(index) as usize]);
+            .or_else(|| {
+                lane.ends.first_at_least(0..lane.starts.count_through(around.end), around.begin)
+            })?;
+        let name = lane
+            .span_names
+            .as_ref()
+            .map_or(&lane.name, |(ids, names)| &names[ids.get(index) as usize]);
         let (start, end) = (lane.starts.get(index), lane.ends.get(index));
         let duration = Unit::Ns.format((end - start) as f64);
-        Some((format!("{}: {duration}, from {}", shorten(name, 200), self.time_label(start)), (start, end)))
+        Some((
+            format!("{}: {duration}, from {}", shorten(name, 200), self.time_label(start)),
+            (start, end),
+        ))
     }
 
     fn readings(
@@ -112,9 +143,12 @@ impl<'a> Scene<'a> {
             let snapped = nearest.filter(|(near, _)| near.id == series.id).map(|(_, index)| index);
             Some((series, snapped.or_else(|| index_at(series, time, reach))?, snapped.is_some()))
         };
-        let mut found: Vec<(&Series, usize, bool)> = self.shown_series(panel).into_iter().filter_map(read).collect();
+        let mut found: Vec<(&Series, usize, bool)> =
+            self.shown_series(panel).into_iter().filter_map(read).collect();
         if found.len() > 5 {
-            found.sort_by_key(|&(series, index, is_nearest)| (!is_nearest, -series.points.value(index).abs() as i64));
+            found.sort_by_key(|&(series, index, is_nearest)| {
+                (!is_nearest, -series.points.value(index).abs() as i64)
+            });
         }
         let reading = |(series, index, is_nearest): (&Series, usize, bool)| {
             let cell = series.points.exact(index);
@@ -126,8 +160,8 @@ impl<'a> Scene<'a> {
                 ),
                 unit => cell.format(unit),
             };
-            let exact =
-                Some(cell.format_exact(series.unit)).filter(|exact| *exact != value && series.unit != Unit::Percent);
+            let exact = Some(cell.format_exact(series.unit))
+                .filter(|exact| *exact != value && series.unit != Unit::Percent);
             let companion = series.companion.as_ref().and_then(|(id, noun)| {
                 let points = &self.analysed.trace.find_series(id)?.points;
                 let index = if points.len() == series.points.len() {
@@ -140,23 +174,30 @@ impl<'a> Scene<'a> {
             let detail = exact.into_iter().chain(companion).collect::<Vec<_>>().join(", ");
             Reading {
                 label: shorten(&series.label, 40).into_owned(),
-                colour: self.ink(series).css(),
+                colour: self.colour(series).css(),
                 value,
                 detail,
                 is_nearest,
             }
         };
-        (panel.id.clone(), found.iter().copied().take(MOST_ROWS).map(reading).collect(), found.len())
+        (panel.id.clone(), found.iter().copied().take(MAX_ROWS).map(reading).collect(), found.len())
     }
 
     /// The time of the next or previous point of any series on show in a panel.
     pub fn step(&self, panel_id: &str, time: i64, is_forward: bool) -> Option<i64> {
         let panel = self.open_panels().find(|panel| panel.id == panel_id)?;
         let lanes = panel.lanes.iter().map(|lane| &*lane.starts);
-        let neighbours =
-            self.shown_series(panel).into_iter().map(|series| series.points.times()).chain(lanes).filter_map(|times| {
-                let index =
-                    if is_forward { Some(times.count_through(time)) } else { times.count_below(time).checked_sub(1) };
+        let neighbours = self
+            .shown_series(panel)
+            .into_iter()
+            .map(|series| series.points.times())
+            .chain(lanes)
+            .filter_map(|times| {
+                let index = if is_forward {
+                    Some(times.count_through(time))
+                } else {
+                    times.count_below(time).checked_sub(1)
+                };
                 index.filter(|index| *index < times.len()).map(|index| times.get(index))
             });
         if is_forward { neighbours.min() } else { neighbours.max() }
@@ -170,7 +211,10 @@ fn index_at(series: &Series, time: i64, reach: i64) -> Option<usize> {
     let has_ended = match series.style {
         Style::Dots | Style::Stems => true,
         Style::Line if index + 1 == points.len() => true,
-        _ => series.gaps.binary_search(&(index + 1)).is_ok() || series.ends_at.is_some_and(|end| time > end),
+        _ => {
+            series.gaps.binary_search(&(index + 1)).is_ok()
+                || series.ends_at.is_some_and(|end| time > end)
+        }
     };
     (!has_ended || time - points.time(index) <= reach).then_some(index)
 }
@@ -184,9 +228,14 @@ fn nearest_point<'a>(
     y: Option<i32>,
 ) -> Option<(&'a Series, usize)> {
     let candidates = shown.iter().rev().flat_map(|&series| {
-        let (within, after) = (series.points.indexes(around), series.points.times().count_through(pointed));
+        let (within, after) =
+            (series.points.indexes(around), series.points.times().count_through(pointed));
         let indexes = [after.checked_sub(1), Some(after), series.points.peak(within.clone())];
-        indexes.into_iter().flatten().filter(move |index| within.contains(index)).map(move |index| (series, index))
+        indexes
+            .into_iter()
+            .flatten()
+            .filter(move |index| within.contains(index))
+            .map(move |index| (series, index))
     });
     candidates.min_by_key(|&(series, index)| {
         let time = series.points.time(index);

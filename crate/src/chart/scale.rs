@@ -1,8 +1,9 @@
 //! From times and values to pixels.
 
-use crate::model::TimeRange;
+use crate::base::TimeRange;
 
-/// `(value * times + plus) / over`. In wasm, 128 bits are slow, and only a trace of days needs them.
+/// `(value * times + plus) / over`. In wasm, 128 bits are slow, and only a trace of days needs
+/// them.
 #[inline(always)]
 fn scaled(value: u64, times: u64, over: u64, plus: u64) -> u64 {
     if value >> 47 == 0 && times >> 16 == 0 {
@@ -30,7 +31,8 @@ impl TimeScale {
     /// The pixel column of a time; the nearest one for a time outside the range.
     pub fn column(&self, time: i64) -> i32 {
         let offset = time.saturating_sub(self.range.begin).clamp(0, self.span());
-        (scaled(offset as u64, self.columns as u64, self.span() as u64, 0) as i32).min(self.columns - 1)
+        (scaled(offset as u64, self.columns as u64, self.span() as u64, 0) as i32)
+            .min(self.columns - 1)
     }
 
     pub fn x(&self, time: i64) -> i32 {
@@ -42,7 +44,12 @@ impl TimeScale {
         if column + 1 >= self.columns {
             return self.range.end;
         }
-        let next = scaled(self.span() as u64, column as u64 + 1, self.columns as u64, self.columns as u64 - 1);
+        let next = scaled(
+            self.span() as u64,
+            column as u64 + 1,
+            self.columns as u64,
+            self.columns as u64 - 1,
+        );
         (self.range.begin + next as i64 - 1).min(self.range.end)
     }
 

@@ -1,19 +1,20 @@
 //! Which panels and series of a trace are on show, over which time, in which colours.
 
-use super::drawing::{Font, Ink};
+use super::drawing::{Colour, Font};
 use super::palette::{self, Theme};
 use super::scale::{TimeScale, px};
 use crate::analysis::{Analysed, Trend, Verdict};
-use crate::model::{Clock, Panel, Series, TimeRange, Unit};
+use crate::base::{Clock, TimeRange, Unit};
+use crate::model::{Panel, Series};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 /// More lines than this cannot be told apart; the rest are off until the user turns them on.
-const MOST_LINES: usize = 40;
-const MOST_SUSPECTS: usize = 12;
+const MAX_LINES: usize = 40;
+const MAX_SUSPECTS: usize = 12;
 /// More loads than this are drawn as rows of a heat map.
-const MOST_LOAD_LINES: usize = 16;
-const MOST_HEAT_ROWS: usize = 512;
+const MAX_LOAD_LINES: usize = 16;
+const MAX_HEAT_ROWS: usize = 512;
 pub const RIGHT_MARGIN: f64 = 14.0;
 
 /// How the user is looking at a trace, beyond the options.
@@ -32,7 +33,8 @@ pub struct View {
     pub title: Option<String>,
     /// The id of a series to bring out by fading the others.
     pub highlight: Option<String>,
-    /// In a frame of a gesture, soon to be replaced, dense series are drawn in columns of this many pixels. Else 0.
+    /// In a frame of a gesture, soon to be replaced, dense series are drawn in columns of this many
+    /// pixels. Else 0.
     pub draft_column: u8,
 }
 
@@ -44,7 +46,7 @@ pub struct Scene<'a> {
     pub width: i32,
     /// Device pixels for each CSS pixel.
     pub scale: f64,
-    inks: FxHashMap<&'a str, Ink>,
+    colours: FxHashMap<&'a str, Colour>,
     choices: FxHashMap<&'a str, bool>,
     /// The series that the first findings name. They are drawn however many lie before them.
     suspects: Vec<&'a str>,
@@ -53,12 +55,25 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub fn new(analysed: &'a Analysed, view: &'a View, css_width: f64, scale: f64) -> Self {
         let theme = if view.dark { &palette::DARK } else { &palette::LIGHT };
-        let (on, off) =
-            (view.show.iter().map(|id| (id.as_str(), true)), view.hide.iter().map(|id| (id.as_str(), false)));
-        let (inks, width) = (palette::series_inks(&analysed.trace, theme), px(css_width, scale));
-        let named = analysed.analysis.findings.iter().filter_map(|finding| finding.series.as_deref());
-        let suspects = named.take(MOST_SUSPECTS).collect();
-        Self { analysed, view, theme, width, scale, inks, choices: on.chain(off).collect(), suspects }
+        let (on, off) = (
+            view.show.iter().map(|id| (id.as_str(), true)),
+            view.hide.iter().map(|id| (id.as_str(), false)),
+        );
+        let (colours, width) =
+            (palette::series_colours(&analysed.trace, theme), px(css_width, scale));
+        let named =
+            analysed.analysis.findings.iter().filter_map(|finding| finding.series.as_deref());
+        let suspects = named.take(MAX_SUSPECTS).collect();
+        Self {
+            analysed,
+            view,
+            theme,
+            width,
+            scale,
+            colours,
+            choices: on.chain(off).collect(),
+            suspects,
+        }
     }
 
     pub fn px(&self, css_pixels: f64) -> i32 {
@@ -71,7 +86,11 @@ impl<'a> Scene<'a> {
 
     /// The width left of the plots, in CSS pixels. Lanes have their names there.
     pub fn gutter(&self) -> f64 {
-        if self.analysed.trace.panels.iter().any(|panel| !panel.lanes.is_empty()) { 124.0 } else { 80.0 }
+        if self.analysed.trace.panels.iter().any(|panel| !panel.lanes.is_empty()) {
+            124.0
+        } else {
+            80.0
+        }
     }
 
     pub fn whole(&self) -> TimeRange {
@@ -94,13 +113,17 @@ impl<'a> Scene<'a> {
     /// The time of time zero, if the user asked for clock time and the trace has it.
     pub fn epoch(&self) -> Option<i64> {
         match self.analysed.trace.clock {
-            Clock::Epoch(epoch) if self.analysed.focus.clock => Some(epoch),
+            Clock::Epoch(epoch) if self.analysed.settings.clock => Some(epoch),
             _ => None,
         }
     }
 
     pub fn panel_of(&self, series_id: &str) -> Option<&'a Panel> {
-        self.analysed.trace.panels.iter().find(|panel| panel.series.iter().any(|series| series.id == series_id))
+        self.analysed
+            .trace
+            .panels
+            .iter()
+            .find(|panel| panel.series.iter().any(|series| series.id == series_id))
     }
 
     /// The user's choice; else that of the first finding that has one; else the format's first.
@@ -108,7 +131,10 @@ impl<'a> Scene<'a> {
         let Analysed { trace, analysis, .. } = self.analysed;
         let known = |id: &str| trace.groups.iter().find(|group| group.id == id);
         let of_finding = || {
-            analysis.findings.iter().find_map(|finding| known(self.panel_of(finding.series.as_ref()?)?.group.as_ref()?))
+            analysis
+                .findings
+                .iter()
+                .find_map(|finding| known(self.panel_of(finding.series.as_ref()?)?.group.as_ref()?))
         };
         self.view
             .group
@@ -121,20 +147,30 @@ impl<'a> Scene<'a> {
 
     /// The group's panels in the user's order, each with whether it is open.
     pub fn panels(&self) -> Vec<(&'a Panel, bool)> {
-        let (group, metrics) = (self.group(), &self.analysed.focus.metrics);
+        let (group, metrics) = (self.group(), &self.analysed.settings.metrics);
         let place = |panel: &Panel| {
             let names = [&panel.id, &panel.view_key(), panel.metric()];
             metrics.iter().position(|metric| names.contains(&metric.as_str()))
         };
-        let in_group =
-            self.analysed.trace.panels.iter().filter(|panel| panel.group.is_none() || panel.group.as_deref() == group);
-        let is_open = |panel: &Panel| if metrics.is_empty() { !panel.is_hidden } else { place(panel).is_some() };
-        let mut panels: Vec<(&Panel, bool)> = in_group.map(|panel| (panel, is_open(panel))).collect();
+        let in_group = self
+            .analysed
+            .trace
+            .panels
+            .iter()
+            .filter(|panel| panel.group.is_none() || panel.group.as_deref() == group);
+        let is_open = |panel: &Panel| {
+            if metrics.is_empty() { !panel.is_hidden } else { place(panel).is_some() }
+        };
+        let mut panels: Vec<(&Panel, bool)> =
+            in_group.map(|panel| (panel, is_open(panel))).collect();
         panels.sort_by_key(|(panel, is_open)| (!is_open, place(panel)));
-        // Unless the user chose an order, the evidence for the first finding is on the first screen.
-        let found = self.analysed.cards().next().and_then(|card| self.panel_of(card[0].series.as_ref()?));
-        let position =
-            panels.iter().position(|(panel, is_open)| *is_open && found.is_some_and(|found| found.id == panel.id));
+        // Unless the user chose an order, the evidence for the first finding is on the first
+        // screen.
+        let found =
+            self.analysed.cards().next().and_then(|card| self.panel_of(card[0].series.as_ref()?));
+        let position = panels.iter().position(|(panel, is_open)| {
+            *is_open && found.is_some_and(|found| found.id == panel.id)
+        });
         if let Some(position @ 2..) = position.filter(|_| metrics.is_empty()) {
             panels[..=position].rotate_right(1);
         }
@@ -146,29 +182,36 @@ impl<'a> Scene<'a> {
     }
 
     pub fn is_shown(&self, panel: &Panel, index: usize) -> bool {
-        let (series, most) =
-            (&panel.series[index], if panel.unit == Unit::Percent { MOST_HEAT_ROWS } else { MOST_LINES });
-        let by_default = || !series.is_hidden && (index < most || self.suspects.contains(&series.id.as_str()));
+        let (series, most) = (
+            &panel.series[index],
+            if panel.unit == Unit::Percent { MAX_HEAT_ROWS } else { MAX_LINES },
+        );
+        let by_default =
+            || !series.is_hidden && (index < most || self.suspects.contains(&series.id.as_str()));
         self.choices.get(series.id.as_str()).copied().unwrap_or_else(by_default)
     }
 
     pub fn shown_series(&self, panel: &'a Panel) -> Vec<&'a Series> {
-        (0..panel.series.len()).filter(|&index| self.is_shown(panel, index)).map(|index| &panel.series[index]).collect()
+        (0..panel.series.len())
+            .filter(|&index| self.is_shown(panel, index))
+            .map(|index| &panel.series[index])
+            .collect()
     }
 
     pub fn is_heat_map(&self, panel: &'a Panel) -> bool {
-        panel.unit == Unit::Percent && self.shown_series(panel).len() > MOST_LOAD_LINES
+        panel.unit == Unit::Percent && self.shown_series(panel).len() > MAX_LOAD_LINES
     }
 
-    pub fn ink(&self, series: &Series) -> Ink {
-        self.inks.get(series.id.as_str()).copied().unwrap_or(self.theme.muted)
+    pub fn colour(&self, series: &Series) -> Colour {
+        self.colours.get(series.id.as_str()).copied().unwrap_or(self.theme.muted)
     }
 
     pub fn verdict(&self, series: &Series) -> Option<&'a Verdict> {
         self.analysed.analysis.verdicts.get(&series.id)
     }
 
-    /// The verdict that speaks for a panel: that of its first growing series, else of its first judged one.
+    /// The verdict that speaks for a panel: that of its first growing series, else of its first
+    /// judged one.
     pub fn leading_verdict(&self, panel: &'a Panel) -> Option<&'a Verdict> {
         let verdicts = self
             .shown_series(panel)

@@ -1,6 +1,6 @@
 //! Round ticks and their labels.
 
-use crate::model::{TimeRange, Unit, utc};
+use crate::base::{TimeRange, Unit, utc};
 
 const SECOND: i64 = 1_000_000_000;
 const MINUTE: i64 = 60 * SECOND;
@@ -10,7 +10,11 @@ const DAY: i64 = 24 * HOUR;
 /// 1, 2 or 5 times a power of ten.
 fn round_step(least: f64) -> f64 {
     let power = 10_f64.powf(least.log10().floor());
-    [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|step| *step >= least).unwrap_or(10.0 * power)
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|digit| digit * power)
+        .find(|step| *step >= least)
+        .unwrap_or(10.0 * power)
 }
 
 fn decimals_for(step: f64) -> usize {
@@ -20,10 +24,16 @@ fn decimals_for(step: f64) -> usize {
 /// About `most` ticks at most between `low` and `high`, all in one multiple of the unit.
 pub fn value_ticks(unit: Unit, low: f64, high: f64, most: i32) -> Vec<(f64, String)> {
     let multiple = unit.scale(low.abs().max(high.abs()));
-    let smallest = if matches!(unit, Unit::Percent | Unit::Number) { f64::MIN_POSITIVE } else { 1.0 / multiple.0 };
+    let smallest = if matches!(unit, Unit::Percent | Unit::Number) {
+        f64::MIN_POSITIVE
+    } else {
+        1.0 / multiple.0
+    };
     let step = round_step(((high - low) / multiple.0 / f64::from(most.max(1))).max(smallest));
     let first = (low / multiple.0 / step).ceil();
-    let values = (0..=most).map(|index| (first + f64::from(index)) * step * multiple.0).filter(|value| *value <= high);
+    let values = (0..=most)
+        .map(|index| (first + f64::from(index)) * step * multiple.0)
+        .filter(|value| *value <= high);
     let label = |value: f64| match value {
         0.0 => "0".to_owned(),
         _ if value.abs() / multiple.0 >= 1e9 => format!("{value:.2e}"),
@@ -34,8 +44,13 @@ pub fn value_ticks(unit: Unit, low: f64, high: f64, most: i32) -> Vec<(f64, Stri
 }
 
 fn time_step(least: f64) -> i64 {
-    let sexagesimal = [SECOND, MINUTE].into_iter().flat_map(|unit| [1, 2, 5, 10, 15, 30].map(|count| count * unit));
-    match sexagesimal.chain([1, 2, 3, 6, 12].map(|count| count * HOUR)).find(|step| *step as f64 >= least) {
+    let sexagesimal = [SECOND, MINUTE]
+        .into_iter()
+        .flat_map(|unit| [1, 2, 5, 10, 15, 30].map(|count| count * unit));
+    match sexagesimal
+        .chain([1, 2, 3, 6, 12].map(|count| count * HOUR))
+        .find(|step| *step as f64 >= least)
+    {
         Some(SECOND) => round_step(least.max(1.0)).round() as i64,
         Some(step) => step,
         None => (round_step((least / DAY as f64).max(1.0)) as i64).saturating_mul(DAY),
@@ -46,7 +61,9 @@ fn time_step(least: f64) -> i64 {
 pub fn time_ticks(range: TimeRange, most: i32, epoch: Option<i64>) -> Vec<(i64, String)> {
     let step = time_step((range.end - range.begin) as f64 / f64::from(most.max(1)));
     let phase = (epoch.unwrap_or(0).rem_euclid(step) + range.begin.rem_euclid(step)) % step;
-    let times = std::iter::successors(range.begin.checked_add((step - phase) % step), |time| time.checked_add(step));
+    let times = std::iter::successors(range.begin.checked_add((step - phase) % step), |time| {
+        time.checked_add(step)
+    });
     let label = |time: i64| match epoch {
         Some(epoch) if step >= DAY => utc(epoch, time, "%Y-%m-%d"),
         Some(epoch) if step >= MINUTE => utc(epoch, time, "%H:%M"),
@@ -56,13 +73,24 @@ pub fn time_ticks(range: TimeRange, most: i32, epoch: Option<i64>) -> Vec<(i64, 
     times.take_while(|time| *time <= range.end).map(|time| (time, label(time))).collect()
 }
 
-/// A time from time zero, in the style of an axis that ends at `end`, with the digits that `step` needs.
+/// A time from time zero, in the style of an axis that ends at `end`, with the digits that `step`
+/// needs.
 pub fn elapsed(time: i64, end: i64, step: i64) -> String {
     let multiple = Unit::Time.scale(end as f64);
     if end < 2 * MINUTE || step % multiple.0 as i64 == 0 {
-        return Unit::Time.format_scaled(time as f64, multiple, decimals_for(step as f64 / multiple.0));
+        return Unit::Time.format_scaled(
+            time as f64,
+            multiple,
+            decimals_for(step as f64 / multiple.0),
+        );
     }
-    format!("{}:{:02}:{:02}{}", time / HOUR, time % HOUR / MINUTE, time % MINUTE / SECOND, fraction(time, step))
+    format!(
+        "{}:{:02}:{:02}{}",
+        time / HOUR,
+        time % HOUR / MINUTE,
+        time % MINUTE / SECOND,
+        fraction(time, step)
+    )
 }
 
 fn fraction(time: i64, step: i64) -> String {
@@ -73,26 +101,4 @@ fn fraction(time: i64, step: i64) -> String {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn labels<T>(ticks: Vec<(T, String)>) -> String {
-        ticks.into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" | ")
-    }
-
-    #[test]
-    fn value_ticks_are_round_in_their_multiple() {
-        assert_eq!(labels(value_ticks(Unit::Bytes, 0.0, 67_110_926.0, 4)), "0 | 20 MiB | 40 MiB | 60 MiB");
-        assert_eq!(labels(value_ticks(Unit::Bytes, -1100.0, 1100.0, 5)), "-1 KiB | -0.5 KiB | 0 | 0.5 KiB | 1 KiB");
-        assert_eq!(labels(value_ticks(Unit::Count, 0.0, 2.0, 5)), "0 | 1 | 2");
-    }
-
-    #[test]
-    fn time_ticks_reach_from_nanoseconds_to_hours() {
-        let ticks = |begin, end, epoch| labels(time_ticks(TimeRange { begin, end }, 3, epoch));
-        assert_eq!(ticks(3, 30, None), "10 ns | 20 ns | 30 ns");
-        assert_eq!(ticks(0, 12 * HOUR, None), "0 h | 6 h | 12 h");
-        assert_eq!(ticks(5 * HOUR + 1, 5 * HOUR + 50_000_000, None), "5:00:00.02 | 5:00:00.04");
-        assert_eq!(ticks(0, 25 * SECOND, Some(1_741_079_702 * SECOND)), "09:15:10 | 09:15:20");
-    }
-}
+mod tests;

@@ -4,10 +4,9 @@ use super::flags::Flags;
 use super::{entries, print};
 use crate::analysis::gate::{self, Test};
 use crate::analysis::run::Run;
-use crate::model::{Unit, counted};
-use crate::options::Focus;
-use crate::refusal::{Refusal, Result};
-use crate::report::text::printable;
+use crate::base::options::Settings;
+use crate::base::{Refusal, Result, Unit, counted};
+use crate::export::text::printable;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -18,13 +17,16 @@ pub struct Arguments {
     /// Trace files, folders, archives or saved JSON reports; - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Fail on findings of these kinds, such as unfreed,growth [default: warning, unless there is another test]
+    /// Fail on findings of these kinds, such as unfreed,growth [default: warning, unless there is
+    /// another test]
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     fail_on: Vec<String>,
-    /// Fail if this series, or any size that is judged for growth, goes above a level; may be repeated
+    /// Fail if this series, or any size that is judged for growth, goes above a level; may be
+    /// repeated
     #[arg(long, value_name = "[SERIES=]SIZE")]
     max_peak: Vec<String>,
-    /// Fail if peaks, settled levels, growth or unfreed memory are worse than in this report or trace
+    /// Fail if peaks, settled levels, growth or unfreed memory are worse than in this report or
+    /// trace
     #[arg(long, value_name = "PATH")]
     baseline: Option<PathBuf>,
     /// How much worse than the baseline still passes
@@ -36,9 +38,13 @@ pub struct Arguments {
 
 fn share(text: &str) -> Result<f64> {
     // A bare 0.05 could mean 5% or a twentieth of 1%.
-    let is_clear = |percent: &f64| *percent == 0.0 || *percent >= 1.0 || (*percent > 0.0 && text.contains('%'));
+    let is_clear = |percent: &f64| {
+        *percent == 0.0 || *percent >= 1.0 || (*percent > 0.0 && text.contains('%'))
+    };
     let percent = Unit::Percent.parse(text).filter(is_clear);
-    percent.map(|percent| percent / 100.0).ok_or_else(|| Refusal::new("it takes a percentage, such as 5%"))
+    percent
+        .map(|percent| percent / 100.0)
+        .ok_or_else(|| Refusal::new("it takes a percentage, such as 5%"))
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
@@ -46,7 +52,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let entries = entries::load(paths, flags)?;
     let runs = entries.iter().map(Run::read).collect::<Result<Vec<_>>>()?;
     let has_no_test = fail_on.is_empty() && max_peak.is_empty() && baseline.is_none();
-    let kinds = if has_no_test { vec![gate::ANY_WARNING] } else { fail_on.iter().map(|kind| kind.trim()).collect() };
+    let kinds = if has_no_test {
+        vec![gate::ANY_WARNING]
+    } else {
+        fail_on.iter().map(|kind| kind.trim()).collect()
+    };
 
     let mut tests = gate::findings(&runs, &kinds)?;
     for budget in max_peak {
@@ -58,9 +68,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         tests.extend(gate::baseline(&runs, &saved, *tolerance)?);
     }
     let failed = tests.iter().filter(|test| !test.failures.is_empty()).count();
-    let top = Focus::parse(&flags.options)?.top;
+    let top = Settings::parse(&flags.options)?.top;
     let mut lines: Vec<String> = tests.iter().flat_map(|test| lines_of(test, top)).collect();
-    lines.extend(runs.iter().flat_map(|run| gate::cautions(run, &kinds)).map(|caution| format!("note  {caution}")));
+    lines.extend(
+        runs.iter()
+            .flat_map(|run| gate::cautions(run, &kinds))
+            .map(|caution| format!("note  {caution}")),
+    );
     lines.push(match failed {
         0 => format!("Passed {}.", counted(tests.len(), "check")),
         _ => format!("Failed {failed} of {}.", counted(tests.len(), "check")),
@@ -71,8 +85,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn lines_of(test: &Test, top: usize) -> Vec<String> {
     let Test { trace, claim, failures } = test;
-    let mut lines = vec![format!("{}  {trace}: {claim}", if failures.is_empty() { "ok  " } else { "FAIL" })];
+    let mut lines =
+        vec![format!("{}  {trace}: {claim}", if failures.is_empty() { "ok  " } else { "FAIL" })];
     lines.extend(failures.iter().take(top).map(|failure| format!("      {failure}")));
-    lines.extend((failures.len() > top).then(|| format!("      and {} more", failures.len() - top)));
+    lines
+        .extend((failures.len() > top).then(|| format!("      and {} more", failures.len() - top)));
     lines
 }

@@ -3,10 +3,10 @@
 use super::flags::Flags;
 use super::{entries, print};
 use crate::analysis::compare::Comparison;
-use crate::options::Focus;
-use crate::refusal::{Result, refuse};
-use crate::report::sheet::Sheet;
-use crate::report::{json, text};
+use crate::base::options::Settings;
+use crate::base::{Result, refuse};
+use crate::export::{json, text};
+use crate::present::sheet::Sheet;
 use serde_json::Value;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,18 +28,24 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let only_trace =
-        |path: &PathBuf| match <[Value; 1]>::try_from(entries::load(std::slice::from_ref(path), &arguments.flags)?) {
-            Ok([entry]) => Ok(entry),
-            Err(entries) => refuse!("{} holds {} traces. Name one of them", path.display(), entries.len()),
-        };
-    let comparison = Comparison::of(&only_trace(&arguments.before)?, &only_trace(&arguments.after)?)?;
+    let only_trace = |path: &PathBuf| match <[Value; 1]>::try_from(entries::load(
+        std::slice::from_ref(path),
+        &arguments.flags,
+    )?) {
+        Ok([entry]) => Ok(entry),
+        Err(entries) => {
+            refuse!("{} holds {} traces. Name one of them", path.display(), entries.len())
+        }
+    };
+    let comparison =
+        Comparison::of(&only_trace(&arguments.before)?, &only_trace(&arguments.after)?)?;
     if arguments.json {
         print(&text::json(&json::comparison(&comparison)))?;
     } else {
         let Comparison { headline, sentences, table, .. } = &comparison;
-        let most = Focus::parse(&arguments.flags.options)?.top.saturating_mul(ROWS_PER_SERIES);
-        let details: String = sentences.iter().map(|sentence| format!("  {}\n", text::printable(sentence))).collect();
+        let most = Settings::parse(&arguments.flags.options)?.top.saturating_mul(ROWS_PER_SERIES);
+        let details: String =
+            sentences.iter().map(|sentence| format!("  {}\n", text::printable(sentence))).collect();
         let sheet = text::sheet(&Sheet::top(table, &*table.rows(None), most));
         print(&format!("{}\n{details}\n{sheet}", text::printable(headline)))?;
     }

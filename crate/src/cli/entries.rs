@@ -2,24 +2,27 @@
 
 use super::files;
 use super::flags::Flags;
+use crate::base::options::Settings;
+use crate::base::{Refusal, Result, refuse};
+use crate::export::json;
 use crate::input::{Source, Unpacker, read_head};
-use crate::options::Focus;
-use crate::refusal::{Refusal, Result, refuse};
-use crate::report::json;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// One entry for each trace. Any input that cannot be read is a refusal: a gate must not pass on a part.
+/// One entry for each trace. Any input that cannot be read is a refusal: a gate must not pass on a
+/// part.
 pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<Value>> {
-    if Focus::parse(&flags.options)?.range.is_some() {
+    if Settings::parse(&flags.options)?.range.is_some() {
         refuse!(
             "whole runs are checked and compared, so --begin and --end do not apply. --warm-up leaves out a run's start"
         );
     }
     let (mut entries, mut traces) = (Vec::new(), Vec::new());
     for path in paths {
-        match saved_report(path).map_err(|cause| Refusal::new(format_args!("{}: {cause}", path.display())))? {
+        match saved_report(path)
+            .map_err(|cause| Refusal::new(format_args!("{}: {cause}", path.display())))?
+        {
             Some(saved) => entries.extend(saved),
             None => traces.push(path.clone()),
         }
@@ -34,9 +37,12 @@ pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<Value>> {
 
 /// `None` for anything but a file that starts like our report.
 fn saved_report(path: &Path) -> Result<Option<Vec<Value>>> {
-    let Some(metadata) = path.metadata().ok().filter(std::fs::Metadata::is_file) else { return Ok(None) };
+    let Some(metadata) = path.metadata().ok().filter(std::fs::Metadata::is_file) else {
+        return Ok(None);
+    };
     let head = read_head(&Source::new("", Rc::new(path.to_owned()), metadata.len()))?;
-    let opening: Vec<u8> = head.into_iter().filter(|byte| !byte.is_ascii_whitespace()).take(16).collect();
+    let opening: Vec<u8> =
+        head.into_iter().filter(|byte| !byte.is_ascii_whitespace()).take(16).collect();
     if !opening.starts_with(br#"{"schema":"#) && !opening.starts_with(br#"{"traces":"#) {
         return Ok(None);
     }
@@ -48,10 +54,14 @@ fn saved_report(path: &Path) -> Result<Option<Vec<Value>>> {
     };
     unpacker.feed(&std::fs::read(path)?, &mut keep)?;
     unpacker.finish(&mut keep)?;
-    let mut report: Value =
-        serde_json::from_slice(&text).map_err(|error| Refusal::new(format_args!("the report is damaged: {error}")))?;
+    let mut report: Value = serde_json::from_slice(&text)
+        .map_err(|error| Refusal::new(format_args!("the report is damaged: {error}")))?;
     if report["schema"] != json::SCHEMA {
-        refuse!("the report has schema {}, and this version reads schema {}", report["schema"], json::SCHEMA);
+        refuse!(
+            "the report has schema {}, and this version reads schema {}",
+            report["schema"],
+            json::SCHEMA
+        );
     }
     match report["traces"].take() {
         Value::Array(entries) if !entries.is_empty() => Ok(Some(entries)),

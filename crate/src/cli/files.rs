@@ -2,11 +2,10 @@
 
 use super::flags::Flags;
 use crate::analysis::Analysed;
+use crate::base::options::Settings;
+use crate::base::{Refusal, Result};
 use crate::input::{Bundle, Source, Storage};
-use crate::intake::Intake;
-use crate::load::{Job, Planned, Rejected};
-use crate::options::Focus;
-use crate::refusal::{Refusal, Result};
+use crate::load::{Intake, Job, Planned, Rejected};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -41,10 +40,10 @@ pub struct Loaded {
 }
 
 pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Loaded> {
-    let focus = Focus::parse(&flags.options)?;
+    let settings = Settings::parse(&flags.options)?;
     let mut loaded = Loaded { traces: Vec::new(), any_refused: false };
     for planned in plan(paths) {
-        let outcome = planned.and_then(|job| match analyse(&job, flags, &focus) {
+        let outcome = planned.and_then(|job| match analyse(&job, flags, &settings) {
             Ok(analysed) => Ok((job, analysed)),
             Err(refusal) => Err(Rejected { name: job.name, refusal }),
         });
@@ -59,25 +58,32 @@ pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Loaded> {
     Ok(loaded)
 }
 
-fn analyse(job: &Job, flags: &Flags, focus: &Focus) -> Result<Analysed> {
+fn analyse(job: &Job, flags: &Flags, settings: &Settings) -> Result<Analysed> {
     // indicatif draws only on a terminal.
-    let bar = if flags.shows_progress { ProgressBar::new(job.bytes()) } else { ProgressBar::hidden() };
-    let style =
-        ProgressStyle::with_template("{wide_bar} {binary_bytes} of {binary_total_bytes}, {binary_bytes_per_sec}");
+    let bar =
+        if flags.shows_progress { ProgressBar::new(job.bytes()) } else { ProgressBar::hidden() };
+    let style = ProgressStyle::with_template(
+        "{wide_bar} {binary_bytes} of {binary_total_bytes}, {binary_bytes_per_sec}",
+    );
     bar.set_style(style.map_err(Refusal::new)?);
     let trace = job.load(&flags.options, &mut |bytes| bar.inc(bytes));
     bar.finish_and_clear();
-    Analysed::new(trace?, focus.clone())
+    Analysed::new(trace?, settings.clone())
 }
 
 /// Neighbouring files are planned together, since they may be parts of one trace.
 pub fn plan(paths: &[PathBuf]) -> Vec<Planned> {
     let mut intake = Intake::default();
-    for group in paths.chunk_by(|left, right| !left.is_dir() && !right.is_dir() && left.parent() == right.parent()) {
+    for group in paths.chunk_by(|left, right| {
+        !left.is_dir() && !right.is_dir() && left.parent() == right.parent()
+    }) {
         let mut bundle = Bundle { name: None, sources: Vec::new(), damage: None };
         for path in group {
             if let Err(error) = add_path(&mut bundle, path) {
-                intake.traces.push(Err(Rejected { name: path.display().to_string(), refusal: error.into() }));
+                intake.traces.push(Err(Rejected {
+                    name: path.display().to_string(),
+                    refusal: error.into(),
+                }));
             }
         }
         intake.add(bundle, spool);
@@ -86,7 +92,9 @@ pub fn plan(paths: &[PathBuf]) -> Vec<Planned> {
 }
 
 fn add_path(bundle: &mut Bundle, path: &Path) -> io::Result<()> {
-    let spooled = |name: &str, stream: &mut dyn Read| spool(stream).map(|(file, len)| Source::new(name, file, len));
+    let spooled = |name: &str, stream: &mut dyn Read| {
+        spool(stream).map(|(file, len)| Source::new(name, file, len))
+    };
     if path == Path::new("-") {
         bundle.sources.push(spooled("stdin", &mut io::stdin().lock())?);
         return Ok(());
@@ -100,9 +108,13 @@ fn add_path(bundle: &mut Bundle, path: &Path) -> io::Result<()> {
         bundle.name = Some(name);
         for entry in walkdir::WalkDir::new(path) {
             let entry = entry?;
-            let Some(metadata) = entry.path().metadata().ok().filter(std::fs::Metadata::is_file) else { continue };
+            let Some(metadata) = entry.path().metadata().ok().filter(std::fs::Metadata::is_file)
+            else {
+                continue;
+            };
             let inside = entry.path().strip_prefix(path).unwrap_or(entry.path());
-            let name = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            let name =
+                inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
             bundle.sources.push(Source::new(&name, Rc::new(entry.into_path()), metadata.len()));
         }
     } else {

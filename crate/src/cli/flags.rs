@@ -1,7 +1,7 @@
 //! The flags that every subcommand shares, derived from the registry.
 
+use crate::base::options::{GENERAL, OptionSpec, Options};
 use crate::formats;
-use crate::options::{GENERAL, OptionSpec, Options};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 const NO_PROGRESS: &str = "no-progress";
@@ -13,7 +13,8 @@ pub struct Flags {
 
 /// Each option once, with the heading of the first format that has it.
 fn specs() -> Vec<(&'static str, &'static OptionSpec)> {
-    let mut specs: Vec<(&str, &OptionSpec)> = GENERAL.iter().map(|spec| ("Analysis", spec)).collect();
+    let mut specs: Vec<(&str, &OptionSpec)> =
+        GENERAL.iter().map(|spec| ("Analysis", spec)).collect();
     for format in formats::all() {
         for spec in format.options {
             if specs.iter().all(|(_, known)| known.key != spec.key) {
@@ -26,11 +27,20 @@ fn specs() -> Vec<(&'static str, &'static OptionSpec)> {
 
 impl clap::Args for Flags {
     fn augment_args(command: Command) -> Command {
-        let quiet = Arg::new(NO_PROGRESS).long(NO_PROGRESS).action(ArgAction::SetTrue).help("Show no progress bar");
+        let quiet = Arg::new(NO_PROGRESS)
+            .long(NO_PROGRESS)
+            .action(ArgAction::SetTrue)
+            .help("Show no progress bar");
         command.arg(quiet).args(specs().into_iter().map(|(heading, spec)| {
-            let flag = Arg::new(spec.key).long(spec.key).short(spec.short).help(spec.help).help_heading(heading);
+            let flag = Arg::new(spec.key)
+                .long(spec.key)
+                .short(spec.short)
+                .help(spec.help)
+                .help_heading(heading);
             match spec.value_name {
-                Some(name) => flag.value_name(name).action(ArgAction::Append).allow_negative_numbers(true),
+                Some(name) => {
+                    flag.value_name(name).action(ArgAction::Append).allow_negative_numbers(true)
+                }
                 None => flag.action(ArgAction::SetTrue),
             }
         }))

@@ -10,7 +10,7 @@ mod output;
 mod png;
 mod report;
 
-use crate::refusal::Result;
+use crate::base::Result;
 use clap::{Parser, Subcommand};
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -51,7 +51,7 @@ pub fn main() -> ExitCode {
 }
 
 fn complain(message: &dyn std::fmt::Display) {
-    eprintln!("highwater: {}", crate::report::text::printable(&message.to_string()));
+    eprintln!("highwater: {}", crate::export::text::printable(&message.to_string()));
 }
 
 /// A reader that has seen enough, such as `head`, is no error.

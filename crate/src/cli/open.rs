@@ -3,7 +3,7 @@
 use super::flags::Flags;
 use super::output::{Output, Viewer};
 use super::{REFUSED, complain, files, print};
-use crate::refusal::Result;
+use crate::base::Result;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -18,7 +18,8 @@ pub struct Arguments {
     flags: Flags,
 }
 
-/// The report stays in the temporary folder, readable by its owner alone, since the browser outlives the command.
+/// The report stays in the temporary folder, readable by its owner alone, since the browser
+/// outlives the command.
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let loaded = files::load(&arguments.paths, &arguments.flags)?;
     if !loaded.traces.is_empty() {
@@ -35,7 +36,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             Err(_) => open::that_detached(&path),
         };
         if let Err(error) = opened {
-            complain(&format_args!("no browser could be started ({error}). Open the file above in one"));
+            complain(&format_args!(
+                "no browser could be started ({error}). Open the file above in one"
+            ));
         }
     }
     Ok(if loaded.any_refused { ExitCode::from(REFUSED) } else { ExitCode::SUCCESS })

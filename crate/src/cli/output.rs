@@ -5,10 +5,10 @@ use super::files::Loaded;
 use super::flags::Flags;
 use super::png::rasterise;
 use crate::analysis::Analysed;
+use crate::base::{Refusal, Result};
 use crate::chart::{self, Caption, Scene, View};
-use crate::refusal::{Refusal, Result};
-use crate::report::document::document;
-use crate::report::{json, markdown, saved, text};
+use crate::export::document::document;
+use crate::export::{json, markdown, saved, text};
 use std::path::{Path, PathBuf};
 
 const VIEWER_NAME: &str = "highwater.html";
@@ -18,7 +18,8 @@ const MARKDOWN_LISTING_ROWS: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Viewer {
-    /// The viewer that makes an HTML report interactive [default: highwater.html beside this command]
+    /// The viewer that makes an HTML report interactive [default: highwater.html beside this
+    /// command]
     #[arg(long = "viewer", value_name = "FILE", env = "HIGHWATER_VIEWER")]
     path: Option<PathBuf>,
 }
@@ -67,7 +68,12 @@ impl<'a> Output<'a> {
             Some("html" | "htm") => Kind::Html,
             Some("md") => Kind::Markdown,
             Some("json") => Kind::Json,
-            _ => return Err(about(path, &"an output's name must end in .png, .svg, .html, .md or .json")),
+            _ => {
+                return Err(about(
+                    path,
+                    &"an output's name must end in .png, .svg, .html, .md or .json",
+                ));
+            }
         };
         Ok(Self { path, kind })
     }
@@ -76,8 +82,9 @@ impl<'a> Output<'a> {
     pub fn write(&self, loaded: &Loaded, flags: &Flags, viewer: Option<&Viewer>) -> Result<()> {
         let traces: Vec<&Analysed> = loaded.traces.iter().map(|(_, analysed)| analysed).collect();
         let as_markdown = |analysed: &&Analysed| {
-            let most_listed = if analysed.focus.all_rows { usize::MAX } else { MARKDOWN_LISTING_ROWS };
-            markdown::render(&document(analysed, analysed.focus.most_rows(), most_listed, None))
+            let max_listed =
+                if analysed.settings.all_rows { usize::MAX } else { MARKDOWN_LISTING_ROWS };
+            markdown::render(&document(analysed, analysed.settings.max_rows(), max_listed, None))
         };
         let content = match self.kind {
             Kind::Png => rasterise(&svg(&traces, PNG_SCALE))?,
@@ -93,8 +100,11 @@ impl<'a> Output<'a> {
                     link: flags.options.pairs(),
                 });
                 let mut page = Vec::new();
-                if !saved::write(&traces, &View::default(), interactive, &mut page)? && viewer.is_some() {
-                    let limit = crate::model::Unit::Bytes.format(saved::MOST_PACKED_BYTES as f64);
+                if !saved::write(&traces, &View::default(), interactive, &mut page)?
+                    && viewer.is_some()
+                {
+                    let limit = crate::base::Unit::Bytes
+                        .format(crate::load::saved::MAX_PACKED_BYTES as f64);
                     complain(&format_args!(
                         "the report is static, since the trace is over {limit} compressed. Drop the trace on {VIEWER_NAME}"
                     ));
@@ -107,25 +117,36 @@ impl<'a> Output<'a> {
 }
 
 pub fn json_text(loaded: &Loaded) -> String {
-    text::json(&json::report(loaded.traces.iter().map(|(_, analysed)| json::trace(analysed)).collect()))
+    text::json(&json::report(
+        loaded.traces.iter().map(|(_, analysed)| json::trace(analysed)).collect(),
+    ))
 }
 
 /// A panel that one trace lacks is left out, but a choice that leaves nothing is likely a mistake.
 pub fn check_metrics(loaded: &Loaded) {
     let view = View::default();
-    let scenes: Vec<Scene<'_>> =
-        loaded.traces.iter().map(|(_, analysed)| Scene::new(analysed, &view, PICTURE_WIDTH, 1.0)).collect();
-    if scenes.iter().all(|scene| !scene.analysed.focus.metrics.is_empty() && scene.open_panels().next().is_none()) {
-        let known: Vec<&str> = scenes.iter().flat_map(Scene::panels).map(|(panel, _)| panel.metric()).collect();
-        complain(&format_args!("--metric names no panel of this trace, which has: {}", known.join(", ")));
+    let scenes: Vec<Scene<'_>> = loaded
+        .traces
+        .iter()
+        .map(|(_, analysed)| Scene::new(analysed, &view, PICTURE_WIDTH, 1.0))
+        .collect();
+    if scenes.iter().all(|scene| {
+        !scene.analysed.settings.metrics.is_empty() && scene.open_panels().next().is_none()
+    }) {
+        let known: Vec<&str> =
+            scenes.iter().flat_map(Scene::panels).map(|(panel, _)| panel.metric()).collect();
+        complain(&format_args!(
+            "--metric names no panel of this trace, which has: {}",
+            known.join(", ")
+        ));
     }
 }
 
 fn svg(traces: &[&Analysed], scale: f64) -> String {
     let view = View::default();
-    let pictures = traces
-        .iter()
-        .map(|analysed| chart::picture(&Scene::new(analysed, &view, PICTURE_WIDTH, scale), Caption::Included));
+    let pictures = traces.iter().map(|analysed| {
+        chart::picture(&Scene::new(analysed, &view, PICTURE_WIDTH, scale), Caption::Included)
+    });
     let stacked = pictures.reduce(|mut upper, lower| {
         upper.append(lower);
         upper

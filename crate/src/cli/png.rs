@@ -1,6 +1,7 @@
-//! Turns an SVG picture into a PNG. The font is built in, so a bare CI image gives the same picture.
+//! Turns an SVG picture into a PNG. The font is built in, so a bare CI image gives the same
+//! picture.
 
-use crate::refusal::{Refusal, Result, refuse};
+use crate::base::{Refusal, Result, refuse};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
@@ -19,7 +20,10 @@ impl FontResolver for BuiltInFont {
     }
 
     fn load(&self, key: FontKey) -> Option<FontData> {
-        Some(FontData::new(if key == BOLD { dejavu::sans::bold() } else { dejavu::sans::regular() }, 0))
+        Some(FontData::new(
+            if key == BOLD { dejavu::sans::bold() } else { dejavu::sans::regular() },
+            0,
+        ))
     }
 }
 

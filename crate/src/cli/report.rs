@@ -3,9 +3,9 @@
 use super::flags::Flags;
 use super::output::{self, Viewer};
 use super::{REFUSED, files, print};
-use crate::refusal::Result;
-use crate::report::document::document;
-use crate::report::text;
+use crate::base::Result;
+use crate::export::document::document;
+use crate::export::text;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -36,11 +36,19 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if !loaded.traces.is_empty() {
         output::check_metrics(&loaded);
         let as_text = |(_, analysed): &(_, crate::analysis::Analysed)| {
-            text::render(&document(analysed, analysed.focus.most_rows(), usize::MAX, None))
+            text::render(&document(analysed, analysed.settings.max_rows(), usize::MAX, None))
         };
-        print(&if arguments.json { output::json_text(&loaded) } else { loaded.traces.iter().map(as_text).collect() })?;
+        print(&if arguments.json {
+            output::json_text(&loaded)
+        } else {
+            loaded.traces.iter().map(as_text).collect()
+        })?;
         for output in outputs {
-            output.write(&loaded, &arguments.flags, (!arguments.is_static).then_some(&arguments.viewer))?;
+            output.write(
+                &loaded,
+                &arguments.flags,
+                (!arguments.is_static).then_some(&arguments.viewer),
+            )?;
         }
     }
     Ok(if loaded.any_refused { ExitCode::from(REFUSED) } else { ExitCode::SUCCESS })

@@ -1,4 +1,5 @@
-//! The registry. A format is one module and one line here; docs/architecture.md says how to add one.
+//! The registry. A format is one module and one line here; docs/architecture.md says how to add
+//! one.
 
 mod chrome;
 mod gstreamer;
@@ -7,17 +8,25 @@ mod lttng;
 mod series_csv;
 mod uprofile;
 
-use crate::input::{Reader, Source, Splitter, lines_of};
-use crate::model::{Log, Trace};
-use crate::options::{OptionSpec, Options};
-use crate::refusal::Result;
+use crate::base::options::{OptionSpec, Options};
+use crate::base::{Log, Result};
+use crate::input::{Reader, Source};
+use crate::model::Trace;
+use crate::parse::{Splitter, lines_of};
 
 /// Every format, in the order in which people see them.
 pub fn all() -> impl Iterator<Item = &'static Format> {
-    [gstreamer::FORMATS, level_zero::FORMATS, uprofile::FORMATS, chrome::FORMATS, lttng::FORMATS, series_csv::FORMATS]
-        .into_iter()
-        .flatten()
-        .copied()
+    [
+        gstreamer::FORMATS,
+        level_zero::FORMATS,
+        uprofile::FORMATS,
+        chrome::FORMATS,
+        lttng::FORMATS,
+        series_csv::FORMATS,
+    ]
+    .into_iter()
+    .flatten()
+    .copied()
 }
 
 pub struct Format {
@@ -26,18 +35,22 @@ pub struct Format {
     pub name: &'static str,
     /// One sentence on how to record a trace, and the command or code for it.
     pub recording: (&'static str, &'static str),
-    /// A file or folder under `tests/fixtures/ID/` that the empty page offers, and a few words on what it shows.
+    /// A file or folder under `tests/fixtures/ID/` that the empty page offers, and a few words on
+    /// what it shows.
     pub example: (&'static str, &'static str),
     pub options: &'static [OptionSpec],
     /// The kinds of finding that it can give, besides growth.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "only `highwater check` reads it"))]
+    #[cfg_attr(
+        target_arch = "wasm32",
+        expect(dead_code, reason = "only `highwater check` reads it")
+    )]
     pub finds: &'static [&'static str],
     pub input: Input,
 }
 
 pub enum Input {
     Stream {
-        sign: Sign,
+        signature: Signature,
         open: fn(&Options) -> Result<Box<dyn Reader>>,
         parts: Option<Parts>,
     },
@@ -61,7 +74,7 @@ pub trait FolderReader {
 pub type Progress<'a> = &'a mut dyn FnMut(u64);
 
 /// How a stream is recognised from its head. They are tried in this order.
-pub enum Sign {
+pub enum Signature {
     /// By how it starts.
     Start(fn(head: &[u8]) -> bool),
     /// By a line of its layout. The format with the earliest such line wins.
@@ -83,14 +96,16 @@ pub fn by_id(id: &str) -> Option<&'static Format> {
 }
 
 pub fn recognise(head: &[u8]) -> Option<&'static Format> {
-    let first_where = |fits: &mut dyn FnMut(&Sign) -> bool| {
-        all().find(|format| matches!(&format.input, Input::Stream { sign, .. } if fits(sign)))
+    let first_where = |fits: &mut dyn FnMut(&Signature) -> bool| {
+        all().find(
+            |format| matches!(&format.input, Input::Stream { signature, .. } if fits(signature)),
+        )
     };
     let mut splitter = Splitter::default();
-    first_where(&mut |sign| matches!(sign, Sign::Start(fits) if fits(head)))
+    first_where(&mut |signature| matches!(signature, Signature::Start(fits) if fits(head)))
         .or_else(|| {
             lines_of(head)
-                .find_map(|line| first_where(&mut |sign| matches!(sign, Sign::Line(fits) if fits(line, &mut splitter))))
+                .find_map(|line| first_where(&mut |signature| matches!(signature, Signature::Line(fits) if fits(line, &mut splitter))))
         })
-        .or_else(|| first_where(&mut |sign| matches!(sign, Sign::LastResort(fits) if fits(head))))
+        .or_else(|| first_where(&mut |signature| matches!(signature, Signature::LastResort(fits) if fits(head))))
 }

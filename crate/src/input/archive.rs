@@ -1,9 +1,9 @@
-//! Opens zip, tar and tar.gz files. Stored entries stay where they are; compressed ones are inflated into a spool.
+//! Opens zip, tar and tar.gz files. Stored entries stay where they are; compressed ones are
+//! inflated into a spool.
 
 use super::unpack::GZIP_MAGIC;
 use super::{Bundle, Source, Spool};
-use crate::limits;
-use crate::refusal::Result;
+use crate::base::{Result, limits};
 use flate2::bufread::MultiGzDecoder;
 use rustc_hash::FxHashMap;
 use std::io::{self, BufReader, Read};
@@ -13,13 +13,13 @@ use zip::{CompressionMethod, ZipArchive};
 const READ_BYTES: usize = 1 << 20;
 
 /// What has come out of an archive, and out of those inside it. The limits are on these sums.
-pub struct Yield {
+pub struct ExpansionBudget {
     archive_bytes: u64,
     unpacked_bytes: u64,
     entries: usize,
 }
 
-impl Yield {
+impl ExpansionBudget {
     pub fn of(archive: &Source) -> Self {
         Self { archive_bytes: archive.len, unpacked_bytes: 0, entries: 0 }
     }
@@ -28,7 +28,12 @@ impl Yield {
     pub fn add(&mut self, entries: usize, bytes: u64) -> Result<()> {
         self.entries = self.entries.saturating_add(entries);
         self.unpacked_bytes = self.unpacked_bytes.saturating_add(bytes);
-        limits::check_count(self.entries, limits::ARCHIVE_ENTRIES, "entries", "Pack the trace alone")?;
+        limits::check_count(
+            self.entries,
+            limits::ARCHIVE_ENTRIES,
+            "entries",
+            "Pack the trace alone",
+        )?;
         limits::check_expansion(self.archive_bytes, self.unpacked_bytes)
     }
 }
@@ -42,20 +47,29 @@ pub fn is_archive(head: &[u8]) -> bool {
 }
 
 /// The files in `archive`, whose `head` shows that it is one.
-pub fn unpack_archive(archive: &Source, head: &[u8], spool: Spool, yielded: &mut Yield) -> Result<Bundle> {
-    let mut unpacking = Unpacking { spool, yielded, files: Vec::new(), damage: None };
+pub fn unpack_archive(
+    archive: &Source,
+    head: &[u8],
+    spool: Spool,
+    budget: &mut ExpansionBudget,
+) -> Result<Bundle> {
+    let mut unpacking = Unpacking { spool, budget, files: Vec::new(), damage: None };
     let plain = unpacking.gunzip(archive)?;
     if is_zip(head) {
         unpacking.unzip(&plain)?
     } else {
         unpacking.untar(&plain)?
     }
-    Ok(Bundle { name: Some(archive.name.clone()), sources: unpacking.files, damage: unpacking.damage })
+    Ok(Bundle {
+        name: Some(archive.name.clone()),
+        sources: unpacking.files,
+        damage: unpacking.damage,
+    })
 }
 
 struct Unpacking<'a> {
     spool: Spool,
-    yielded: &'a mut Yield,
+    budget: &'a mut ExpansionBudget,
     files: Vec<Source>,
     damage: Option<String>,
 }
@@ -67,7 +81,10 @@ impl Unpacking<'_> {
         if magic != GZIP_MAGIC {
             return Ok(archive.clone());
         }
-        self.inflate(&archive.name, &mut MultiGzDecoder::new(BufReader::with_capacity(READ_BYTES, archive.reader())))
+        self.inflate(
+            &archive.name,
+            &mut MultiGzDecoder::new(BufReader::with_capacity(READ_BYTES, archive.reader())),
+        )
     }
 
     fn unzip(&mut self, archive: &Source) -> Result<()> {
@@ -79,10 +96,11 @@ impl Unpacking<'_> {
                 return Ok(());
             }
         };
-        self.yielded.add(zip.len(), 0)?;
+        self.budget.add(zip.len(), 0)?;
         for index in 0..zip.len() {
             if let Err(error) = self.unzip_entry(archive, &mut zip, index)? {
-                self.damage = Some(format!("file {} of the zip cannot be read ({error})", index + 1));
+                self.damage =
+                    Some(format!("file {} of the zip cannot be read ({error})", index + 1));
             }
         }
         Ok(())
@@ -92,7 +110,7 @@ impl Unpacking<'_> {
     fn unzip_from_start(&mut self, archive: &Source) -> Result<()> {
         let mut stream = BufReader::with_capacity(1 << 16, archive.reader());
         while let Ok(Some(mut entry)) = read_zipfile_from_stream(&mut stream) {
-            self.yielded.add(1, 0)?;
+            self.budget.add(1, 0)?;
             if entry.is_file() {
                 let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
                 let file = self.inflate(&name, &mut entry)?;
@@ -119,7 +137,7 @@ impl Unpacking<'_> {
             Some(start) if entry.compression() == CompressionMethod::Stored => {
                 // Entries may overlap, so stored ones can add up to a bomb too.
                 let file = archive.slice(&name, start, entry.size());
-                self.yielded.add(0, file.len)?;
+                self.budget.add(0, file.len)?;
                 self.add(file);
             }
             _ => {
@@ -133,7 +151,7 @@ impl Unpacking<'_> {
     fn untar(&mut self, plain: &Source) -> Result<()> {
         let (mut tar, mut stored) = (tar::Archive::new(plain.reader()), FxHashMap::default());
         for (index, entry) in tar.entries_with_seek()?.enumerate() {
-            self.yielded.add(1, 0)?;
+            self.budget.add(1, 0)?;
             match entry {
                 Ok(entry) if entry.header().entry_type().is_file() => {
                     let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
@@ -145,21 +163,26 @@ impl Unpacking<'_> {
                     self.add(file);
                 }
                 Ok(entry) if entry.header().entry_type().is_hard_link() => {
-                    let target = tidy_path(&String::from_utf8_lossy(&entry.link_name_bytes().unwrap_or_default()));
+                    let target = tidy_path(&String::from_utf8_lossy(
+                        &entry.link_name_bytes().unwrap_or_default(),
+                    ));
                     let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
                     if let Some(file) = stored.get(&target).cloned() {
-                        self.yielded.add(0, file.len)?;
+                        self.budget.add(0, file.len)?;
                         self.add(Source { name, ..file });
                     }
                 }
                 Ok(entry) if entry.header().entry_type().is_gnu_sparse() => {
                     let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-                    self.damage =
-                        Some(format!("{name} is left out, since tar stored it as a sparse file. Unpack it first"));
+                    self.damage = Some(format!(
+                        "{name} is left out, since tar stored it as a sparse file. Unpack it first"
+                    ));
                 }
                 Ok(_) => {}
                 Err(error) => {
-                    self.damage.get_or_insert(format!("the archive is damaged after {index} entries ({error})"));
+                    self.damage.get_or_insert(format!(
+                        "the archive is damaged after {index} entries ({error})"
+                    ));
                     break;
                 }
             }
@@ -169,7 +192,8 @@ impl Unpacking<'_> {
 
     fn inflate(&mut self, name: &str, stream: &mut dyn Read) -> Result<Source> {
         let spool = self.spool;
-        let (storage, len) = spool(&mut Inflating { stream, name, unpacking: self, has_ended: false })?;
+        let (storage, len) =
+            spool(&mut Inflating { stream, name, unpacking: self, has_ended: false })?;
         Ok(Source::new(name, storage, len))
     }
 
@@ -196,11 +220,12 @@ impl Read for Inflating<'_, '_> {
             return Ok(0);
         }
         let count = self.stream.read(buffer).unwrap_or_else(|error| {
-            self.unpacking.damage = Some(format!("{} is cut off or damaged in the archive ({error})", self.name));
+            self.unpacking.damage =
+                Some(format!("{} is cut off or damaged in the archive ({error})", self.name));
             self.has_ended = true;
             0
         });
-        self.unpacking.yielded.add(0, count as u64).map_err(io::Error::other)?;
+        self.unpacking.budget.add(0, count as u64).map_err(io::Error::other)?;
         Ok(count)
     }
 }

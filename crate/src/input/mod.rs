@@ -1,25 +1,20 @@
-//! Files, folders and archives become named byte streams, then lines and cells. Nothing here knows a format.
+//! Files, folders and archives become named byte streams. Nothing here knows a format.
 
 mod archive;
-mod cells;
-mod lines;
-mod scanner;
 mod source;
 mod unpack;
 
-pub use archive::{Yield, is_archive, unpack_archive};
-pub use cells::{BadRow, Cells, Splitter, scaled};
-pub use lines::{IsRecord, LineFault, LineFormat, LineReader, lines_of};
-pub use scanner::Scanner;
+pub use archive::{ExpansionBudget, is_archive, unpack_archive};
 pub use source::{Bundle, Source, Spool, Storage};
 pub use unpack::{Unpacker, read_head};
 
-use crate::model::{Log, Trace};
-use crate::refusal::Result;
+use crate::base::{Log, Result};
+use crate::model::Trace;
 
 /// Reads a format that is one stream of bytes, or several in turn.
 pub trait Reader {
-    /// Chunks may be cut anywhere. They are inflated, UTF-16 has become UTF-8, and a byte order mark is gone.
+    /// Chunks may be cut anywhere. They are inflated, UTF-16 has become UTF-8, and a byte order
+    /// mark is gone.
     fn feed(&mut self, bytes: &[u8], log: &mut Log) -> Result<()>;
     /// Called after each file's last chunk.
     fn end_source(&mut self, log: &mut Log) -> Result<()>;

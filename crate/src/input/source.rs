@@ -41,10 +41,14 @@ impl Source {
     /// A part of this source, clipped to its end.
     pub fn slice(&self, name: &str, offset: u64, len: u64) -> Self {
         let offset = offset.min(self.len);
-        Self { start: self.start + offset, ..Self::new(name, self.storage.clone(), len.min(self.len - offset)) }
+        Self {
+            start: self.start + offset,
+            ..Self::new(name, self.storage.clone(), len.min(self.len - offset))
+        }
     }
 
-    /// Fills `buffer` unless the source ends first. In a browser each call is slow: read a megabyte or more.
+    /// Fills `buffer` unless the source ends first. In a browser each call is slow: read a megabyte
+    /// or more.
     pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.len.saturating_sub(offset).min(buffer.len() as u64) as usize;
         if count > 0 {

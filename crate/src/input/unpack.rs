@@ -1,8 +1,7 @@
 //! Takes gzip and a text encoding off a stream that arrives in chunks.
 
 use super::Source;
-use crate::limits;
-use crate::refusal::Result;
+use crate::base::{Result, limits};
 use flate2::write::MultiGzDecoder;
 use std::io::Write;
 
@@ -30,7 +29,8 @@ impl Opening {
 /// Makes a code unit of two bytes, in one byte order.
 type Utf16Order = fn([u8; 2]) -> u16;
 
-/// A decoder for every encoding would take a tenth of the page's size budget, so this knows UTF-16 alone.
+/// A decoder for every encoding would take a tenth of the page's size budget, so this knows UTF-16
+/// alone.
 #[derive(Default)]
 struct Text {
     opening: Opening,
@@ -101,7 +101,8 @@ impl Unpacker {
         if !self.opening.is_past {
             self.open(&[], true, sink)?;
         }
-        let is_whole = self.gzip.as_mut().is_none_or(|gzip| gzip.try_finish().is_ok()) && !self.is_broken;
+        let is_whole =
+            self.gzip.as_mut().is_none_or(|gzip| gzip.try_finish().is_ok()) && !self.is_broken;
         self.text.feed(self.gzip.as_ref().map_or(&[], |gzip| gzip.get_ref()), true, sink)?;
         Ok(is_whole)
     }

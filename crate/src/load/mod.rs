@@ -1,15 +1,18 @@
-//! From files to traces: [`plan`] sorts bundles into jobs, and a [`Loader`] or [`Job::load`] reads one.
+//! From files to traces: [`plan`] sorts bundles into jobs, and a [`Loader`] or [`Job::load`] reads
+//! one.
 
+mod intake;
 mod plan;
+pub mod saved;
 
+pub use intake::Intake;
 pub use plan::{Planned, Rejected, plan};
 
+use crate::base::options::Options;
+use crate::base::{Log, Position, Result, limits, refuse};
 use crate::formats::{FolderReader, Format, Input, Progress};
 use crate::input::{Reader, Source, Unpacker};
-use crate::limits;
-use crate::model::{Log, Place, Trace};
-use crate::options::Options;
-use crate::refusal::{Result, refuse};
+use crate::model::Trace;
 
 /// Small enough to stay in the processor's cache between the read and the parse.
 const CHUNK_BYTES: usize = 256 << 10;
@@ -53,7 +56,7 @@ impl Job {
         let mut log = Log::default();
         if let Some(damage) = &self.damage {
             log.is_cut = true;
-            log.warn("archive", Place::Trace, damage);
+            log.warn("archive", Position::Trace, damage);
         }
         log
     }
@@ -102,15 +105,25 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(job: Job, options: &Options) -> Result<Self> {
-        let Input::Stream { open, .. } = job.format.input else { refuse!("a folder cannot be read as a stream") };
+        let Input::Stream { open, .. } = job.format.input else {
+            refuse!("a folder cannot be read as a stream")
+        };
         let (reader, log) = (open(options)?, job.new_log());
-        let mut loader = Self { job, reader, unpacker: Unpacker::default(), log, sources_ended: 0, source_bytes: 0 };
+        let mut loader = Self {
+            job,
+            reader,
+            unpacker: Unpacker::default(),
+            log,
+            sources_ended: 0,
+            source_bytes: 0,
+        };
         loader.name_source();
         Ok(loader)
     }
 
     fn name_source(&mut self) {
-        let source = self.job.sources.get(self.sources_ended).filter(|_| self.job.sources.len() > 1);
+        let source =
+            self.job.sources.get(self.sources_ended).filter(|_| self.job.sources.len() > 1);
         self.log.file = source.map(|source| source.name.clone());
     }
 
@@ -123,12 +136,16 @@ impl Loader {
     }
 
     pub fn end_source(&mut self) -> Result<()> {
-        let is_whole =
-            std::mem::take(&mut self.unpacker).finish(&mut |bytes| self.reader.feed(bytes, &mut self.log))?;
-        let place = Place::Byte(std::mem::take(&mut self.source_bytes));
+        let is_whole = std::mem::take(&mut self.unpacker)
+            .finish(&mut |bytes| self.reader.feed(bytes, &mut self.log))?;
+        let place = Position::Byte(std::mem::take(&mut self.source_bytes));
         if !is_whole {
             self.log.is_cut = true;
-            self.log.warn("gzip", place, "the gzip stream is cut off or damaged; all that could be inflated was read");
+            self.log.warn(
+                "gzip",
+                place,
+                "the gzip stream is cut off or damaged; all that could be inflated was read",
+            );
         }
         self.reader.end_source(&mut self.log)?;
         self.sources_ended += 1;

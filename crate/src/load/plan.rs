@@ -1,11 +1,9 @@
 //! Finds the traces among files, folders and archives.
 
 use super::Job;
+use crate::base::{Refusal, Result, limits, refuse, sorted_by};
 use crate::formats::{self, Input};
-use crate::input::{Bundle, Source, Spool, Yield, is_archive, read_head, unpack_archive};
-use crate::limits;
-use crate::model::sorted_by;
-use crate::refusal::{Refusal, Result, refuse};
+use crate::input::{Bundle, ExpansionBudget, Source, Spool, is_archive, read_head, unpack_archive};
 
 /// A file that gives no trace.
 #[derive(Debug)]
@@ -18,7 +16,7 @@ pub type Planned = std::result::Result<Job, Rejected>;
 
 /// Files in a folder or archive that are no traces are passed over, unless it holds nothing else.
 pub fn plan(bundle: Bundle, spool: Spool) -> Vec<Planned> {
-    let found = Search { spool, depth: 0, yielded: None }.bundle(bundle);
+    let found = Search { spool, depth: 0, budget: None }.bundle(bundle);
     found.into_iter().map(Found::into_planned).collect()
 }
 
@@ -52,22 +50,24 @@ struct Search<'a> {
     spool: Spool,
     /// How many archives lie around the files.
     depth: usize,
-    yielded: Option<&'a mut Yield>,
+    budget: Option<&'a mut ExpansionBudget>,
 }
 
 impl Search<'_> {
     fn bundle(&mut self, mut bundle: Bundle) -> Vec<Found> {
         if bundle.name.is_some() {
-            let is_hidden = |part: &str| part.starts_with('.') && part != ".." || part == "__MACOSX";
+            let is_hidden =
+                |part: &str| part.starts_with('.') && part != ".." || part == "__MACOSX";
             bundle.sources.retain(|source| !source.name.split('/').any(is_hidden));
             bundle.sources.sort_by(|left, right| left.name.cmp(&right.name));
         }
         let mut claimed = claim_folders(&mut bundle);
         let (mut found, mut parts) = (Vec::new(), Vec::new());
         for (place, source) in bundle.sources.iter().enumerate() {
-            let inside = self
-                .file(source, place, &bundle.damage, &mut parts)
-                .unwrap_or_else(|refusal| vec![Found::Unreadable(Rejected { name: source.name.clone(), refusal })]);
+            let inside =
+                self.file(source, place, &bundle.damage, &mut parts).unwrap_or_else(|refusal| {
+                    vec![Found::Unreadable(Rejected { name: source.name.clone(), refusal })]
+                });
             found.extend(inside.into_iter().map(|each| (place, each)));
             if self.charge(0).is_err() {
                 break;
@@ -81,7 +81,7 @@ impl Search<'_> {
     }
 
     fn charge(&mut self, bytes: usize) -> Result<()> {
-        self.yielded.as_mut().map_or(Ok(()), |yielded| yielded.add(0, bytes as u64))
+        self.budget.as_mut().map_or(Ok(()), |budget| budget.add(0, bytes as u64))
     }
 
     fn file(
@@ -113,17 +113,24 @@ impl Search<'_> {
         Ok(vec![Found::Trace(job)])
     }
 
-    fn archive(&mut self, source: &Source, head: &[u8], outer_damage: &Option<String>) -> Result<Vec<Found>> {
+    fn archive(
+        &mut self,
+        source: &Source,
+        head: &[u8],
+        outer_damage: &Option<String>,
+    ) -> Result<Vec<Found>> {
         let Self { spool, depth, .. } = *self;
         if depth == limits::ARCHIVE_NESTING {
-            refuse!("it is an archive inside {depth} others, which is past the limit. Unpack it first");
+            refuse!(
+                "it is an archive inside {depth} others, which is past the limit. Unpack it first"
+            );
         }
-        let mut own = Yield::of(source);
-        let yielded = self.yielded.as_deref_mut().unwrap_or(&mut own);
-        let mut bundle = unpack_archive(source, head, spool, yielded)?;
+        let mut own = ExpansionBudget::of(source);
+        let budget = self.budget.as_deref_mut().unwrap_or(&mut own);
+        let mut bundle = unpack_archive(source, head, spool, budget)?;
         bundle.damage = bundle.damage.or_else(|| outer_damage.clone());
-        let found = Search { spool, depth: depth + 1, yielded: Some(yielded) }.bundle(bundle);
-        yielded.add(0, 0).map(|()| found)
+        let found = Search { spool, depth: depth + 1, budget: Some(budget) }.bundle(bundle);
+        budget.add(0, 0).map(|()| found)
     }
 }
 
@@ -137,10 +144,18 @@ fn without_strays(bundle: Bundle, mut found: Vec<Found>) -> Vec<Found> {
     if let Some(damage) = bundle.damage {
         return vec![Found::Unreadable(Rejected { name, refusal: Refusal::new(damage) })];
     }
-    let is_workbook = bundle.sources.iter().any(|source| matches!(&*source.name, "xl/workbook.xml" | "content.xml"));
+    let is_workbook = bundle
+        .sources
+        .iter()
+        .any(|source| matches!(&*source.name, "xl/workbook.xml" | "content.xml"));
     let cause = match found.first() {
-        _ if is_workbook => "it is a spreadsheet's workbook. Open the original trace, or save the sheet as CSV".into(),
-        Some(Found::Stray(first)) => format!("it holds no trace. {}: {}", first.name, first.refusal),
+        _ if is_workbook => {
+            "it is a spreadsheet's workbook. Open the original trace, or save the sheet as CSV"
+                .into()
+        }
+        Some(Found::Stray(first)) => {
+            format!("it holds no trace. {}: {}", first.name, first.refusal)
+        }
         _ => "it is empty".to_owned(),
     };
     vec![Found::Stray(Rejected { name, refusal: Refusal::new(cause) })]
@@ -150,10 +165,13 @@ fn claim_folders(bundle: &mut Bundle) -> Vec<Found> {
     let mut found = Vec::new();
     for format in formats::all() {
         let Input::Folder { claim, .. } = format.input else { continue };
-        let claimed: std::collections::BTreeSet<usize> = claim(&bundle.sources).into_iter().collect();
+        let claimed: std::collections::BTreeSet<usize> =
+            claim(&bundle.sources).into_iter().collect();
         let mut indexes = 0..;
-        let (sources, rest): (Vec<Source>, _) =
-            bundle.sources.drain(..).partition(|_| indexes.next().is_some_and(|index| claimed.contains(&index)));
+        let (sources, rest): (Vec<Source>, _) = bundle
+            .sources
+            .drain(..)
+            .partition(|_| indexes.next().is_some_and(|index| claimed.contains(&index)));
         bundle.sources = rest;
         if let Some(first) = sources.first() {
             let name = bundle.name.clone().unwrap_or_else(|| first.name.clone());
@@ -164,12 +182,15 @@ fn claim_folders(bundle: &mut Bundle) -> Vec<Found> {
 }
 
 fn join_parts(mut parts: Vec<Part>) -> impl Iterator<Item = (usize, Found)> {
-    parts.sort_by(|left, right| (&left.trace_name, left.order).cmp(&(&right.trace_name, right.order)));
+    parts.sort_by(|left, right| {
+        (&left.trace_name, left.order).cmp(&(&right.trace_name, right.order))
+    });
     let mut joined: Vec<Part> = Vec::new();
     for part in parts {
         // The same file name twice is two runs, from two folders.
         let is_continued = |first: &&mut Part| {
-            first.trace_name == part.trace_name && first.job.sources.iter().all(|source| source.name != part.job.name)
+            first.trace_name == part.trace_name
+                && first.job.sources.iter().all(|source| source.name != part.job.name)
         };
         match joined.last_mut().filter(is_continued) {
             Some(first) => {
@@ -190,20 +211,29 @@ fn why_sealed(source: &Source, head: &[u8]) -> Option<&'static str> {
         [0x28, 0xb5, 0x2f, 0xfd, ..]
         | [0xfd, b'7', b'z', b'X', b'Z', ..]
         | [b'B', b'Z', b'h', ..]
-        | [b'7', b'z', 0xbc, ..] => "it is compressed with something other than gzip or zip. Unpack it first",
+        | [b'7', b'z', 0xbc, ..] => {
+            "it is compressed with something other than gzip or zip. Unpack it first"
+        }
         _ => return None,
     })
 }
 
 fn why_unknown(head: &[u8]) -> Refusal {
     let cause = match head {
-        blank if blank.trim_ascii().is_empty() => "the file is empty. A tracer leaves it so when the run had no events",
+        blank if blank.trim_ascii().is_empty() => {
+            "the file is empty. A tracer leaves it so when the run had no events"
+        }
         [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
             "it looks like UTF-16 with no byte order mark. Save it as UTF-8"
         }
-        long if long.len() == limits::HEAD_BYTES => "the content of its first MiB fits no known trace format",
+        long if long.len() == limits::HEAD_BYTES => {
+            "the content of its first MiB fits no known trace format"
+        }
         _ => "its content fits no known trace format",
     };
     let names: Vec<&str> = formats::all().map(|format| format.name).collect();
-    Refusal::new(format_args!("{cause}. Highwater reads: {}; also inside gzip, zip and tar", names.join("; ")))
+    Refusal::new(format_args!(
+        "{cause}. Highwater reads: {}; also inside gzip, zip and tar",
+        names.join("; ")
+    ))
 }

@@ -1,4 +1,5 @@
-use super::{BlockGroup, TimeRange, Unit, counted};
+use super::BlockGroup;
+use crate::base::{TimeRange, Unit, counted};
 use serde::Serialize;
 
 /// The kinds that several formats give. Reports carry them, so they are fixed.
@@ -38,7 +39,8 @@ pub struct Finding {
     /// The id of a table with the details.
     #[serde(skip)]
     pub table: Option<&'static str>,
-    /// Where it answers the user's question by itself, without being a warning: whether that is good news.
+    /// Where it answers the user's question by itself, without being a warning: whether that is
+    /// good news.
     #[serde(skip)]
     pub is_good_answer: Option<bool>,
 }
@@ -61,33 +63,45 @@ impl Finding {
         }
     }
 
-    /// Paired allocations that outlive the trace. `what` is the sentence's subject, and `count` its number.
-    /// Any `doubt`, such as "the file is cut off", means that live is not leaked.
+    /// Paired allocations that outlive the trace. `what` is the sentence's subject, and `count` its
+    /// number. Any `doubt`, such as "the file is cut off", means that live is not leaked.
     pub fn still_live(what: &str, count: i64, doubt: Option<&str>) -> Self {
         let verb = if count == 1 { "was" } else { "were" };
         match doubt {
             None => Self::new(UNFREED, Severity::Warning, format!("{what} {verb} never freed.")),
             Some(doubt) => {
-                let message = format!("{what} {verb} still live at the end. That need not be a leak: {doubt}.");
+                let message = format!(
+                    "{what} {verb} still live at the end. That need not be a leak: {doubt}."
+                );
                 Self::new(LIVE_AT_END, Severity::Info, message)
             }
         }
     }
 
-    /// As [`Finding::still_live`], for one owner's blocks by size. `blocks` words their number: "35 fd blocks".
+    /// As [`Finding::still_live`], for one owner's blocks by size. `blocks` words their number: "35
+    /// fd blocks".
     pub fn of_blocks(
         sizes: &[((u32, i64), BlockGroup)],
         blocks: &dyn Fn(i64) -> String,
         doubt: Option<&str>,
     ) -> Option<Self> {
         let &((_, size), largest) = sizes.iter().rev().max_by_key(|(_, group)| group.bytes)?;
-        let (count, bytes) = sizes.iter().fold((0, 0), |sums, (_, group)| (sums.0 + group.count, sums.1 + group.bytes));
-        let [size, total, part] = [size, bytes, largest.bytes].map(|bytes| Unit::Bytes.format(bytes as f64));
+        let (count, bytes) = sizes
+            .iter()
+            .fold((0, 0), |sums, (_, group)| (sums.0 + group.count, sums.1 + group.bytes));
+        let [size, total, part] =
+            [size, bytes, largest.bytes].map(|bytes| Unit::Bytes.format(bytes as f64));
         let finding = match (sizes.len(), count) {
             (1, 1) => Self::still_live(&format!("{} of {size}", blocks(count)), count, doubt),
-            (1, _) => Self::still_live(&format!("{} of {size}, {total},", blocks(count)), count, doubt),
-            _ => Self::still_live(&format!("{}, {total},", blocks(count)), count, doubt)
-                .adding(&format!("The largest part, {part}, is {} of {size}.", counted(largest.count, "block"))),
+            (1, _) => {
+                Self::still_live(&format!("{} of {size}, {total},", blocks(count)), count, doubt)
+            }
+            _ => Self::still_live(&format!("{}, {total},", blocks(count)), count, doubt).adding(
+                &format!(
+                    "The largest part, {part}, is {} of {size}.",
+                    counted(largest.count, "block")
+                ),
+            ),
         };
         Some(Self { bytes, ..finding })
     }

@@ -3,8 +3,9 @@
 mod holdings;
 mod replay;
 
-use super::{Column, Events, Points, SortedRows, TimeRange, Unit};
-use crate::refusal::Result;
+use super::Events;
+use crate::base::{Result, TimeRange, Unit};
+use crate::store::{Column, Points, SortedRows};
 use replay::Replay;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -46,7 +47,8 @@ pub enum Pairing {
     ByOwnerThenAny,
 }
 
-/// Takes events in any order, on the file's own clock. Owners and sites are small numbers of the format's choosing.
+/// Takes events in any order, on the file's own clock. Owners and sites are small numbers of the
+/// format's choosing.
 #[derive(Default)]
 pub struct LedgerBuilder {
     rows: SortedRows<4>,
@@ -54,7 +56,15 @@ pub struct LedgerBuilder {
 
 impl LedgerBuilder {
     #[inline(always)]
-    pub fn record(&mut self, time: i64, is_alloc: bool, pointer: u64, size: i64, owner: u32, site: u32) {
+    pub fn record(
+        &mut self,
+        time: i64,
+        is_alloc: bool,
+        pointer: u64,
+        size: i64,
+        owner: u32,
+        site: u32,
+    ) {
         self.rows.push([time, pointer as i64, size, Tag::new(is_alloc, owner, site).0]);
     }
 
@@ -63,7 +73,13 @@ impl LedgerBuilder {
     }
 
     /// `owners` names each owner, and `owner_noun` says what they are: "Type".
-    pub fn finish(self, origin: i64, pairing: Pairing, owner_noun: &'static str, owners: &[Rc<str>]) -> Result<Ledger> {
+    pub fn finish(
+        self,
+        origin: i64,
+        pairing: Pairing,
+        owner_noun: &'static str,
+        owners: &[Rc<str>],
+    ) -> Result<Ledger> {
         let columns = self.rows.finish(origin);
         let mut replay = Replay::new(pairing, columns[0].len());
         owners.iter().for_each(|_| replay.add_owner(None));
@@ -78,7 +94,8 @@ impl LedgerBuilder {
     }
 }
 
-/// As [`LedgerBuilder`], for events that come in order from time zero. It pairs them as they come, which is quicker.
+/// As [`LedgerBuilder`], for events that come in order from time zero. It pairs them as they come,
+/// which is quicker.
 pub struct OrderedLedgerBuilder {
     batch: Box<[[i64; BATCH]; 4]>,
     waiting: usize,
@@ -109,7 +126,15 @@ impl OrderedLedgerBuilder {
     }
 
     #[inline(always)]
-    pub fn record(&mut self, time: i64, is_alloc: bool, pointer: u64, size: i64, owner: u32, site: u32) -> Result<()> {
+    pub fn record(
+        &mut self,
+        time: i64,
+        is_alloc: bool,
+        pointer: u64,
+        size: i64,
+        owner: u32,
+        site: u32,
+    ) -> Result<()> {
         let ([times, pointers, sizes, tags], at) = (&mut *self.batch, self.waiting % BATCH);
         (times[at], pointers[at], sizes[at], tags[at]) =
             (time, pointer as i64, size, Tag::new(is_alloc, owner, site).0);
@@ -177,8 +202,12 @@ impl BlockGroup {
     ) -> Vec<(K, Self)> {
         let mut groups = FxHashMap::<K, Self>::default();
         for block in blocks {
-            let group =
-                groups.entry(key(&block)).or_insert(Self { count: 0, bytes: 0, first_born: block.born, last_born: 0 });
+            let group = groups.entry(key(&block)).or_insert(Self {
+                count: 0,
+                bytes: 0,
+                first_born: block.born,
+                last_born: 0,
+            });
             group.count += 1;
             group.bytes += block.size;
             group.last_born = block.born;
@@ -199,7 +228,8 @@ pub struct Ledger {
     pointers: Column,
     sizes: Column,
     tags: Column,
-    /// For an allocation, the event that ended it. For a free, its allocation, or itself if it had none.
+    /// For an allocation, the event that ended it. For a free, its allocation, or itself if it had
+    /// none.
     partners: Vec<u32>,
 }
 
@@ -212,11 +242,14 @@ impl Ledger {
         self.total.bytes.indexes(range)
     }
 
-    /// The blocks that the events in `born` allocated and that the first `after` events did not free.
+    /// The blocks that the events in `born` allocated and that the first `after` events did not
+    /// free.
     pub fn survivors(&self, born: Range<usize>, after: usize) -> impl Iterator<Item = Block> + '_ {
         let born = born.start.min(after)..born.end.min(after);
         let partners = self.partners[born.clone()].iter().zip(born);
-        partners.filter(move |(partner, _)| **partner as usize >= after).map(|(_, event)| self.block(event))
+        partners
+            .filter(move |(partner, _)| **partner as usize >= after)
+            .map(|(_, event)| self.block(event))
     }
 
     pub fn live_at_end(&self) -> impl Iterator<Item = Block> + '_ {
@@ -226,7 +259,8 @@ impl Ledger {
     #[inline]
     fn block(&self, event: usize) -> Block {
         let tag = Tag(self.tags.get(event));
-        let (born, pointer, size) = (self.times.get(event), self.pointers.get(event) as u64, self.sizes.get(event));
+        let (born, pointer, size) =
+            (self.times.get(event), self.pointers.get(event) as u64, self.sizes.get(event));
         Block { born, pointer, size, owner: tag.owner(), site: tag.site() }
     }
 }
@@ -246,7 +280,8 @@ impl Events for Ledger {
             _ if partner < event => ("free", format!("lived {}", life())),
             _ => ("free", "no matching alloc".to_owned()),
         };
-        let (size, owner) = (Unit::Bytes.format_exact(block.size), &self.accounts[block.owner as usize].name);
+        let (size, owner) =
+            (Unit::Bytes.format_exact(block.size), &self.accounts[block.owner as usize].name);
         format!("{operation} {:#x}, {size}, {owner}, {fate}", block.pointer)
     }
 }

@@ -1,6 +1,7 @@
 //! What is drawn: panels of series, or of lanes of spans.
 
-use super::{Column, Points, Unit};
+use crate::base::Unit;
+use crate::store::{Column, Points};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -60,11 +61,12 @@ pub struct Series {
     pub companion: Option<(String, &'static str)>,
     /// A sentence that a growth finding on this series ends with.
     pub advice: Option<String>,
-    /// Lost events could fake its growth. Unless it is known to leak, growth is then only `live_at_end`.
+    /// Lost events could fake its growth. Unless it is known to leak, growth is then only
+    /// `live_at_end`.
     pub is_doubtful: bool,
     /// Ascending indexes of the points that follow missing samples; no line leads to them.
     pub gaps: Vec<usize>,
-    /// The sum of its panel's other series, drawn in neutral ink.
+    /// The sum of its panel's other series, drawn in neutral colour.
     pub is_total: bool,
     /// Off in the legend until the user turns it on.
     pub is_hidden: bool,
@@ -145,7 +147,9 @@ impl Panel {
 
     /// What a view calls it: the same panel of another group then opens in its place.
     pub fn view_key(&self) -> String {
-        self.group.as_ref().map_or_else(|| self.id.clone(), |group| self.id.replacen(&format!(".{group}"), "", 1))
+        self.group
+            .as_ref()
+            .map_or_else(|| self.id.clone(), |group| self.id.replacen(&format!(".{group}"), "", 1))
     }
 
     /// Its id up to the first dot.

@@ -1,41 +1,9 @@
-use super::{Cell, Column, Finding, Ledger, Log, Panel, Series, Snapshots, Table, Unit, utc};
+use super::{Finding, Ledger, Panel, Series, Snapshots, Table};
+use crate::base::{Cell, Clock, Log, Unit, utc};
+use crate::store::Column;
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::rc::Rc;
-
-/// Nanoseconds from time zero, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TimeRange {
-    pub begin: i64,
-    pub end: i64,
-}
-
-impl TimeRange {
-    pub const ALL: Self = Self { begin: 0, end: i64::MAX };
-
-    #[cfg(test)]
-    pub fn contains(self, time: i64) -> bool {
-        (self.begin..=self.end).contains(&time)
-    }
-}
-
-/// Where time zero lies on the file's own clock, in nanoseconds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Clock {
-    #[default]
-    Unknown,
-    /// Since 1970, UTC.
-    Epoch(i64),
-    /// A named clock that other files of the same run also use.
-    Shared(&'static str, i64),
-}
-
-impl Clock {
-    /// A time before September 2001 is one since boot, or from a board with no clock.
-    pub fn dated(origin: i64) -> Option<Self> {
-        (origin >= 1_000_000_000_000_000_000).then_some(Self::Epoch(origin))
-    }
-}
 
 #[derive(Clone)]
 pub struct Total {
@@ -81,7 +49,8 @@ pub struct Guess {
     pub label: String,
     /// The key of one of the format's options.
     pub option: &'static str,
-    /// The option's value that means what was chosen. A `PREFIX=` in it says which of several guesses is meant.
+    /// The option's value that means what was chosen. A `PREFIX=` in it says which of several
+    /// guesses is meant.
     pub value: String,
     /// Every value that could be chosen, with its label.
     pub choices: Vec<(String, String)>,
@@ -133,7 +102,8 @@ impl Trace {
 
     /// The format's totals and, unless they have one of their own, the duration.
     pub fn all_totals(&self) -> impl Iterator<Item = Total> {
-        let duration = self.duration_ns.map(|ns| Total::new("duration_ns", "Duration", Unit::Ns, ns).key(""));
+        let duration =
+            self.duration_ns.map(|ns| Total::new("duration_ns", "Duration", Unit::Ns, ns).key(""));
         self.totals
             .iter()
             .cloned()
@@ -149,7 +119,8 @@ impl Trace {
         }))
     }
 
-    /// Drops what has no points, and numbers a repeated id: names come from the file, so one may be "total".
+    /// Drops what has no points, and numbers a repeated id: names come from the file, so one may be
+    /// "total".
     pub fn tidy(&mut self) {
         let mut ids = FxHashSet::default();
         for panel in &mut self.panels {

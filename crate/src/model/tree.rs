@@ -24,7 +24,8 @@ pub struct TreeKind {
 pub struct Scope {
     pub id: String,
     pub label: String,
-    /// The snapshots to compare at first: two alike ones that both hold this scope, or the same one twice.
+    /// The snapshots to compare at first: two alike ones that both hold this scope, or the same one
+    /// twice.
     pub ends: [usize; 2],
 }
 

@@ -11,7 +11,11 @@ use zip::CompressionMethod::{Deflated, Stored};
 const ROWS: u64 = 3_000;
 
 fn rows() -> Vec<u8> {
-    (1..=ROWS).flat_map(|row| format!("{row},alloc,{},0x0,\"fd\",{}\n", row * 7_919, row % 977).into_bytes()).collect()
+    (1..=ROWS)
+        .flat_map(|row| {
+            format!("{row},alloc,{},0x0,\"fd\",{}\n", row * 7_919, row % 977).into_bytes()
+        })
+        .collect()
 }
 
 fn figures(content: impl AsRef<[u8]>) -> Value {
@@ -22,9 +26,12 @@ fn figures(content: impl AsRef<[u8]>) -> Value {
 
 /// The name of each trace in an archive, or the cause of each refusal.
 fn outcomes(archive: Vec<u8>) -> Vec<Result<String, String>> {
-    let bundle = Bundle { name: None, sources: vec![Source::from_bytes("archive", archive)], damage: None };
+    let bundle =
+        Bundle { name: None, sources: vec![Source::from_bytes("archive", archive)], damage: None };
     let planned = load::plan(bundle, crate::spool_in_memory).into_iter();
-    planned.map(|each| each.map(|job| job.name).map_err(|rejected| rejected.refusal.to_string())).collect()
+    planned
+        .map(|each| each.map(|job| job.name).map_err(|rejected| rejected.refusal.to_string()))
+        .collect()
 }
 
 fn cut(mut bytes: Vec<u8>) -> Vec<u8> {
@@ -41,7 +48,12 @@ fn every_example_gives_the_same_report_from_any_archive() {
         let files = fixture_files(&path);
         let (zipped, tarred) = (zip(&files, Deflated), tar(&files));
         let mut archives = vec![zip(&files, Stored), gzip(&zipped), gzip(&tarred)];
-        archives.extend([zip(&[("run.tgz", gzip(&tarred))], Deflated), tar(&[("run.zip", &zipped)]), zipped, tarred]);
+        archives.extend([
+            zip(&[("run.tgz", gzip(&tarred))], Deflated),
+            tar(&[("run.zip", &zipped)]),
+            zipped,
+            tarred,
+        ]);
         if let (Input::Stream { .. }, [(_, content)]) = (&format.input, files.as_slice())
             && !path.ends_with(".gz")
         {
@@ -63,11 +75,20 @@ fn gzip_members_are_read_in_turn_wherever_they_split() {
 #[test]
 fn a_cut_archive_gives_the_rows_before_the_cut_and_no_leak() {
     let files = [("mem.csv", rows())];
-    let archives = [gzip(&rows()), tar(&files), gzip(&tar(&files)), zip(&files, Deflated), zip(&files, Stored)];
+    let archives = [
+        gzip(&rows()),
+        tar(&files),
+        gzip(&tar(&files)),
+        zip(&files, Deflated),
+        zip(&files, Stored),
+    ];
     for (index, archive) in archives.into_iter().enumerate() {
         let report = figures(cut(archive));
         assert!((ROWS / 2..ROWS).contains(&report["records"].as_u64().unwrap()), "archive {index}");
-        assert!(report["warnings"][0]["message"].as_str().unwrap().contains("cut off"), "archive {index}");
+        assert!(
+            report["warnings"][0]["message"].as_str().unwrap().contains("cut off"),
+            "archive {index}"
+        );
         assert_eq!(super::own_kinds(&report), ["live_at_end"], "archive {index}");
     }
 }
@@ -94,7 +115,10 @@ fn other_files_are_passed_over_but_an_unreadable_archive_is_reported() {
     ];
     let outcomes = outcomes(zip(&files, Deflated));
     assert_eq!(outcomes[..2], [Ok("a/mem.csv".to_owned()), Ok("b/mem.csv".to_owned())]);
-    assert!(matches!(&outcomes[2..], [Err(cause)] if cause.contains("damaged or cut off")), "{outcomes:?}");
+    assert!(
+        matches!(&outcomes[2..], [Err(cause)] if cause.contains("damaged or cut off")),
+        "{outcomes:?}"
+    );
 }
 
 #[test]
@@ -111,14 +135,21 @@ fn what_holds_no_trace_is_refused_with_the_cause() {
         (rows().into_iter().flat_map(|byte| [byte, 0]).collect(), "UTF-16 with no byte order mark"),
     ] {
         let outcomes = outcomes(content);
-        assert!(matches!(&outcomes[..], [Err(refusal)] if refusal.contains(cause)), "{cause}: {outcomes:?}");
+        assert!(
+            matches!(&outcomes[..], [Err(refusal)] if refusal.contains(cause)),
+            "{cause}: {outcomes:?}"
+        );
     }
 }
 
 #[test]
 fn a_file_that_cannot_be_looked_into_is_never_passed_over() {
     let damaged = [&gzip(b"")[..10], &[0xff; 40]].concat();
-    let outcomes = outcomes(tar(&[("a.csv", rows()), ("b.csv.gz", damaged), ("c.zst", b"\x28\xb5\x2f\xfd".to_vec())]));
+    let outcomes = outcomes(tar(&[
+        ("a.csv", rows()),
+        ("b.csv.gz", damaged),
+        ("c.zst", b"\x28\xb5\x2f\xfd".to_vec()),
+    ]));
     assert!(matches!(&outcomes[..], [Ok(_), Err(_), Err(_)]), "{outcomes:?}");
 }
 
@@ -137,17 +168,23 @@ fn a_hard_link_in_a_tar_is_the_file_that_it_names() {
     header.set_entry_type(::tar::EntryType::Link);
     header.set_size(0);
     builder.append_link(&mut header, "b.csv", "./a.csv").unwrap();
-    assert_eq!(outcomes(builder.into_inner().unwrap()), ["a.csv", "b.csv"].map(|name| Ok(name.to_owned())));
+    assert_eq!(
+        outcomes(builder.into_inner().unwrap()),
+        ["a.csv", "b.csv"].map(|name| Ok(name.to_owned()))
+    );
 }
 
 #[test]
 fn a_saved_report_remembers_the_damage_of_its_archive() {
-    use crate::report::saved;
+    use crate::export::saved;
     let job = super::job(vec![("cut.tar".to_owned(), cut(tar(&[("mem.csv", rows())])))]).unwrap();
     let viewer = "<!doctype html><title>Highwater</title><div id=\"saved\"></div>";
     let (jobs, mut page) = ([job], Vec::new());
     let interactive = saved::Interactive { viewer, jobs: &jobs, link: Vec::new() };
     saved::write(&[], &Default::default(), Some(interactive), &mut page).unwrap();
     let report = crate::report([("report.html", page)], &[]).unwrap();
-    assert_eq!(report["traces"][0]["warnings"][0]["message"], "the archive is cut off inside mem.csv");
+    assert_eq!(
+        report["traces"][0]["warnings"][0]["message"],
+        "the archive is cut off inside mem.csv"
+    );
 }

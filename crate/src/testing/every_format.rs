@@ -2,19 +2,24 @@
 
 use super::{analyse, fixture_files, fixtures_of, job};
 use crate::analysis::Analysed;
+use crate::base::options::{Options, Settings};
+use crate::export::json;
 use crate::formats::{self, Format, Input};
 use crate::load::Loader;
-use crate::options::{Focus, Options};
-use crate::report::json;
 
 pub fn every_fixture() -> impl Iterator<Item = (&'static Format, String)> {
-    formats::all().flat_map(|format| fixtures_of(format).into_iter().map(move |path| (format, path)))
+    formats::all()
+        .flat_map(|format| fixtures_of(format).into_iter().map(move |path| (format, path)))
 }
 
 #[test]
 fn each_format_has_its_example_and_is_recognised_by_content() {
     for format in formats::all() {
-        assert!(fixtures_of(format).contains(&format!("{}/{}", format.id, format.example.0)), "{}", format.id);
+        assert!(
+            fixtures_of(format).contains(&format!("{}/{}", format.id, format.example.0)),
+            "{}",
+            format.id
+        );
     }
     for (format, path) in every_fixture() {
         let mut files = fixture_files(&path);
@@ -28,7 +33,9 @@ fn each_format_has_its_example_and_is_recognised_by_content() {
 #[test]
 fn any_chunking_gives_the_same_report() {
     let mut random = fastrand::Rng::with_seed(10);
-    for (_, path) in every_fixture().filter(|(format, _)| matches!(format.input, Input::Stream { .. })) {
+    for (_, path) in
+        every_fixture().filter(|(format, _)| matches!(format.input, Input::Stream { .. }))
+    {
         let expected = json::trace(&analyse(fixture_files(&path), &[]).unwrap());
         let job = job(fixture_files(&path)).unwrap();
         for longest in [if job.bytes() < 50_000 { 1 } else { 40 }, 300, 70_000] {
@@ -43,8 +50,14 @@ fn any_chunking_gives_the_same_report() {
                 }
                 loader.end_source().unwrap();
             }
-            let analysed = Analysed::new(loader.finish().unwrap(), Focus::parse(&Options::default()).unwrap());
-            assert!(json::trace(&analysed.unwrap()) == expected, "{path} in chunks of up to {longest}");
+            let analysed = Analysed::new(
+                loader.finish().unwrap(),
+                Settings::parse(&Options::default()).unwrap(),
+            );
+            assert!(
+                json::trace(&analysed.unwrap()) == expected,
+                "{path} in chunks of up to {longest}"
+            );
         }
     }
 }
@@ -53,7 +66,9 @@ fn any_chunking_gives_the_same_report() {
 fn cut_points(length: usize, random: &mut fastrand::Rng) -> Vec<usize> {
     match length {
         0..2_000 => (0..length).collect(),
-        _ => (0..40).chain((0..(2_000_000 / length).clamp(6, 40)).map(|_| random.usize(..length))).collect(),
+        _ => (0..40)
+            .chain((0..(2_000_000 / length).clamp(6, 40)).map(|_| random.usize(..length)))
+            .collect(),
     }
 }
 

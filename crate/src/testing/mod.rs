@@ -7,12 +7,12 @@ mod saved_forms;
 mod snapshots;
 
 use crate::analysis::Analysed;
+use crate::base::Result;
+use crate::base::options::{Options, Settings};
+use crate::export::json;
 use crate::formats::Format;
 use crate::input::{Bundle, Source};
 use crate::load::{self, Job};
-use crate::options::{Focus, Options};
-use crate::refusal::Result;
-use crate::report::json;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -29,9 +29,15 @@ fn fixtures_folder() -> PathBuf {
 pub fn fixture_files(path: &str) -> Vec<(String, Vec<u8>)> {
     let root = fixtures_folder().join(path);
     let base = if root.is_dir() { &root } else { root.parent().unwrap() };
-    let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let entries = walkdir::WalkDir::new(&root)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     let name = |file: &Path| file.strip_prefix(base).unwrap().to_string_lossy().replace('\\', "/");
-    entries.filter(|entry| entry.is_file()).map(|file| (name(&file), std::fs::read(&file).unwrap())).collect()
+    entries
+        .filter(|entry| entry.is_file())
+        .map(|file| (name(&file), std::fs::read(&file).unwrap()))
+        .collect()
 }
 
 /// The paths of a format's fixtures. Those under `refused/` are left out.
@@ -56,7 +62,7 @@ pub fn job(files: Vec<(String, Vec<u8>)>) -> Result<Job> {
 
 pub fn analyse(files: Vec<(String, Vec<u8>)>, options: &[(&str, &str)]) -> Result<Analysed> {
     let options = Options::from_pairs(options);
-    Analysed::new(job(files)?.load(&options, &mut |_| {})?, Focus::parse(&options)?)
+    Analysed::new(job(files)?.load(&options, &mut |_| {})?, Settings::parse(&options)?)
 }
 
 /// A fixture's entry in the JSON report.
@@ -66,12 +72,18 @@ pub fn fixture_report(path: &str, options: &[(&str, &str)]) -> Value {
 
 /// The report entry for one file's content.
 pub fn report_of(content: impl AsRef<[u8]>, options: &[(&str, &str)]) -> Result<Value> {
-    analyse(vec![("trace".to_owned(), content.as_ref().to_vec())], options).map(|analysed| json::trace(&analysed))
+    analyse(vec![("trace".to_owned(), content.as_ref().to_vec())], options)
+        .map(|analysed| json::trace(&analysed))
 }
 
 /// The kinds of a report entry's findings, in order.
 pub fn finding_kinds(report: &Value) -> Vec<&str> {
-    report["findings"].as_array().unwrap().iter().map(|finding| finding["kind"].as_str().unwrap()).collect()
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["kind"].as_str().unwrap())
+        .collect()
 }
 
 /// As [`finding_kinds`], without growth, which is judged alike for all formats.

@@ -8,10 +8,18 @@ pub fn gzip(content: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], method: zip::CompressionMethod) -> Vec<u8> {
+pub fn zip(
+    files: &[(impl AsRef<str>, impl AsRef<[u8]>)],
+    method: zip::CompressionMethod,
+) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
-        writer.start_file(name.as_ref(), zip::write::SimpleFileOptions::default().compression_method(method)).unwrap();
+        writer
+            .start_file(
+                name.as_ref(),
+                zip::write::SimpleFileOptions::default().compression_method(method),
+            )
+            .unwrap();
         writer.write_all(content.as_ref()).unwrap();
     }
     writer.finish().unwrap().into_inner()

@@ -2,7 +2,7 @@
 
 use super::every_format::every_fixture;
 use super::{PLAIN_PATHS_ONLY, fixture_files, report_of};
-use crate::formats::{self, Format, Input, Sign};
+use crate::formats::{self, Format, Input, Signature};
 use crate::input::{Source, read_head};
 use serde_json::Value;
 
@@ -10,21 +10,25 @@ use serde_json::Value;
 fn text_of(path: &str) -> Option<String> {
     let [(name, content)] = <[_; 1]>::try_from(fixture_files(path)).ok()?;
     let head = read_head(&Source::from_bytes(&name, content)).unwrap();
-    String::from_utf8(head).ok().filter(|text| text.len() < crate::limits::HEAD_BYTES)
+    String::from_utf8(head).ok().filter(|text| text.len() < crate::base::limits::HEAD_BYTES)
 }
 
-/// The example of each format whose sign is accepted or, where that is no text, another of its fixtures.
-fn texts(accepts: fn(&Sign) -> bool) -> Vec<(&'static Format, String)> {
-    let formats = formats::all().filter(|format| matches!(&format.input, Input::Stream { sign, .. } if accepts(sign)));
+/// The example of each format whose sign is accepted or, where that is no text, another of its
+/// fixtures.
+fn texts(accepts: fn(&Signature) -> bool) -> Vec<(&'static Format, String)> {
+    let formats = formats::all()
+        .filter(|format| matches!(&format.input, Input::Stream { signature, .. } if accepts(sign)));
     let text = |format: &'static Format| {
-        let mut paths = [format!("{}/{}", format.id, format.example.0)].into_iter().chain(super::fixtures_of(format));
+        let mut paths = [format!("{}/{}", format.id, format.example.0)]
+            .into_iter()
+            .chain(super::fixtures_of(format));
         Some((format, paths.find_map(|path| text_of(&path))?))
     };
     formats.filter_map(text).collect()
 }
 
 fn line_texts() -> Vec<(&'static Format, String)> {
-    texts(|sign| !matches!(sign, Sign::Start(_)))
+    texts(|sign| !matches!(signature, Signature::Start(_)))
 }
 
 /// The cells of the formats that people open in a spreadsheet, and their own separator.
@@ -45,7 +49,9 @@ fn map_lines(text: &str, change: impl Fn(&str) -> String) -> String {
 
 /// Writes each row's unquoted cells anew.
 fn map_rows(text: &str, separator: char, write: &dyn Fn(Vec<&str>) -> String) -> String {
-    map_lines(text, |line| write(line.split(separator).map(|cell| cell.trim_matches('"')).collect()))
+    map_lines(text, |line| {
+        write(line.split(separator).map(|cell| cell.trim_matches('"')).collect())
+    })
 }
 
 fn map_cells(text: &str, from: char, to: &str, change: &dyn Fn(&str) -> String) -> String {
@@ -59,14 +65,21 @@ fn is_number(cell: &str) -> bool {
 /// `keys` of the saved file's report equal the clean file's.
 fn assert_same(format: &Format, clean: &str, form: &str, saved: impl AsRef<[u8]>, keys: &[&str]) {
     let expected = report_of(clean, &[]).unwrap();
-    let found = report_of(saved, &[]).unwrap_or_else(|refusal| panic!("{} with {form}: {refusal}", format.id));
+    let found = report_of(saved, &[])
+        .unwrap_or_else(|refusal| panic!("{} with {form}: {refusal}", format.id));
     for key in keys {
-        assert!(found[key] == expected[key], "{} with {form}: {key} differ; {}", format.id, found["warnings"][0]);
+        assert!(
+            found[key] == expected[key],
+            "{} with {form}: {key} differ; {}",
+            format.id,
+            found["warnings"][0]
+        );
     }
 }
 
 const FIGURES: [&str; 6] = ["format", "records", "totals", "series", "tables", "findings"];
-const EVERYTHING: [&str; 7] = ["format", "records", "skipped", "totals", "series", "tables", "findings"];
+const EVERYTHING: [&str; 7] =
+    ["format", "records", "skipped", "totals", "series", "tables", "findings"];
 
 #[test]
 fn encodings_and_line_ends_change_nothing() {
@@ -80,7 +93,9 @@ fn encodings_and_line_ends_change_nothing() {
             ("CR", text.replace('\n', "\r").into()),
             ("blank lines", format!("\n{}", text.replace('\n', "\n\n \t\n")).into()),
         ];
-        forms.into_iter().for_each(|(form, saved)| assert_same(format, &text, form, saved, &EVERYTHING));
+        forms
+            .into_iter()
+            .for_each(|(form, saved)| assert_same(format, &text, form, saved, &EVERYTHING));
     }
 }
 
@@ -105,8 +120,10 @@ fn a_round_trip_through_a_spreadsheet_changes_nothing() {
         let cells = |to: &str, change: &dyn Fn(&str) -> String| map_cells(&text, own, to, change);
         let widest = text.lines().map(|line| line.split(own).count()).max().unwrap();
         let own = own.to_string();
-        let padded = |line: &str| line.to_owned() + &own.repeat(widest + 1 - line.split(&own).count());
-        let decimal_comma = |cell: &str| if is_number(cell) { cell.replace('.', ",") } else { cell.to_owned() };
+        let padded =
+            |line: &str| line.to_owned() + &own.repeat(widest + 1 - line.split(&own).count());
+        let decimal_comma =
+            |cell: &str| if is_number(cell) { cell.replace('.', ",") } else { cell.to_owned() };
         for (form, saved) in [
             ("commas", cells(",", &str::to_owned)),
             ("semicolons", cells(";", &str::to_owned)),
@@ -126,14 +143,22 @@ fn a_round_trip_through_a_spreadsheet_changes_nothing() {
 fn letter_case_changes_no_total() {
     for (format, text, _) in sheets() {
         for saved in [text.to_uppercase(), text.to_lowercase()] {
-            assert_same(format, &text, "another case", saved, &["format", "records", "skipped", "totals"]);
+            assert_same(
+                format,
+                &text,
+                "another case",
+                saved,
+                &["format", "records", "skipped", "totals"],
+            );
         }
     }
 }
 
 /// Tracers end every line, and write whole numbers that are exact.
 fn tracer_sheets() -> impl Iterator<Item = (&'static Format, String, char)> {
-    sheets().into_iter().filter(|(format, ..)| matches!(format.input, Input::Stream { sign: Sign::Line(_), .. }))
+    sheets().into_iter().filter(|(format, ..)| {
+        matches!(format.input, Input::Stream { signature: Signature::Line(_), .. })
+    })
 }
 
 #[test]
@@ -146,13 +171,20 @@ fn a_row_that_was_saved_as_one_cell_is_split_again() {
 
 #[test]
 fn numbers_that_were_rounded_or_grouped_are_refused_with_the_cause() {
-    let rounded: fn(&str) -> String = |cell| format!("{:.1E}", cell.parse::<f64>().unwrap()).replace('E', "E+");
-    let grouped: fn(&str) -> String = |cell| crate::model::Unit::Count.format_exact(cell.parse().unwrap());
+    let rounded: fn(&str) -> String =
+        |cell| format!("{:.1E}", cell.parse::<f64>().unwrap()).replace('E', "E+");
+    let grouped: fn(&str) -> String =
+        |cell| crate::base::Unit::Count.format_exact(cell.parse().unwrap());
     for (format, text, own) in tracer_sheets() {
-        for (respell, cause) in [(rounded, "spreadsheet has rounded"), (grouped, "thousands separators")] {
+        for (respell, cause) in
+            [(rounded, "spreadsheet has rounded"), (grouped, "thousands separators")]
+        {
             let is_long = |cell: &str| cell.parse::<i64>().is_ok_and(|number| number > 999);
-            let saved = map_cells(&text, own, "\t", &|cell| if is_long(cell) { respell(cell) } else { cell.into() });
-            let refusal = report_of(saved, &[]).err().unwrap_or_else(|| panic!("{} reads it", format.id));
+            let saved = map_cells(&text, own, "\t", &|cell| {
+                if is_long(cell) { respell(cell) } else { cell.into() }
+            });
+            let refusal =
+                report_of(saved, &[]).err().unwrap_or_else(|| panic!("{} reads it", format.id));
             assert!(refusal.to_string().contains(cause), "{}: {refusal}", format.id);
         }
     }
@@ -161,9 +193,14 @@ fn numbers_that_were_rounded_or_grouped_are_refused_with_the_cause() {
 #[test]
 fn a_tracers_last_line_without_its_end_is_skipped_with_a_warning() {
     for (format, text, _) in tracer_sheets() {
-        let (whole, cut) = (report_of(&text, &[]).unwrap(), report_of(text.trim_end(), &[]).unwrap());
+        let (whole, cut) =
+            (report_of(&text, &[]).unwrap(), report_of(text.trim_end(), &[]).unwrap());
         assert_eq!(cut["records"], whole["records"].as_u64().unwrap() - 1, "{}", format.id);
-        assert!(cut["warnings"][0]["message"].as_str().unwrap().contains("no line end"), "{}", format.id);
+        assert!(
+            cut["warnings"][0]["message"].as_str().unwrap().contains("no line end"),
+            "{}",
+            format.id
+        );
     }
 }
 
@@ -177,9 +214,14 @@ fn outcome(text: &[u8], is_plain: bool) -> Option<Value> {
 
 #[test]
 fn each_quick_path_equals_its_plain_twin() {
-    let pieces = ["", "0", "7", "99999999", "-", "+", ",", ";", ".", "\"", " ", "\t", "\r", "\n", "a", "F", "e", "é"];
+    let pieces = [
+        "", "0", "7", "99999999", "-", "+", ",", ";", ".", "\"", " ", "\t", "\r", "\n", "a", "F",
+        "e", "é",
+    ];
     let mut random = fastrand::Rng::with_seed(12);
-    let reads_lines = |format: &Format| !matches!(format.input, Input::Stream { sign: Sign::Start(_), .. });
+    let reads_lines = |format: &Format| {
+        !matches!(format.input, Input::Stream { signature: Signature::Start(_), .. })
+    };
     for (_, path) in every_fixture().filter(|(format, _)| reads_lines(format)) {
         let Some(text) = text_of(&path) else { continue };
         assert!(outcome(text.as_bytes(), false) == outcome(text.as_bytes(), true), "{path}");
@@ -193,7 +235,11 @@ fn each_quick_path_equals_its_plain_twin() {
                 line.splice(at..end, pieces[random.usize(..pieces.len())].bytes());
             }
             let damaged = [start.as_bytes(), &line].concat();
-            assert!(outcome(&damaged, false) == outcome(&damaged, true), "{path}: {}", line.escape_ascii());
+            assert!(
+                outcome(&damaged, false) == outcome(&damaged, true),
+                "{path}: {}",
+                line.escape_ascii()
+            );
         }
     }
 }

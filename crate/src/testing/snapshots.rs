@@ -1,11 +1,13 @@
-//! Pins what users see of every fixture. After a change that is meant, run the tests with `INSTA_UPDATE=always`.
+//! Pins what users see of every fixture. After a change that is meant, run the tests with
+//! `INSTA_UPDATE=always`.
 
 use super::every_format::every_fixture;
 use super::{analyse, fixture_files, job};
-use crate::options::Options;
-use crate::report::document::document;
-use crate::report::{json, text};
-use crate::view::{Mode, Session};
+use crate::base::options::Options;
+use crate::export::document::document;
+use crate::export::{json, text};
+use crate::present::combine::Mode;
+use crate::query::Session;
 use serde_json::{Value, json};
 
 /// Tables are long, and their first rows show their order and their columns.
@@ -20,12 +22,15 @@ fn assert_snapshot(name: &str, content: &str) {
 /// A line for each member of the value's first `depth` levels.
 fn lines(path: &str, value: &Value, depth: usize) -> String {
     match value {
-        Value::Object(members) if depth > 0 && !members.is_empty() => {
-            members.iter().map(|(key, member)| lines(&format!("{path}.{key}"), member, depth - 1)).collect()
-        }
-        Value::Array(items) if depth > 0 && !items.is_empty() => {
-            items.iter().enumerate().map(|(index, item)| lines(&format!("{path}[{index}]"), item, depth - 1)).collect()
-        }
+        Value::Object(members) if depth > 0 && !members.is_empty() => members
+            .iter()
+            .map(|(key, member)| lines(&format!("{path}.{key}"), member, depth - 1))
+            .collect(),
+        Value::Array(items) if depth > 0 && !items.is_empty() => items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| lines(&format!("{path}[{index}]"), item, depth - 1))
+            .collect(),
         _ => format!("{} = {value}\n", path.trim_start_matches('.')),
     }
 }
@@ -37,11 +42,14 @@ fn outline(paths: &[&str], mode: Mode) -> String {
         (job, trace)
     };
     let mut session = Session::new(paths.iter().map(load).collect(), mode).unwrap();
-    let context = serde_json::from_value(json!({ "options": {}, "view": {}, "width": 1200, "scale": 1 })).unwrap();
+    let context =
+        serde_json::from_value(json!({ "options": {}, "view": {}, "width": 1200, "scale": 1 }))
+            .unwrap();
     let question = serde_json::from_value(json!({ "outline": {} })).unwrap();
     let mut outline = json!(session.ask(&context, &question).unwrap());
     // Options are the same for every fixture of a format, and their help is long.
-    outline["options"] = outline["options"].as_array().unwrap().iter().map(|option| option["key"].clone()).collect();
+    outline["options"] =
+        outline["options"].as_array().unwrap().iter().map(|option| option["key"].clone()).collect();
     lines("", &outline, 2)
 }
 
@@ -63,7 +71,10 @@ fn reports_and_outlines_are_as_pinned() {
 fn combined_outlines_are_as_pinned() {
     let runs = ["gstreamer-memory/leak.csv", "gstreamer-memory/healthy.csv.gz"];
     assert_snapshot("compare/fixed", &outline(&runs, Mode::Compare));
-    assert_snapshot("compare/worse", &outline(&["series-csv/node-steady.csv", "series-csv/node-leak.csv"], Mode::Compare));
+    assert_snapshot(
+        "compare/worse",
+        &outline(&["series-csv/node-steady.csv", "series-csv/node-leak.csv"], Mode::Compare),
+    );
     let files = ["gstreamer-memory/queue-growth.csv", "gstreamer-queue-levels/backlog.log"];
     assert_snapshot("together/backlog", &outline(&files, Mode::Together));
 }

@@ -11,7 +11,9 @@ use web_sys::{Blob, FileReaderSync};
 const PART_BYTES: usize = 4 << 20;
 
 fn unreadable(_: JsValue) -> io::Error {
-    io::Error::other("the browser could not read the file. It may have changed or moved since it was chosen")
+    io::Error::other(
+        "the browser could not read the file. It may have changed or moved since it was chosen",
+    )
 }
 
 fn slice(blob: &Blob, start: u64, len: u64) -> io::Result<Blob> {
@@ -22,7 +24,10 @@ impl Storage for Blob {
     fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let part = slice(self, offset, buffer.len() as u64)?;
         let bytes = Uint8Array::new(
-            &FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(&part)).map_err(unreadable)?.into(),
+            &FileReaderSync::new()
+                .and_then(|reader| reader.read_as_array_buffer(&part))
+                .map_err(unreadable)?
+                .into(),
         );
         if bytes.length() as usize != buffer.len() {
             return Err(unreadable(JsValue::NULL));
@@ -46,7 +51,11 @@ extern "C" {
 
 impl Storage for ReadAhead {
     fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        if self.take(offset as f64, buffer) { Ok(()) } else { self.blob().read_exact_at(offset, buffer) }
+        if self.take(offset as f64, buffer) {
+            Ok(())
+        } else {
+            self.blob().read_exact_at(offset, buffer)
+        }
     }
 }
 
@@ -56,7 +65,8 @@ pub fn to_source(name: &str, blob: &Blob, storage: impl Storage + 'static) -> So
 }
 
 pub fn to_blob(source: &Source) -> io::Result<Blob> {
-    let blob = (&*source.storage as &dyn Any).downcast_ref::<Blob>().ok_or(io::ErrorKind::Unsupported)?;
+    let blob =
+        (&*source.storage as &dyn Any).downcast_ref::<Blob>().ok_or(io::ErrorKind::Unsupported)?;
     slice(blob, source.start, source.len)
 }
 
@@ -64,7 +74,8 @@ struct Parts(Array);
 
 impl Write for Parts {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let part = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).map_err(unreadable)?;
+        let part = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))
+            .map_err(unreadable)?;
         self.0.push(&part);
         Ok(bytes.len())
     }
@@ -75,7 +86,9 @@ impl Write for Parts {
 }
 
 /// Collects what `write` writes into a Blob.
-pub fn collect<T, E: From<io::Error>>(write: impl FnOnce(&mut dyn Write) -> Result<T, E>) -> Result<(Blob, T), E> {
+pub fn collect<T, E: From<io::Error>>(
+    write: impl FnOnce(&mut dyn Write) -> Result<T, E>,
+) -> Result<(Blob, T), E> {
     let mut writer = BufWriter::with_capacity(PART_BYTES, Parts(Array::new()));
     let outcome = write(&mut writer)?;
     writer.flush()?;
@@ -83,5 +96,6 @@ pub fn collect<T, E: From<io::Error>>(write: impl FnOnce(&mut dyn Write) -> Resu
 }
 
 pub fn spool(stream: &mut dyn Read) -> io::Result<(Rc<dyn Storage>, u64)> {
-    collect(|output| io::copy(stream, output)).map(|(blob, len)| (Rc::new(blob) as Rc<dyn Storage>, len))
+    collect(|output| io::copy(stream, output))
+        .map(|(blob, len)| (Rc::new(blob) as Rc<dyn Storage>, len))
 }

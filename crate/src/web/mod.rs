@@ -1,11 +1,11 @@
-//! The module's exports: the only code that knows wasm-bindgen, web-sys and js-sys. They serve www/ alone.
+//! The module's exports: the only code that knows wasm-bindgen, web-sys and js-sys. They serve www/
+//! alone.
 
 mod blobs;
 mod canvas;
-pub mod memory;
 mod tab;
 
-use crate::refusal::Refusal;
+use crate::base::Refusal;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -22,12 +22,12 @@ pub fn formats() -> String {
 /// A size as the rest of the product words it.
 #[wasm_bindgen]
 pub fn format_bytes(bytes: f64) -> String {
-    crate::model::Unit::Bytes.format(bytes)
+    crate::base::Unit::Bytes.format(bytes)
 }
 
 #[wasm_bindgen]
 pub fn memory_bytes() -> f64 {
-    memory::size() as f64
+    crate::base::memory::size() as f64
 }
 
 fn parse<T: serde::de::DeserializeOwned>(json: &str) -> Result<T, Refusal> {

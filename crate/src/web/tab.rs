@@ -4,10 +4,9 @@ use super::blobs::{self, ReadAhead};
 use super::parse;
 use crate::formats;
 use crate::input::Bundle;
-use crate::intake::Intake;
-use crate::load::{FolderLoader, Job, Loader, Planned};
+use crate::load::{FolderLoader, Intake, Job, Loader, Planned};
 use crate::model::Trace;
-use crate::view::Session;
+use crate::query::Session;
 use js_sys::Array;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -23,7 +22,8 @@ struct JobTicket {
     damage: Option<String>,
 }
 
-/// Sorts one bundle into jobs and refusals, as JSON. The jobs' Blobs are pushed to `job_files`, in the same order.
+/// Sorts one bundle into jobs and refusals, as JSON. The jobs' Blobs are pushed to `job_files`, in
+/// the same order.
 #[wasm_bindgen]
 pub fn plan(
     folder: Option<String>,
@@ -32,7 +32,11 @@ pub fn plan(
     job_files: &Array,
 ) -> Result<String, JsError> {
     let mut intake = Intake::default();
-    let sources = names.iter().zip(files).map(|(name, blob)| blobs::to_source(name, &blob.clone(), blob)).collect();
+    let sources = names
+        .iter()
+        .zip(files)
+        .map(|(name, blob)| blobs::to_source(name, &blob.clone(), blob))
+        .collect();
     intake.add(Bundle { name: folder, sources, damage: None }, blobs::spool);
     let describe = |planned: Vec<Planned>| -> Result<Value, JsError> {
         let describe_one = |planned: Planned| match planned {
@@ -41,9 +45,13 @@ pub fn plan(
                     job_files.push(&blobs::to_blob(source)?.into());
                 }
                 let files = sources.into_iter().map(|source| source.name).collect();
-                Ok(json!({ "ticket": JobTicket { name, format: format.id.to_owned(), files, damage } }))
+                Ok(
+                    json!({ "ticket": JobTicket { name, format: format.id.to_owned(), files, damage } }),
+                )
             }
-            Err(rejected) => Ok(json!({ "name": rejected.name, "refusal": rejected.refusal.to_string() })),
+            Err(rejected) => {
+                Ok(json!({ "name": rejected.name, "refusal": rejected.refusal.to_string() }))
+            }
         };
         planned.into_iter().map(describe_one).collect()
     };
@@ -75,12 +83,25 @@ impl TabEngine {
         Self::default()
     }
 
-    /// For a stream it gives `true`: feed and end each file, then end the job. For a folder, step until it is read.
-    pub fn begin_job(&mut self, ticket: &str, files: Vec<ReadAhead>, options: &str) -> Result<bool, JsError> {
-        let (JobTicket { name, format, files: names, damage }, options) = (parse(ticket)?, parse(options)?);
-        let sources = names.iter().zip(files).map(|(name, file)| blobs::to_source(name, &file.blob(), file)).collect();
-        let job = Job { name, format: formats::by_id(&format).ok_or_else(out_of_turn)?, sources, damage };
-        match FolderLoader::new(job.clone(), &options, &mut |bytes| self.unreported_bytes += bytes)? {
+    /// For a stream it gives `true`: feed and end each file, then end the job. For a folder, step
+    /// until it is read.
+    pub fn begin_job(
+        &mut self,
+        ticket: &str,
+        files: Vec<ReadAhead>,
+        options: &str,
+    ) -> Result<bool, JsError> {
+        let (JobTicket { name, format, files: names, damage }, options) =
+            (parse(ticket)?, parse(options)?);
+        let sources = names
+            .iter()
+            .zip(files)
+            .map(|(name, file)| blobs::to_source(name, &file.blob(), file))
+            .collect();
+        let job =
+            Job { name, format: formats::by_id(&format).ok_or_else(out_of_turn)?, sources, damage };
+        match FolderLoader::new(job.clone(), &options, &mut |bytes| self.unreported_bytes += bytes)?
+        {
             Some(loader) => self.stepping = Some((job, loader)),
             None => self.loading = Some((job.clone(), Loader::new(job, &options)?)),
         }
@@ -128,7 +149,8 @@ impl TabEngine {
     /// Gives the file, and whether it holds all that was asked for.
     pub fn export(&mut self, context: &str, export: &str) -> Result<Array, JsError> {
         let session = self.session()?;
-        let (blob, is_whole) = blobs::collect(|output| session.export(&parse(context)?, parse(export)?, output))?;
+        let (blob, is_whole) =
+            blobs::collect(|output| session.export(&parse(context)?, parse(export)?, output))?;
         Ok(Array::of2(&blob, &is_whole.into()))
     }
 

@@ -11,8 +11,15 @@ pub const HEALTHY: &str = "gstreamer-memory/healthy.csv.gz";
 /// The exit status, and all that was printed. Paths count from `tests/fixtures`.
 pub fn highwater(arguments: &[&str]) -> (i32, String) {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures");
-    let output = Command::new(env!("CARGO_BIN_EXE_highwater")).args(arguments).current_dir(fixtures).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    let output = Command::new(env!("CARGO_BIN_EXE_highwater"))
+        .args(arguments)
+        .current_dir(fixtures)
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
 }
 
 #[track_caller]

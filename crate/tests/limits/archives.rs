@@ -9,7 +9,11 @@ fn an_archive_can_have_100_000_entries() {
     };
     assert_eq!(read(zip(&files(100_000), Stored))["records"], 1);
     let half = zip(&files(50_001), Stored);
-    for archive in [zip(&files(100_001), Stored), tar(&files(100_001)), tar(&[("a.zip", &half), ("b.zip", &half)])] {
+    for archive in [
+        zip(&files(100_001), Stored),
+        tar(&files(100_001)),
+        tar(&[("a.zip", &half), ("b.zip", &half)]),
+    ] {
         assert_refused(archive, "more than 100,000 entries");
     }
 }
@@ -31,8 +35,11 @@ fn a_decompression_bomb_is_refused() {
 
 #[test]
 fn small_bombs_in_one_archive_add_up() {
-    for (bomb, copies) in [(zip(&[("zeros", vec![0; 50 * MIB])], Deflated), 200), (gzipped_run(0, 1), 5_000)] {
-        let files: Vec<(String, &[u8])> = (0..copies).map(|copy| (copy.to_string(), &*bomb)).collect();
+    for (bomb, copies) in
+        [(zip(&[("zeros", vec![0; 50 * MIB])], Deflated), 200), (gzipped_run(0, 1), 5_000)]
+    {
+        let files: Vec<(String, &[u8])> =
+            (0..copies).map(|copy| (copy.to_string(), &*bomb)).collect();
         assert_refused(gzip(&tar(&files)), "more than 500 times its size");
     }
 }

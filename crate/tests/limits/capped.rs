@@ -1,4 +1,5 @@
-//! Runs the command under a cap on memory and time. A run that passes one dies, and so fails its test.
+//! Runs the command under a cap on memory and time. A run that passes one dies, and so fails its
+//! test.
 
 use crate::packing::gzip;
 use serde_json::Value;
@@ -11,10 +12,15 @@ const CPU_SECONDS: usize = 30;
 pub const ROW: &str = "1,alloc,16,0x00000000,\"fd\",64\n";
 
 /// The first trace of the report, or the refusal.
-pub fn run_within(memory_mib: usize, flags: &[&str], content: impl AsRef<[u8]>) -> Result<Value, String> {
+pub fn run_within(
+    memory_mib: usize,
+    flags: &[&str],
+    content: impl AsRef<[u8]>,
+) -> Result<Value, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, content).unwrap();
-    let capped = format!("ulimit -v {} && ulimit -t {CPU_SECONDS} && exec \"$@\"", memory_mib << 10);
+    let capped =
+        format!("ulimit -v {} && ulimit -t {CPU_SECONDS} && exec \"$@\"", memory_mib << 10);
     let command = ["-c", &capped, "sh", env!("CARGO_BIN_EXE_highwater"), "report", "--json"];
     let output = Command::new("sh").args(command).args(flags).arg(file.path()).output().unwrap();
     let complaint = String::from_utf8_lossy(&output.stderr).into_owned();
@@ -36,8 +42,14 @@ pub fn assert_refused(content: impl AsRef<[u8]>, cause: &str) {
 }
 
 #[track_caller]
-pub fn assert_refused_within(memory_mib: usize, flags: &[&str], content: impl AsRef<[u8]>, cause: &str) {
-    let refusal = run_within(memory_mib, flags, content).map(|report| report["records"].clone()).unwrap_err();
+pub fn assert_refused_within(
+    memory_mib: usize,
+    flags: &[&str],
+    content: impl AsRef<[u8]>,
+    cause: &str,
+) {
+    let refusal =
+        run_within(memory_mib, flags, content).map(|report| report["records"].clone()).unwrap_err();
     assert!(refusal.contains(cause) && refusal.lines().count() == 1, "{cause}: {refusal:.500}");
 }
 

@@ -1,4 +1,6 @@
-use super::capped::{MIB, assert_refused, assert_refused_within, assert_warns, read, rows, run_within};
+use super::capped::{
+    MIB, assert_refused, assert_refused_within, assert_warns, read, rows, run_within,
+};
 use flate2::{Compression, write::ZlibEncoder};
 use prost::encoding::encode_varint;
 use std::io::Write;
@@ -19,7 +21,10 @@ fn dump(id: usize, body: &str) -> String {
 
 fn with_paths(count: usize, path: impl Fn(usize) -> String) -> String {
     let nodes = rows(count, |index| format!(r#""{}":{{}},"#, path(index)));
-    format!("[{}]", dump(0, &format!(r#""allocators":{{{nodes}"v8":{{"attrs":{{"size":{{"value":"1"}}}}}}}}"#)))
+    format!(
+        "[{}]",
+        dump(0, &format!(r#""allocators":{{{nodes}"v8":{{"attrs":{{"size":{{"value":"1"}}}}}}}}"#))
+    )
 }
 
 /// The key and length that start a protobuf field of bytes.
@@ -36,7 +41,8 @@ fn packet_with(field: u64, body: &[u8]) -> Vec<u8> {
 
 #[test]
 fn a_trace_can_have_20_000_processes() {
-    let named = |pid| format!(r#"{{"ph":"M","name":"process_name","pid":{pid},"args":{{"name":""}}}}"#);
+    let named =
+        |pid| format!(r#"{{"ph":"M","name":"process_name","pid":{pid},"args":{{"name":""}}}}"#);
     let file = |count| events(count, named) + COUNTER;
     assert_eq!(read(file(20_000))["totals"]["processes"], 20_000);
     assert_refused(file(20_001), "more than 20,000 processes");
@@ -59,9 +65,18 @@ fn more_than_a_million_dumps_are_refused() {
 fn a_trace_can_map_a_million_files() {
     let file = |count: usize| {
         let regions = rows(count - 1, |file| format!(r#"{{"mf":"{file}"}},"#));
-        format!("[{}]", dump(0, &format!(r#""process_mmaps":{{"vm_regions":[{regions}{{"bs":{{"pss":"9"}}}}]}}"#)))
+        format!(
+            "[{}]",
+            dump(
+                0,
+                &format!(r#""process_mmaps":{{"vm_regions":[{regions}{{"bs":{{"pss":"9"}}}}]}}"#)
+            )
+        )
     };
-    assert_eq!(run_within(LARGE_MEMORY_MIB, &[], file(1_000_000)).unwrap()["series"]["pss/1"]["last"], 9);
+    assert_eq!(
+        run_within(LARGE_MEMORY_MIB, &[], file(1_000_000)).unwrap()["series"]["pss/1"]["last"],
+        9
+    );
     assert_refused(file(1_000_001), "more than 1,000,000 mapped files");
 }
 
@@ -71,7 +86,8 @@ fn an_allocator_path_can_have_100_parts() {
     assert_refused(with_paths(1, |_| "a/".repeat(101)), "more than 100 parts");
 }
 
-/// Each ancestor counts as a path with its own text, so a small file reaches this limit and the next.
+/// Each ancestor counts as a path with its own text, so a small file reaches this limit and the
+/// next.
 #[test]
 fn more_than_five_million_allocator_paths_are_refused() {
     let many = with_paths(500_000, |index| format!("{index}{}", "/a".repeat(9)));
@@ -86,7 +102,9 @@ fn more_than_1_gib_of_allocator_paths_is_refused() {
 
 #[test]
 fn json_can_nest_128_deep() {
-    let file = |depth| format!(r#"[{COUNTER},{{"ph":"X","deep":{}0{}}}]"#, "[".repeat(depth), "]".repeat(depth));
+    let file = |depth| {
+        format!(r#"[{COUNTER},{{"ph":"X","deep":{}0{}}}]"#, "[".repeat(depth), "]".repeat(depth))
+    };
     assert_eq!(read(file(128))["records"], 2);
     for report in [read(file(129)), read(file(1_000_000))] {
         assert_eq!([&report["records"], &report["skipped"]], [1, 1]);
@@ -96,7 +114,8 @@ fn json_can_nest_128_deep() {
 
 #[test]
 fn a_figure_above_2_to_the_48_is_left_out() {
-    let footprint = |bytes: usize| format!(r#""process_totals":{{"private_footprint_bytes":"{bytes:x}"}}"#);
+    let footprint =
+        |bytes: usize| format!(r#""process_totals":{{"private_footprint_bytes":"{bytes:x}"}}"#);
     let report = read(events(2, |id| dump(id, &footprint((1 << 48) + id))));
     assert_eq!(report["totals"]["peak_footprint_bytes"], 1_u64 << 48);
     assert_warns(&report, "above 2^48");
@@ -118,7 +137,9 @@ fn a_packet_that_inflates_past_256_mib_is_refused() {
 
 #[test]
 fn a_packet_past_256_mib_or_in_zstd_costs_none_before_it() {
-    for (last, cause) in [(field_start(1, 256 * MIB + 1), "256 MiB"), (packet_with(133, b"x"), "zstd")] {
+    for (last, cause) in
+        [(field_start(1, 256 * MIB + 1), "256 MiB"), (packet_with(133, b"x"), "zstd")]
+    {
         let report = read([FOOTPRINT.repeat(2), last].concat());
         assert_eq!([&report["records"], &report["skipped"]], [2, 1]);
         assert_warns(&report, cause);

@@ -1,6 +1,8 @@
 //! The limits that the tracers' line formats share.
 
-use super::capped::{MEMORY_MIB, MIB, ROW, assert_refused, assert_warns, gzipped_run, read, rows, run_within};
+use super::capped::{
+    MEMORY_MIB, MIB, ROW, assert_refused, assert_warns, gzipped_run, read, rows, run_within,
+};
 use crate::packing::gzip;
 
 #[test]
@@ -14,7 +16,9 @@ fn the_first_row_must_lie_in_the_first_mib() {
 fn a_line_past_the_limit_is_skipped_without_being_held() {
     let long_type = format!("{ROW}2,alloc,32,0x0,{},8\n", "t".repeat(4 * MIB - 100));
     assert_eq!(read(long_type)["records"], 2);
-    let huge_line = [gzip(ROW.as_bytes()), gzipped_run(b'7', 200), gzip(format!("\n{ROW}").as_bytes())].concat();
+    let huge_line =
+        [gzip(ROW.as_bytes()), gzipped_run(b'7', 200), gzip(format!("\n{ROW}").as_bytes())]
+            .concat();
     let report = run_within(150, &[], huge_line).unwrap();
     assert_eq!([&report["records"], &report["skipped"]], [2, 1]);
     assert_warns(&report, "longer than the limit of 4 MiB");
@@ -33,9 +37,14 @@ fn a_file_can_name_20_000_series() {
         (HEADER, format!("#,1,zeCall#{}", ",0".repeat(17)), "different calls"),
     ];
     for (header, row, named) in layouts {
-        let file = |count| header.to_owned() + &rows(count, |index| row.replace('#', &index.to_string()));
+        let file =
+            |count| header.to_owned() + &rows(count, |index| row.replace('#', &index.to_string()));
         // A queue has six series, and their JSON needs the room.
-        assert_eq!(run_within(2 * MEMORY_MIB, &[], file(20_000)).unwrap()["records"], 20_000, "{row}");
+        assert_eq!(
+            run_within(2 * MEMORY_MIB, &[], file(20_000)).unwrap()["records"],
+            20_000,
+            "{row}"
+        );
         assert_refused(file(20_001), &format!("more than 20,000 {named}"));
     }
 }
@@ -50,13 +59,16 @@ fn a_log_can_name_two_million_tasks() {
 #[test]
 fn a_time_or_size_past_2_to_the_62_is_skipped() {
     let row = |time: u64, size: u64| format!("{time},alloc,32,0x0,\"fd\",{size}\n");
-    let report = read([ROW.to_owned(), row((1 << 62) - 1, 8), row(1 << 62, 8), row(5, 1 << 62)].concat());
+    let report =
+        read([ROW.to_owned(), row((1 << 62) - 1, 8), row(1 << 62, 8), row(5, 1 << 62)].concat());
     assert_eq!([&report["skipped"], &report["totals"]["duration_ns"]], [2, (1_u64 << 62) - 2]);
 }
 
 #[test]
 fn a_sum_past_2_to_the_63_is_refused() {
-    let file = |count| rows(count, |index| format!("{index},alloc,{},0x0,fd,{}", index + 1, (1_u64 << 62) - 1));
+    let file = |count| {
+        rows(count, |index| format!("{index},alloc,{},0x0,fd,{}", index + 1, (1_u64 << 62) - 1))
+    };
     assert_eq!(read(file(2))["totals"]["allocated_bytes"], i64::MAX - 1);
     assert_refused(file(3), "add up to more than 2^63");
 }

@@ -1,9 +1,12 @@
-use super::capped::{MEMORY_MIB, MIB, assert_refused, assert_refused_within, read, rows, run_within};
+use super::capped::{
+    MEMORY_MIB, MIB, assert_refused, assert_refused_within, read, rows, run_within,
+};
 use crate::packing::tar;
 
 /// For the JSON of 100,000 windows.
 const LARGE_MEMORY_MIB: usize = 1_500;
-const START: &str = "/* CTF 1.8 */ typealias integer { size = 8; } := u8; trace { byte_order = le; };\n";
+const START: &str =
+    "/* CTF 1.8 */ typealias integer { size = 8; } := u8; trace { byte_order = le; };\n";
 
 fn with_fields(fields: &str) -> String {
     format!("{START}event {{ name = e; fields := struct {{ {fields} }}; }};")
@@ -16,7 +19,8 @@ fn ctf(metadata: &str, stream: &[u8]) -> Vec<u8> {
 #[test]
 fn metadata_can_take_64_mib() {
     let metadata = with_fields("u8 x;");
-    let file = |length: usize| ctf(&(metadata.clone() + &" ".repeat(length - metadata.len())), &[1]);
+    let file =
+        |length: usize| ctf(&(metadata.clone() + &" ".repeat(length - metadata.len())), &[1]);
     assert_eq!(read(file(64 * MIB))["records"], 1);
     assert_refused(file(64 * MIB + 1), "limit of 64 MiB");
 }
@@ -24,10 +28,12 @@ fn metadata_can_take_64_mib() {
 #[test]
 fn types_can_nest_64_deep() {
     // The payload and the integer are a level each.
-    let nested =
-        |depth: usize| with_fields(&format!("{}u8 x;{}", "struct { ".repeat(depth - 2), "} s;".repeat(depth - 2)));
+    let nested = |depth: usize| {
+        with_fields(&format!("{}u8 x;{}", "struct { ".repeat(depth - 2), "} s;".repeat(depth - 2)))
+    };
     assert_eq!(read(ctf(&nested(64), &[1]))["records"], 1);
-    let chained = format!("{START}typedef u8 t0;") + &rows(70, |level| format!("typedef t{level} t{}[1];", level + 1));
+    let chained = format!("{START}typedef u8 t0;")
+        + &rows(70, |level| format!("typedef t{level} t{}[1];", level + 1));
     for metadata in [nested(66), nested(100_000), chained] {
         assert_refused(ctf(&metadata, &[1]), "nest more than 64 deep");
     }
@@ -37,12 +43,15 @@ fn types_can_nest_64_deep() {
 fn aliases_can_unfold_to_two_million_fields() {
     // Level n has 2^n integers, and twice as many structures.
     let file = |levels: usize| {
-        let doubling = rows(levels, |level| format!("struct t{} {{ struct t{level} a, b; }};", level + 1));
+        let doubling =
+            rows(levels, |level| format!("struct t{} {{ struct t{level} a, b; }};", level + 1));
         let event = format!("event {{ name = e; fields := struct t{levels}; }};");
         ctf(&format!("{START}struct t0 {{ u8 a; }};{doubling}{event}"), &vec![1; 1 << 19])
     };
     assert_eq!(read(file(19))["records"], 1);
-    [20, 40].into_iter().for_each(|levels| assert_refused(file(levels), "more than 2,000,000 fields"));
+    [20, 40]
+        .into_iter()
+        .for_each(|levels| assert_refused(file(levels), "more than 2,000,000 fields"));
 }
 
 #[test]
@@ -54,7 +63,9 @@ fn an_event_can_take_64_mib() {
 
 #[test]
 fn an_event_can_have_221_lengths() {
-    let file = |count| ctf(&with_fields(&rows(count, |n| format!("u8 n{n}; u8 v{n}[n{n}];"))), &vec![0; count]);
+    let file = |count| {
+        ctf(&with_fields(&rows(count, |n| format!("u8 n{n}; u8 v{n}[n{n}];"))), &vec![0; count])
+    };
     assert_eq!(read(file(221))["records"], 1);
     assert_refused(file(222), "more than 221 lengths");
 }
@@ -82,7 +93,8 @@ fn a_trace_can_name_100_000_events() {
 
 #[test]
 fn a_trace_can_have_20_000_processes() {
-    let call = |pid| format!("[1.0] lttng_ust_libc:malloc: {{ vpid = {pid} }}, {{ size = 1, ptr = 8 }}");
+    let call =
+        |pid| format!("[1.0] lttng_ust_libc:malloc: {{ vpid = {pid} }}, {{ size = 1, ptr = 8 }}");
     assert_eq!(read(rows(20_000, call))["row_counts"]["heap_processes"], 20_000);
     assert_refused(rows(20_001, call), "20,000 processes");
 }
@@ -97,7 +109,10 @@ fn a_trace_can_have_two_million_threads() {
     };
     // The CPU counts too, and so does the stand-in for threads that are not known.
     // Ranking them all would take many seconds, so one is chosen.
-    assert_eq!(run_within(MEMORY_MIB, &["--tid", "1"], file(1_999_998)).unwrap()["records"], 1_999_998);
+    assert_eq!(
+        run_within(MEMORY_MIB, &["--tid", "1"], file(1_999_998)).unwrap()["records"],
+        1_999_998
+    );
     assert_refused(file(1_999_999), "more than 2,000,000 threads");
     let text = rows(2_000_000, |tid| format!("a-{tid} [0] 1.0: mm_page_free: pfn=1 order=0"));
     assert_refused(text, "more than 2,000,000 threads");
@@ -107,14 +122,21 @@ fn a_trace_can_have_two_million_threads() {
 fn at_most_50_threads_get_a_line() {
     let text = rows(60, |tid| format!("a-{} [0] 1.0: mm_page_alloc: pfn={tid} order=0", tid + 1));
     let report = run_within(MEMORY_MIB, &["--top", "60"], text).unwrap();
-    assert_eq!(report["series"].as_object().unwrap().keys().filter(|id| id.starts_with("held/")).count(), 50);
+    assert_eq!(
+        report["series"].as_object().unwrap().keys().filter(|id| id.starts_with("held/")).count(),
+        50
+    );
 }
 
 #[test]
 fn a_trace_can_have_100_000_windows() {
     const FLAGS: &[&str] = &["--refresh", "1"];
-    let text = |count| rows(count, |second| format!("a-1 [0] {second}.0: mm_page_alloc: pfn=1 order=0"));
-    assert_eq!(run_within(LARGE_MEMORY_MIB, FLAGS, text(100_000)).unwrap()["row_counts"]["windows"], 100_000);
+    let text =
+        |count| rows(count, |second| format!("a-1 [0] {second}.0: mm_page_alloc: pfn=1 order=0"));
+    assert_eq!(
+        run_within(LARGE_MEMORY_MIB, FLAGS, text(100_000)).unwrap()["row_counts"]["windows"],
+        100_000
+    );
     assert_refused_within(MEMORY_MIB, FLAGS, text(100_001), "100,000 windows");
 }
 

@@ -10,10 +10,14 @@ fn columns_and_keys_can_give_20_000_series() {
         let names: String = (0..count).map(|column| format!(",p{column}_kb")).collect();
         format!("time{names}\n{}", rows(3, |time| format!("{time}{}", ",1".repeat(count))))
     };
-    let long =
-        |pids| "time,pid,a_kb,b_kb\n".to_owned() + &rows(2 * pids, |row| format!("{},{},1,2", row / pids, row % pids));
+    let long = |pids| {
+        "time,pid,a_kb,b_kb\n".to_owned()
+            + &rows(2 * pids, |row| format!("{},{},1,2", row / pids, row % pids))
+    };
     assert_eq!([series_count(wide(20_000)), series_count(long(10_000))], [20_000; 2]);
-    [wide(20_001), long(10_001)].into_iter().for_each(|file| assert_refused(file, "more than 20,000 series"));
+    [wide(20_001), long(10_001)]
+        .into_iter()
+        .for_each(|file| assert_refused(file, "more than 20,000 series"));
 }
 
 #[test]
@@ -25,7 +29,9 @@ fn the_header_must_lie_in_the_first_100_lines() {
 
 #[test]
 fn a_cell_that_contradicts_the_first_500_rows_gives_a_warning() {
-    let report = read("time;rss_kb\n".to_owned() + &rows(1_000, |time| format!("{time};1.5")) + "1000;2,5\n");
+    let report = read(
+        "time;rss_kb\n".to_owned() + &rows(1_000, |time| format!("{time};1.5")) + "1000;2,5\n",
+    );
     assert_eq!(report["series"]["memory/rss"]["max"], 1_536.0);
     assert_warns(&report, "2,5");
 }
@@ -33,7 +39,9 @@ fn a_cell_that_contradicts_the_first_500_rows_gives_a_warning() {
 #[test]
 fn dates_lie_in_the_years_1970_to_2099() {
     let days = ["1970-01-01", "2000-01-01", "2099-12-31", "1969-12-31", "2100-01-01"];
-    let report = read("time,rss_kb\n".to_owned() + &rows(days.len(), |row| format!("{} 00:00:00,1", days[row])));
+    let report = read(
+        "time,rss_kb\n".to_owned() + &rows(days.len(), |row| format!("{} 00:00:00,1", days[row])),
+    );
     assert_eq!([&report["records"], &report["skipped"]], [3, 2]);
     assert_eq!(report["totals"]["duration_ns"], 47_481 * 86_400 * 1_000_000_000_u64);
     assert_warns(&report, "1970 to 2099");
@@ -43,7 +51,8 @@ fn dates_lie_in_the_years_1970_to_2099() {
 fn a_file_can_have_50_000_dates() {
     // There are fewer days than that, but each counts once for each zone.
     let row = |row: usize| {
-        let (zone, day, month, year) = (row % 2, row / 2 % 25 + 1, row / 50 % 10 + 1, row / 500 + 1980);
+        let (zone, day, month, year) =
+            (row % 2, row / 2 % 25 + 1, row / 50 % 10 + 1, row / 500 + 1980);
         format!("{year}-{month:02}-{day:02}T12:00:00-0{zone}:00,1")
     };
     let file = |count| "time,rss_kb\n".to_owned() + &rows(count, row);

@@ -15,14 +15,22 @@ const FIRST_PID = 4100;
 const LEAKER = NAMES.length - 1;
 const DETAILED_EVERY = 4;
 const PARTITIONS = { allocator: 56, original: 44 };
-const SPACES = ["code_space", "large_object_space", "new_space", "old_space", "shared_space", "trusted_space"];
+const SPACES = [
+  "code_space",
+  "large_object_space",
+  "new_space",
+  "old_space",
+  "shared_space",
+  "trusted_space",
+];
 const OBJECTS = ["Document", "Frame", "JSEventListener", "LayoutObject", "Node", "Resource"];
 const SEGMENTS = 14;
 const SEGMENT_BYTES = 131_072;
 const MIB = 1 << 20;
 
 const hex = (number) => Math.floor(number).toString(16);
-const scalar = (name, units, value) => `"${name}":{"type":"scalar","units":"${units}","value":"${hex(value)}"}`;
+const scalar = (name, units, value) =>
+  `"${name}":{"type":"scalar","units":"${units}","value":"${hex(value)}"}`;
 
 /** About `size` bytes of dumps in the layout of Chromium 156. The last renderer leaks array buffers and nodes. */
 export async function generate(path, size) {
@@ -61,7 +69,9 @@ function dumpEvents(dump, below) {
     if (name === "Renderer") addRenderer(graph, leaked, dump % DETAILED_EVERY === 0, below);
     const footprint = (30 + 3 * index + leaked) * MIB + below(256) * 4096;
     const totals = `"peak_resident_set_size":"${hex(footprint * 2)}","private_footprint_bytes":"${hex(footprint)}"`;
-    events.push(event(index, `${level},"process_totals":{"is_peak_rss_resettable":true,${totals}}`));
+    events.push(
+      event(index, `${level},"process_totals":{"is_peak_rss_resettable":true,${totals}}`),
+    );
     events.push(event(index, `${graph.json()},${level}`));
     for (let call = 0; call < 16; call++) {
       events.push(
@@ -110,7 +120,8 @@ class Graph {
     );
     const above = new Set();
     for (let node = target; node; node = node.parent) above.add(node);
-    for (let node = owner.parent; node; node = node.parent) if (above.has(node)) node.size -= owner.size;
+    for (let node = owner.parent; node; node = node.parent)
+      if (above.has(node)) node.size -= owner.size;
   }
 
   json() {
@@ -119,7 +130,9 @@ class Graph {
       const all = [...attributes];
       if (effective) all.push(scalar("effective_size", "bytes", effective));
       if (size) all.push(scalar("size", "bytes", size));
-      entries.push(`"${path}":{${all.length ? `"attrs":{${all.join(",")}},` : ""}"guid":"${guid}"}`);
+      entries.push(
+        `"${path}":{${all.length ? `"attrs":{${all.join(",")}},` : ""}"guid":"${guid}"}`,
+      );
     }
     return `"allocators":{${entries.join(",")}},"allocators_graph":[${this.edges.join(",")}]`;
   }
@@ -163,15 +176,21 @@ function addSharedMemory(graph, shared, index, dump) {
   for (let segment = 0; segment < SEGMENTS; segment++) {
     const serial = ((index >> 1) * SEGMENTS + segment) * 1e6 + Math.floor((dump + segment) / 4);
     const name = hex(0x3b3b_8cbd_62ab + serial * 7919);
-    const target = shared.nodes.get(`global/${name}`) ?? shared.add(`global/${name}`, SEGMENT_BYTES, 0);
-    graph.own(graph.add(`shared_memory/${name.toUpperCase()}`, SEGMENT_BYTES, SEGMENT_BYTES / 2), target);
+    const target =
+      shared.nodes.get(`global/${name}`) ?? shared.add(`global/${name}`, SEGMENT_BYTES, 0);
+    graph.own(
+      graph.add(`shared_memory/${name.toUpperCase()}`, SEGMENT_BYTES, SEGMENT_BYTES / 2),
+      target,
+    );
   }
 }
 
 function addRenderer(graph, leaked, isDetailed, below) {
   for (const space of SPACES) {
     const size = (200 + below(60)) * 4096;
-    graph.add(`v8/main/heap/${space}`, size, size, [scalar("allocated_objects_size", "bytes", size * 0.8)]);
+    graph.add(`v8/main/heap/${space}`, size, size, [
+      scalar("allocated_objects_size", "bytes", size * 0.8),
+    ]);
   }
   for (const name of OBJECTS) {
     graph.add(`blink_objects/${name}`, 0, 0, [
@@ -180,7 +199,10 @@ function addRenderer(graph, leaked, isDetailed, below) {
   }
   const buffers = (1 + leaked) * MIB;
   const committed = graph.add("partition_alloc/partitions/array_buffer", buffers, 0);
-  graph.own(graph.add("partition_alloc/allocated_objects/partitions/array_buffer", buffers), committed);
+  graph.own(
+    graph.add("partition_alloc/allocated_objects/partitions/array_buffer", buffers),
+    committed,
+  );
   if (!isDetailed) return void graph.add("blink_gc/main/heap", 6 * MIB);
   for (let page = 0; page < 48; page++) {
     for (let type = 0; type < 24; type++) {

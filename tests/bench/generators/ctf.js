@@ -41,7 +41,14 @@ export async function generate(path, size, { withCallers = false } = {}) {
   const threads = streams.map((stream, cpu) => {
     const process = PROCESSES[cpu % PROCESSES.length];
     const heap = process.heap + cpu * 2 ** 32;
-    return { stream, process, tid: process.pid + (cpu >> 1), heap, live: new Uint8Array(SLOTS), leaked: 0 };
+    return {
+      stream,
+      process,
+      tid: process.pid + (cpu >> 1),
+      heap,
+      live: new Uint8Array(SLOTS),
+      leaked: 0,
+    };
   });
   let time = 912_000_000_000;
   let thread = threads[0];
@@ -63,7 +70,14 @@ function call(thread, time, below) {
   const [slot, kind] = [below(SLOTS), below(SIZES.length)];
   const [pointer, bytes] = [heap + slot * 16_400, SIZES[kind]];
   if (thread.process === PROCESSES[1] && below(500) === 0) {
-    stream.write(thread, time, MALLOC, SIZES.length, LEAK_BYTES, heap + 2 ** 26 + thread.leaked++ * (LEAK_BYTES + 16));
+    stream.write(
+      thread,
+      time,
+      MALLOC,
+      SIZES.length,
+      LEAK_BYTES,
+      heap + 2 ** 26 + thread.leaked++ * (LEAK_BYTES + 16),
+    );
   } else if (live[slot] && below(16) === 0) {
     stream.write(thread, time, REALLOC, kind, pointer, bytes, pointer);
   } else if (live[slot]) {
@@ -121,7 +135,15 @@ class Stream {
     this.put32(0xc1fc1fc1);
     this.at += UUID_BYTES.copy(this.bytes, this.at);
     this.put32(0);
-    const counters = [this.cpu, this.begin ?? time, time, content * 8, length * 8, this.sequence++, 0];
+    const counters = [
+      this.cpu,
+      this.begin ?? time,
+      time,
+      content * 8,
+      length * 8,
+      this.sequence++,
+      0,
+    ];
     for (const value of counters) this.put64(value);
     this.put32(this.cpu);
     this.begin = undefined;
@@ -149,7 +171,9 @@ function metadataText(withCallers) {
   const integer = (bits, more = "") => `integer { size = ${bits}; align = 8; ${more}}`;
   const clock = "map = clock.monotonic.value; ";
   const events = Object.entries(EVENTS).map(([name, fields], id) => {
-    const members = fields.map((field) => `${integer(64, field.endsWith("ptr") ? "base = 16; " : "")} _${field};`);
+    const members = fields.map(
+      (field) => `${integer(64, field.endsWith("ptr") ? "base = 16; " : "")} _${field};`,
+    );
     return `event {
   name = "lttng_ust_libc:${name}"; id = ${id}; stream_id = 0;
   fields := struct { ${members.join(" ")} };

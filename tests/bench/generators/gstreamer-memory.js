@@ -44,7 +44,10 @@ function* rows(size, liveBlocks) {
 
   for (let written = 0; size - written > live; written++) {
     const spare = size - written - live;
-    if (leaked < liveBlocks && (leaked * size <= written * liveBlocks || spare <= liveBlocks - leaked + 1)) {
+    if (
+      leaked < liveBlocks &&
+      (leaked * size <= written * liveBlocks || spare <= liveBlocks - leaked + 1)
+    ) {
       yield row("alloc", create(SLOTS + leaked++, KINDS[1]));
       continue;
     }
@@ -60,11 +63,19 @@ function* rows(size, liveBlocks) {
       const parent = below(10) === 0 ? slots[below(SLOTS)] : null;
       slots[slot] =
         parent?.parent === NO_PARENT
-          ? create(slot, [parent.type, parent.size], `0x${parent.pointer.toString(16)}`, freedAt[slot])
+          ? create(
+              slot,
+              [parent.type, parent.size],
+              `0x${parent.pointer.toString(16)}`,
+              freedAt[slot],
+            )
           : create(slot, KINDS[below(KINDS.length)], NO_PARENT, freedAt[slot]);
       if (spare === 1) {
         // No row is left for its free, so the odd row out is a share, which owns nothing.
-        yield row("alloc", { ...slots[slot], parent: `0x${(FIRST_POINTER - POINTER_STEP).toString(16)}` });
+        yield row("alloc", {
+          ...slots[slot],
+          parent: `0x${(FIRST_POINTER - POINTER_STEP).toString(16)}`,
+        });
         slots[slot] = null;
         continue;
       }

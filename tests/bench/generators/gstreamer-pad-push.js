@@ -1,7 +1,13 @@
 import { address, seeded, writeRows } from "./rows.js";
 
 // One thread's pads, from the sink's end. Each push contains the one before it here.
-const CHAIN = ["rtph264pay0:src", "h264parse0:src", "x264enc0:src", "videoconvert0:src", "queue0:src"];
+const CHAIN = [
+  "rtph264pay0:src",
+  "h264parse0:src",
+  "x264enc0:src",
+  "videoconvert0:src",
+  "queue0:src",
+];
 
 /** `size` pushes. As from the tracer, each is written at its end with its start time. */
 export async function generate(path, size) {

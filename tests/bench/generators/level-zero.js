@@ -1,10 +1,17 @@
 import { seeded, writeRows } from "./rows.js";
 
-const COUNTERS = "Contexts,CommandQueues,Modules,Kernels,EventPools,CommandLists,Events,Fences,Images,Samplers";
+const COUNTERS =
+  "Contexts,CommandQueues,Modules,Kernels,EventPools,CommandLists,Events,Fences,Images,Samplers";
 const HEADER =
   "CallNumber,TimeMs,APICall,VmSize_KB,VmRSS_KB,VmData_KB,VmPeak_KB,Threads," +
   `Delta_VmSize_KB,Delta_VmRSS_KB,Delta_VmData_KB,${COUNTERS},TotalMemory_Bytes\n`;
-const SET_UP = ["zeContextCreate", "zeCommandQueueCreate", "zeModuleCreate", "zeKernelCreate", "zeEventPoolCreate"];
+const SET_UP = [
+  "zeContextCreate",
+  "zeCommandQueueCreate",
+  "zeModuleCreate",
+  "zeKernelCreate",
+  "zeEventPoolCreate",
+];
 const ROUND = [
   "zeCommandListCreate",
   "zeEventCreate",

@@ -2,7 +2,11 @@
 import { EventEmitter } from "node:events";
 
 const TICK_MS = 50;
-const record = (id) => ({ id, name: `request ${id}`, tags: Array.from({ length: 20 }, (_, tag) => `${id}-${tag}`) });
+const record = (id) => ({
+  id,
+  name: `request ${id}`,
+  tags: Array.from({ length: 20 }, (_, tag) => `${id}-${tag}`),
+});
 const records = (count) => Array.from({ length: count }, () => record(Math.random()));
 const buffer = (kibibytes) => Buffer.alloc(kibibytes << 10, 1);
 const kept = [];
@@ -17,7 +21,8 @@ export const HEALTHY = {
   "JSON round trips": () => JSON.parse(JSON.stringify(records(40))),
   "a ring of objects": () => keepLast(200, records(30)),
   "a ring of buffers": () => keepLast(500, buffer(100)),
-  "a cache of 2,000 keys": () => records(10).map((each) => cache.set(Math.floor(Math.random() * 2_000), each)),
+  "a cache of 2,000 keys": () =>
+    records(10).map((each) => cache.set(Math.floor(Math.random() * 2_000), each)),
   "one late load": (at) => at > 0.6 && kept.length === 0 && kept.push(buffer(40_000)),
   "batches, released": (_, tick) => (tick % 200 === 0 ? kept.splice(0) : kept.push(buffer(150))),
   "rare large requests": () => Math.random() < 0.01 && buffer(30_000),

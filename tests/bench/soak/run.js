@@ -19,7 +19,9 @@ async function record(name) {
 
 const names = Object.keys({ ...HEALTHY, ...LEAKY });
 const paths = await Promise.all(names.map(record));
-const report = execFileSync("cargo", ["run", "--quiet", "--", "report", "--json", ...paths], { cwd: root });
+const report = execFileSync("cargo", ["run", "--quiet", "--", "report", "--json", ...paths], {
+  cwd: root,
+});
 const verdicts = JSON.parse(report).traces.map(({ series }) => series["memory/rss"].verdict);
 for (const [index, name] of names.entries())
   console.log(`${name in LEAKY ? "leaks" : "sound"}  ${verdicts[index].padEnd(12)}  ${name}`);

@@ -17,7 +17,14 @@ export interface TraceReport {
   totals: Record<string, number>;
   series: Record<
     string,
-    { unit: string; min: number; max: number; last: number; verdict?: string; [figure: string]: unknown }
+    {
+      unit: string;
+      min: number;
+      max: number;
+      last: number;
+      verdict?: string;
+      [figure: string]: unknown;
+    }
   >;
   tables: Record<string, Record<string, string | number | boolean>[]>;
   row_counts: Record<string, number>;
@@ -47,7 +54,10 @@ export type Command =
 export type Request = { highwater: 1; id?: unknown } & Command;
 
 /** Every request gets one, with the request's `id`. */
-export type Response = { highwater: 1; id: unknown } & ({ ok: true; result: unknown } | { ok: false; error: string });
+export type Response = { highwater: 1; id: unknown } & (
+  | { ok: true; result: unknown }
+  | { ok: false; error: string }
+);
 
 /** `<highwater-viewer src="trace.csv" view="zoom=1,2">`. It fires `load`, or `error` with the cause as `detail`. */
 export interface HighwaterViewerElement extends HTMLElement {

@@ -48,26 +48,43 @@ class HighwaterViewer extends HTMLElement implements HighwaterViewerElement {
   }
 
   private async load(signal: AbortSignal): Promise<RemoteViewer> {
-    const url = new URL(this.getAttribute("viewer") ?? new URL("index.html", scriptUrl), document.baseURI);
+    const url = new URL(
+      this.getAttribute("viewer") ?? new URL("index.html", scriptUrl),
+      document.baseURI,
+    );
     url.hash = "embed=1";
     const addresses = this.getAttribute("src")?.split(/\s+/).filter(Boolean) ?? [];
     if (addresses.length === 0) throw new Error("the element has no src attribute");
     const view = this.getAttribute("view") ?? "";
     const title = `Memory trace: ${addresses.join(", ")}`;
-    const frame = Object.assign(document.createElement("iframe"), { src: url.href, title, allow: "clipboard-write" });
+    const frame = Object.assign(document.createElement("iframe"), {
+      src: url.href,
+      title,
+      allow: "clipboard-write",
+    });
     this.show(frame);
     const framed = new Promise((resolve) => frame.addEventListener("load", resolve));
     const files = await downloadAll({ ...parseLink(view), urls: addresses }, { signal });
     await framed;
     // A sandbox around the host is inherited, and makes the frame's origin opaque.
-    const viewer = new RemoteViewer(frame.contentWindow as Window, window.origin === "null" ? "null" : url.origin);
+    const viewer = new RemoteViewer(
+      frame.contentWindow as Window,
+      window.origin === "null" ? "null" : url.origin,
+    );
     await viewer.ready();
-    await viewer.send({ type: "load", files: files.map(({ name, blob }) => ({ name, data: blob })), view });
+    await viewer.send({
+      type: "load",
+      files: files.map(({ name, blob }) => ({ name, data: blob })),
+      view,
+    });
     return viewer;
   }
 
   private show(content: HTMLElement): void {
-    this.root.replaceChildren(Object.assign(document.createElement("style"), { textContent: STYLE }), content);
+    this.root.replaceChildren(
+      Object.assign(document.createElement("style"), { textContent: STYLE }),
+      content,
+    );
   }
 
   private showFailure(error: Error): void {
@@ -85,4 +102,5 @@ class HighwaterViewer extends HTMLElement implements HighwaterViewerElement {
   }
 }
 
-if (!customElements.get("highwater-viewer")) customElements.define("highwater-viewer", HighwaterViewer);
+if (!customElements.get("highwater-viewer"))
+  customElements.define("highwater-viewer", HighwaterViewer);

@@ -14,7 +14,8 @@ type Sender = NonNullable<Origin["sender"]>;
 
 /** What this sender loaded. Traces that the user or another sender opened are never found. */
 function originOf([source, origin]: Sender): Origin | undefined {
-  return tabs.value.find(({ origin: { sender } }) => sender?.[0] === source && sender[1] === origin)?.origin;
+  return tabs.value.find(({ origin: { sender } }) => sender?.[0] === source && sender[1] === origin)
+    ?.origin;
 }
 
 function ownOrigin(sender: Sender): Origin {
@@ -25,19 +26,25 @@ function ownOrigin(sender: Sender): Origin {
 
 function namedFiles(files: TraceFile[]): NamedFile[] {
   const isData = (data: unknown) =>
-    data instanceof Blob || data instanceof ArrayBuffer || ArrayBuffer.isView(data) || typeof data === "string";
+    data instanceof Blob ||
+    data instanceof ArrayBuffer ||
+    ArrayBuffer.isView(data) ||
+    typeof data === "string";
   if (
     !Array.isArray(files) ||
     files.length === 0 ||
     !files.every((file) => typeof file?.name === "string" && isData(file.data))
   ) {
-    throw new Error("files must be a list of {name, data}, with data a Blob, ArrayBuffer, typed array or string");
+    throw new Error(
+      "files must be a list of {name, data}, with data a Blob, ArrayBuffer, typed array or string",
+    );
   }
   return files.map(({ name, data }) => ({ name, blob: new Blob([data]) }));
 }
 
 function adoptView(view: unknown): Link {
-  if (typeof view !== "string") throw new Error("view must be a string, written like a link's fragment");
+  if (typeof view !== "string")
+    throw new Error("view must be a string, written like a link's fragment");
   const link = parseLink(view);
   chosenTheme.value = link.theme ?? chosenTheme.value;
   return { ...link, urls: [], example: null };
@@ -46,7 +53,9 @@ function adoptView(view: unknown): Link {
 async function load(files: NamedFile[], link: Link, sender: Sender): Promise<{ names: string[] }> {
   const earlier = originOf(sender);
   if (earlier) tabsOf(earlier).forEach(closeTab);
-  const opened = await open(link.view.title ?? files[0]?.name ?? "", { link, sender }, async () => bundlesOf(files));
+  const opened = await open(link.view.title ?? files[0]?.name ?? "", { link, sender }, async () =>
+    bundlesOf(files),
+  );
   const failed = opened.find((tab) => tab.failure.value);
   if (failed) throw new Error(`${failed.name.value}: ${failed.failure.value}`);
   if (opened.length === 0) throw new Error("it was cancelled");
@@ -54,7 +63,8 @@ async function load(files: NamedFile[], link: Link, sender: Sender): Promise<{ n
 }
 
 async function carryOut(request: Request, sender: Sender): Promise<unknown> {
-  if (request.highwater !== VERSION) throw new Error(`this viewer speaks version ${VERSION} of the API`);
+  if (request.highwater !== VERSION)
+    throw new Error(`this viewer speaks version ${VERSION} of the API`);
   switch (request.type) {
     case "ready":
       await Engine.prepareSpare();
@@ -78,8 +88,12 @@ async function carryOut(request: Request, sender: Sender): Promise<unknown> {
 
 export function answerMessages(): void {
   addEventListener("message", async ({ source, origin, data }: MessageEvent) => {
-    const isHeard = source !== null && source !== window && (source === window.parent || source === window.opener);
-    const isRequest = typeof data === "object" && data !== null && "highwater" in data && !("ok" in data);
+    const isHeard =
+      source !== null &&
+      source !== window &&
+      (source === window.parent || source === window.opener);
+    const isRequest =
+      typeof data === "object" && data !== null && "highwater" in data && !("ok" in data);
     if (!isHeard || !isRequest) return;
     const outcome = await carryOut(data, [source, origin]).then(
       (result) => ({ ok: true, result }) as const,

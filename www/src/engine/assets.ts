@@ -2,7 +2,9 @@
 import init, { formats } from "../../wasm/highwater.js";
 import type { FormatInfo } from "./protocol.ts";
 
-const assets: Record<string, string> = JSON.parse(document.getElementById("assets")?.textContent ?? "{}");
+const assets: Record<string, string> = JSON.parse(
+  document.getElementById("assets")?.textContent ?? "{}",
+);
 
 function bytesOf(id: string): Uint8Array<ArrayBuffer> {
   const binary = atob(assets[id] ?? "");
@@ -21,7 +23,9 @@ async function compile(): Promise<WebAssembly.Module> {
       output.close();
     },
   });
-  const bytes = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const bytes = await new Response(
+    packed.pipeThrough(new DecompressionStream("gzip")),
+  ).arrayBuffer();
   try {
     const module = await WebAssembly.compile(bytes);
     await init({ module_or_path: module });

@@ -3,7 +3,8 @@ import { wasmModule } from "./assets.ts";
 import { packBlobs, unpackBlobs } from "./memory-blobs.ts";
 import type { Call, Reply, WorkerMethods } from "./protocol.ts";
 
-const NO_WORKERS = "workers cannot start here: the host's Content-Security-Policy must allow worker-src blob:";
+const NO_WORKERS =
+  "workers cannot start here: the host's Content-Security-Policy must allow worker-src blob:";
 
 const workerUrl = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 let spare: Engine | undefined;
@@ -14,7 +15,10 @@ export class Engine {
   onCrash: (cause: string) => void = () => {};
   readonly started: Promise<void>;
   private worker: Worker | undefined;
-  private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  private readonly waiting = new Map<
+    number,
+    { resolve(result: unknown): void; reject(error: Error): void }
+  >();
   private lastId = 0;
   private needsBytes = false;
   private hasCrashed = false;
@@ -49,7 +53,9 @@ export class Engine {
     this.worker.onerror = (event) => this.crash(event.message || NO_WORKERS);
     this.worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
     // Being ended meanwhile, by a cancel or a failed download, is no failure to start.
-    const needsBytes = await this.send("start", [module]).catch((error) => this.hasCrashed && Promise.reject(error));
+    const needsBytes = await this.send("start", [module]).catch(
+      (error) => this.hasCrashed && Promise.reject(error),
+    );
     this.needsBytes = needsBytes === true;
   }
 

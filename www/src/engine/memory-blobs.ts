@@ -65,17 +65,25 @@ async function mapDeep(value: unknown, replace: (object: object) => unknown): Pr
   if (replacement) return replacement;
   if (Array.isArray(value)) return Promise.all(value.map((item) => mapDeep(item, replace)));
   if (value.constructor !== Object) return value;
-  const entries = Object.entries(value).map(async ([key, item]) => [key, await mapDeep(item, replace)]);
+  const entries = Object.entries(value).map(async ([key, item]) => [
+    key,
+    await mapDeep(item, replace),
+  ]);
   return Object.fromEntries(await Promise.all(entries));
 }
 
 /** On the main thread, before sending. A stand-in needs no packing: it arrives as its fields. */
 export function packBlobs<T>(value: T): Promise<T> {
-  const pack = async (blob: Blob): Promise<Packed> => ({ blobBytes: new Uint8Array(await blob.arrayBuffer()) });
+  const pack = async (blob: Blob): Promise<Packed> => ({
+    blobBytes: new Uint8Array(await blob.arrayBuffer()),
+  });
   return mapDeep(value, (object) => object instanceof Blob && pack(object)) as Promise<T>;
 }
 
 /** On either side, after receiving. */
 export function unpackBlobs<T>(value: T): Promise<T> {
-  return mapDeep(value, (object) => "blobBytes" in object && new Blob([(object as Packed).blobBytes])) as Promise<T>;
+  return mapDeep(
+    value,
+    (object) => "blobBytes" in object && new Blob([(object as Packed).blobBytes]),
+  ) as Promise<T>;
 }

@@ -185,10 +185,14 @@ export interface Questions {
   probe: [{ panel: string; height: number; x: number; y: number | null }, Readout | null];
   step: [{ panel: string; time: number; forward: boolean }, number | null];
   table: [{ table: Arrangement; first: number; count: number }, Page];
-  tree: [{ tree: TreeChoice; search: string; toggled: number[]; first: number; count: number }, Page];
+  tree: [
+    { tree: TreeChoice; search: string; toggled: number[]; first: number; count: number },
+    Page,
+  ];
 }
 
-export type Layer = "axis" | "picture" | { overview: number } | { panel: [id: string, height: number] };
+export type Layer =
+  "axis" | "picture" | { overview: number } | { panel: [id: string, height: number] };
 export type Markup = "markdown" | "wikitext" | "html";
 
 export type Export =
@@ -218,4 +222,6 @@ export interface Call {
 }
 
 export type Reply =
-  { id: number; result: unknown } | { id: number; error: string; isFatal: boolean } | { bytesRead: number };
+  | { id: number; result: unknown }
+  | { id: number; error: string; isFatal: boolean }
+  | { bytesRead: number };

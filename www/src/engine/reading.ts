@@ -2,7 +2,7 @@
 
 const CHUNK_BYTES = 512 << 10;
 /** Smaller reads are of heads, or of a trace with too many files to hold a buffer for each. */
-const LEAST_READ_AHEAD = 256 << 10;
+const MIN_READ_AHEAD = 256 << 10;
 /** A reader asks for a little more or less each time, and may skip a packet's padding. */
 const SLACK_BYTES = 64 << 10;
 
@@ -33,7 +33,10 @@ export async function readChunks(blob: Blob, use: (chunk: Uint8Array) => void): 
   let buffer = new ArrayBuffer(CHUNK_BYTES);
   for (;;) {
     // A plain reader ignores the buffer.
-    const chunk = await keptAlive(reader, (reader as ReadableStreamBYOBReader).read(new Uint8Array(buffer)));
+    const chunk = await keptAlive(
+      reader,
+      (reader as ReadableStreamBYOBReader).read(new Uint8Array(buffer)),
+    );
     if (chunk.done) return;
     use(chunk.value);
     buffer = chunk.value.buffer;
@@ -61,9 +64,12 @@ export class ReadAhead {
       target.set(this.held.subarray(from, to));
       this.held.copyWithin(0, to, this.count);
       [this.start, this.count] = [this.start + to, this.count - to];
-    } else if (target.length >= LEAST_READ_AHEAD) {
+    } else if (target.length >= MIN_READ_AHEAD) {
       this.close();
-      [this.start, this.held] = [offset + target.length, new Uint8Array(target.length + SLACK_BYTES)];
+      [this.start, this.held] = [
+        offset + target.length,
+        new Uint8Array(target.length + SLACK_BYTES),
+      ];
       this.reader = reusingReader(this.blob.slice(this.start));
     }
     if (this.start === this.blob.size) this.close();
@@ -74,7 +80,10 @@ export class ReadAhead {
   async refill(): Promise<void> {
     this.toRefill.delete(this);
     while (this.reader && this.count < Math.min(this.held.length, this.blob.size - this.start)) {
-      const { value } = await keptAlive(this.reader, this.reader.read(this.held.subarray(this.count)));
+      const { value } = await keptAlive(
+        this.reader,
+        this.reader.read(this.held.subarray(this.count)),
+      );
       if (!value?.length) return this.close();
       [this.held, this.count] = [new Uint8Array(value.buffer), this.count + value.length];
     }

@@ -11,7 +11,12 @@ export async function rehearse(isIdle: () => boolean): Promise<void> {
     for (const { id } of await registry) {
       if (!isIdle()) return;
       const [group] = await engine.call("plan", { files: [{ name: id, blob: asset(id) }] });
-      await engine.call("load", group?.traces.filter((planned) => "ticket" in planned) ?? [], {}, "single");
+      await engine.call(
+        "load",
+        group?.traces.filter((planned) => "ticket" in planned) ?? [],
+        {},
+        "single",
+      );
       await engine.call("ask", context, { outline: {} });
       paint(await engine.call("draw", context, "picture"), document.createElement("canvas"));
     }

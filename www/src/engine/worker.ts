@@ -65,9 +65,11 @@ const methods: WorkerMethods = {
     engine.analyse(JSON.stringify(mode));
     return memory_bytes();
   },
-  ask: (context, question) => JSON.parse(engine.ask(JSON.stringify(context), JSON.stringify(question))),
+  ask: (context, question) =>
+    JSON.parse(engine.ask(JSON.stringify(context), JSON.stringify(question))),
   draw: (context, layer) => engine.draw(JSON.stringify(context), JSON.stringify(layer)),
-  export: (context, what) => engine.export(JSON.stringify(context), JSON.stringify(what)) as [Blob, boolean],
+  export: (context, what) =>
+    engine.export(JSON.stringify(context), JSON.stringify(what)) as [Blob, boolean],
 };
 
 function explain(error: unknown): string {

@@ -11,12 +11,14 @@ const ATTACH = "Download the trace and drop it on the viewer, or attach a saved 
 
 function statusAdvice(status: number): string {
   if (status === 401 || status === 403) return `The server wants a login. ${ATTACH}`;
-  if (status === 404 || status === 410) return "Check the address: the file may have moved or expired";
+  if (status === 404 || status === 410)
+    return "Check the address: the file may have moved or expired";
   return "Try again later, or check the address";
 }
 
 async function download(url: URL, { signal, onProgress }: Watcher): Promise<Blob> {
-  if (!/^https?:$/.test(url.protocol)) throw new Error(`${url.href} is not an http or https address. ${ATTACH}`);
+  if (!/^https?:$/.test(url.protocol))
+    throw new Error(`${url.href} is not an http or https address. ${ATTACH}`);
   const response = await fetch(url, { signal }).catch(() => {
     const cause =
       url.origin === window.origin
@@ -25,8 +27,12 @@ async function download(url: URL, { signal, onProgress }: Watcher): Promise<Blob
     throw new Error(`${url.href} could not be fetched. ${cause}. ${ATTACH}`);
   });
   if (!response.ok)
-    throw new Error(`${url.href} answered with status ${response.status}. ${statusAdvice(response.status)}`);
-  const bytes = response.headers.has("content-encoding") ? 0 : Number(response.headers.get("content-length"));
+    throw new Error(
+      `${url.href} answered with status ${response.status}. ${statusAdvice(response.status)}`,
+    );
+  const bytes = response.headers.has("content-encoding")
+    ? 0
+    : Number(response.headers.get("content-length"));
   let bytesRead = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {
@@ -39,7 +45,10 @@ async function download(url: URL, { signal, onProgress }: Watcher): Promise<Blob
     throw new Error(`the download of ${url.href} broke off. Try again`);
   });
   const start = await blob.slice(0, 4096).text();
-  if (/^\s*<(!doctype html|html|head|body|!--)/i.test(start) && !start.includes('name="highwater-report"')) {
+  if (
+    /^\s*<(!doctype html|html|head|body|!--)/i.test(start) &&
+    !start.includes('name="highwater-report"')
+  ) {
     throw new Error(
       `${url.href} gave a web page, not a trace: most likely a login page, or a preview of the file. Link to the raw file. Or: ${ATTACH}`,
     );
@@ -60,7 +69,10 @@ function decoded(part: string): string {
  * combined, when each first part that they do not share is a trace.
  */
 function pathsOf(urls: URL[], areCombined: boolean): string[] {
-  const paths = urls.map((url) => [url.host, ...url.pathname.split("/").filter(Boolean).map(decoded)]);
+  const paths = urls.map((url) => [
+    url.host,
+    ...url.pathname.split("/").filter(Boolean).map(decoded),
+  ]);
   const isShared = (index: number) =>
     paths.every((path) => index < path.length - 1 && path[index] === paths[0]?.[index]);
   let shared = 0;
@@ -70,7 +82,10 @@ function pathsOf(urls: URL[], areCombined: boolean): string[] {
 }
 
 /** Under a `root`, an address's path from there is its name, as if the files and folders in the root had been dropped. */
-export async function downloadAll({ urls: addresses, mode, root }: Link, watcher: Watcher): Promise<NamedFile[]> {
+export async function downloadAll(
+  { urls: addresses, mode, root }: Link,
+  watcher: Watcher,
+): Promise<NamedFile[]> {
   const base = new URL(root ?? "", document.baseURI);
   const urls = addresses.map((address) => new URL(address, base));
   const fromRoot = (url: URL): string =>

@@ -14,18 +14,24 @@ export function bundlesOf(files: NamedFile[]): Bundle[] {
 }
 
 export function pickedBundles(files: Iterable<File>): Bundle[] {
-  return bundlesOf([...files].map((file) => ({ name: file.webkitRelativePath || file.name, blob: file })));
+  return bundlesOf(
+    [...files].map((file) => ({ name: file.webkitRelativePath || file.name, blob: file })),
+  );
 }
 
 async function walk(entry: FileSystemEntry): Promise<NamedFile[]> {
   if (entry.isFile) {
-    const blob = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    const blob = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
     return [{ name: entry.fullPath.slice(1), blob }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const children: FileSystemEntry[] = [];
   for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    const some = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
     if (some.length === 0) return (await Promise.all(children.map(walk))).flat();
     children.push(...some);
   }
@@ -35,7 +41,13 @@ async function walk(entry: FileSystemEntry): Promise<NamedFile[]> {
 export async function transferredBundles(transfer: DataTransfer): Promise<Bundle[]> {
   const items = [...transfer.items].filter((item) => item.kind === "file");
   if (items.length === 0)
-    return [{ files: [{ name: "pasted text", blob: new Blob([endLastLine(transfer.getData("text/plain"))]) }] }];
+    return [
+      {
+        files: [
+          { name: "pasted text", blob: new Blob([endLastLine(transfer.getData("text/plain"))]) },
+        ],
+      },
+    ];
   const found = items.map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
     if (entry?.isDirectory) {

@@ -48,7 +48,9 @@ function parseZoom(text: string | null): Span | null {
 
 /** Unknown keys pass as options, which the crate ignores unless a format has them. */
 export function parseLink(fragment: string | LinkPairs): Link {
-  const keys = new URLSearchParams(typeof fragment === "string" ? fragment.replace(/^#/, "") : fragment);
+  const keys = new URLSearchParams(
+    typeof fragment === "string" ? fragment.replace(/^#/, "") : fragment,
+  );
   const [mode, theme] = [keys.get("mode"), keys.get("theme")];
   const options = Object.fromEntries(
     [...keys.keys()].filter((key) => !OWN_KEYS.has(key)).map((key) => [key, keys.getAll(key)]),
@@ -62,13 +64,29 @@ export function parseLink(fragment: string | LinkPairs): Link {
     theme: theme === "light" || theme === "dark" ? theme : null,
     embed: keys.get("embed") === "1",
     zoom: parseZoom(keys.get("zoom")),
-    view: { options, hide, show, group: keys.get("group"), fit: keys.get("fit") === "1", title: keys.get("title") },
+    view: {
+      options,
+      hide,
+      show,
+      group: keys.get("group"),
+      fit: keys.get("fit") === "1",
+      title: keys.get("title"),
+    },
   };
 }
 
 export const BLANK_LINK: Link = parseLink("");
 
-export function linkPairs({ urls, root, example, mode, theme, embed, zoom, view }: Link): LinkPairs {
+export function linkPairs({
+  urls,
+  root,
+  example,
+  mode,
+  theme,
+  embed,
+  zoom,
+  view,
+}: Link): LinkPairs {
   const values: Record<string, readonly string[] | string | null | false> = {
     root: urls.length > 0 && root,
     url: urls,
@@ -85,7 +103,9 @@ export function linkPairs({ urls, root, example, mode, theme, embed, zoom, view 
     embed: embed && "1",
   };
   return Object.entries(values).flatMap(([key, value]) =>
-    value === null || value === false ? [] : [value].flat().map((each): [string, string] => [key, each]),
+    value === null || value === false
+      ? []
+      : [value].flat().map((each): [string, string] => [key, each]),
   );
 }
 
@@ -97,7 +117,9 @@ export function overruled(saved: LinkPairs, address: Link): Link {
 
 /** Slashes, colons and commas are safe in a fragment, and keep it readable. */
 export function fragmentOf(link: Link): string {
-  return new URLSearchParams(linkPairs(link)).toString().replace(/%2F|%3A|%2C/g, decodeURIComponent);
+  return new URLSearchParams(linkPairs(link))
+    .toString()
+    .replace(/%2F|%3A|%2C/g, decodeURIComponent);
 }
 
 export function urlOf(link: Link): string {
@@ -106,6 +128,8 @@ export function urlOf(link: Link): string {
 
 /** An empty list of values removes the option. */
 export function withOptions(view: View, changes: Options): View {
-  const options = Object.entries({ ...view.options, ...changes }).filter(([, values]) => values.length > 0);
+  const options = Object.entries({ ...view.options, ...changes }).filter(
+    ([, values]) => values.length > 0,
+  );
   return { ...view, options: Object.fromEntries(options) };
 }

@@ -32,6 +32,7 @@ export function viewerText(): string {
 export function keepWorkingOffline(): void {
   if (!isHosted) return;
   // In a sandboxed frame even reading navigator.serviceWorker throws, and plain http has none.
-  const register = async (): Promise<unknown> => navigator.serviceWorker.register("service-worker.js");
+  const register = async (): Promise<unknown> =>
+    navigator.serviceWorker.register("service-worker.js");
   register().catch(() => {});
 }

@@ -1,7 +1,17 @@
 // One open trace, or one comparison: its worker, and how the user is looking at it.
 import { batch, computed, signal } from "@preact/signals";
 import { Engine } from "../engine/client.ts";
-import type { Context, Export, Job, Layer, Mode, Options, Outline, Questions, Span } from "../engine/protocol.ts";
+import type {
+  Context,
+  Export,
+  Job,
+  Layer,
+  Mode,
+  Options,
+  Outline,
+  Questions,
+  Span,
+} from "../engine/protocol.ts";
 import { BLANK_LINK, type Link, seconds, type View, withOptions } from "./link.ts";
 import { chosenTheme, isDark } from "./theme.ts";
 
@@ -22,7 +32,8 @@ export interface Origin {
   readonly sender?: readonly [MessageEventSource, string];
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
 
 export class Tab {
   readonly name = signal("");
@@ -132,7 +143,10 @@ export class Tab {
     const differs = (key: string) =>
       JSON.stringify(view.options[key]) !== JSON.stringify(this.view.peek().options[key]);
     if (!this.outline.peek()?.reading_keys.some(differs)) {
-      return this.show(view, (await this.engine.call("ask", this.context(view), { outline: {} })) as Outline);
+      return this.show(
+        view,
+        (await this.engine.call("ask", this.context(view), { outline: {} })) as Outline,
+      );
     }
     const engine = Engine.take();
     this.rereading = engine;
@@ -156,7 +170,9 @@ export class Tab {
   zoomTo(span: Span | null): void {
     const [, duration] = this.whole.peek();
     const length = span ? Math.max(Math.round(span[1] - span[0]), SHORTEST_ZOOM_NS) : duration;
-    const begin = span ? Math.max(0, Math.min(Math.round((span[0] + span[1] - length) / 2), duration - length)) : 0;
+    const begin = span
+      ? Math.max(0, Math.min(Math.round((span[0] + span[1] - length) / 2), duration - length))
+      : 0;
     this.zoom.value = length >= duration ? null : [begin, begin + length];
   }
 
@@ -173,12 +189,22 @@ export class Tab {
 
   private context(view: View = this.view.peek()): Context {
     const { options, ...rest } = view;
-    const look = { ...rest, zoom: this.zoom.peek(), highlight: this.highlight.peek(), dark: isDark.peek() };
+    const look = {
+      ...rest,
+      zoom: this.zoom.peek(),
+      highlight: this.highlight.peek(),
+      dark: isDark.peek(),
+    };
     return { options, view: look, width: this.width.peek(), scale: devicePixelRatio };
   }
 
-  async ask<Name extends keyof Questions>(name: Name, details: Questions[Name][0]): Promise<Questions[Name][1]> {
-    return (await this.engine.call("ask", this.context(), { [name]: details })) as Questions[Name][1];
+  async ask<Name extends keyof Questions>(
+    name: Name,
+    details: Questions[Name][0],
+  ): Promise<Questions[Name][1]> {
+    return (await this.engine.call("ask", this.context(), {
+      [name]: details,
+    })) as Questions[Name][1];
   }
 
   draw(
@@ -186,7 +212,11 @@ export class Tab {
     { draft_column = 0, ...size }: { draft_column?: number; width?: number; scale?: number },
   ): Promise<Uint8Array> {
     const context = this.context();
-    return this.engine.call("draw", { ...context, ...size, view: { ...context.view, draft_column } }, layer);
+    return this.engine.call(
+      "draw",
+      { ...context, ...size, view: { ...context.view, draft_column } },
+      layer,
+    );
   }
 
   export(what: Export): Promise<[file: Blob, isWhole: boolean]> {
@@ -196,7 +226,9 @@ export class Tab {
   /** Those that say how its files are read. */
   readingOptions(): Options {
     const keys = this.outline.peek()?.reading_keys ?? [];
-    return Object.fromEntries(Object.entries(this.view.peek().options).filter(([key]) => keys.includes(key)));
+    return Object.fromEntries(
+      Object.entries(this.view.peek().options).filter(([key]) => keys.includes(key)),
+    );
   }
 
   link(): Link {

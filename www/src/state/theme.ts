@@ -18,8 +18,12 @@ darkQuery.addEventListener("change", () => {
   systemIsDark.value = darkQuery.matches;
 });
 
-export const chosenTheme = signal(withStorage((storage) => storage.getItem(STORAGE_KEY)) as Theme | null);
-export const isDark = computed(() => (chosenTheme.value ? chosenTheme.value === "dark" : systemIsDark.value));
+export const chosenTheme = signal(
+  withStorage((storage) => storage.getItem(STORAGE_KEY)) as Theme | null,
+);
+export const isDark = computed(() =>
+  chosenTheme.value ? chosenTheme.value === "dark" : systemIsDark.value,
+);
 
 export function toggleTheme(): void {
   const theme = isDark.value ? "light" : "dark";

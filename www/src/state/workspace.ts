@@ -9,7 +9,7 @@ import { BLANK_LINK, type Link, overruled, withOptions } from "./link.ts";
 import { messageOf, type Origin, Tab } from "./tab.ts";
 
 /** Each trace has a worker of its own. */
-const MOST_TABS = 32;
+const MAX_TABS = 32;
 
 export const tabs = signal<readonly Tab[]>([]);
 export const activeTab = signal<Tab | null>(null);
@@ -61,18 +61,24 @@ async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Pr
     origin.link.mode === "compare" ? runsOf(bundle) : bundle,
   );
   first.begin("Opening", 0);
-  const groups = (await Promise.all(bundles.map((bundle) => first.engine.call("plan", bundle)))).flat();
+  const groups = (
+    await Promise.all(bundles.map((bundle) => first.engine.call("plan", bundle)))
+  ).flat();
   const plain = groups.flatMap((group) => (group.link ? [] : group.traces));
-  const saved = groups.flatMap(({ traces, link }) => (link ? arrange(traces, overruled(link, origin.link)) : []));
+  const saved = groups.flatMap(({ traces, link }) =>
+    link ? arrange(traces, overruled(link, origin.link)) : [],
+  );
   const contents = [...arrange(plain, origin.link), ...saved];
   if (contents.length === 0) throw new Error("there is no file in it");
-  if (tabs.value.length - 1 + contents.length > MOST_TABS) {
+  if (tabs.value.length - 1 + contents.length > MAX_TABS) {
     throw new Error(
-      `it would open ${contents.length} traces, and at most ${MOST_TABS} can be open. Choose fewer, or close some`,
+      `it would open ${contents.length} traces, and at most ${MAX_TABS} can be open. Choose fewer, or close some`,
     );
   }
   // The first tab is the one on show, so it gets a trace that can be read.
-  contents.sort((left, right) => Number(right.traces.every(isJob)) - Number(left.traces.every(isJob)));
+  contents.sort(
+    (left, right) => Number(right.traces.every(isJob)) - Number(left.traces.every(isJob)),
+  );
   const loads = contents.map(({ traces, link }, index) => {
     const tab = index === 0 ? first : addTab("", origin);
     const [planned] = traces;
@@ -89,7 +95,11 @@ export async function openedTabs(origin: Origin): Promise<Tab[]> {
   return tabsOf(origin);
 }
 
-export function open(name: string, origin: Origin, getBundles: (tab: Tab) => Promise<Bundle[]>): Promise<Tab[]> {
+export function open(
+  name: string,
+  origin: Origin,
+  getBundles: (tab: Tab) => Promise<Bundle[]>,
+): Promise<Tab[]> {
   const first = addTab(name, origin);
   activeTab.value = first;
   openings.set(
@@ -156,7 +166,9 @@ export function combine(parts: Tab[], mode: Mode, options: Options): void {
 export async function reportOf(origin: Origin | undefined): Promise<Report> {
   const all = origin ? await openedTabs(origin) : [];
   const readable = all.filter((tab) => !tab.failure.value);
-  const texts = await Promise.all(readable.map(async (tab) => (await tab.export({ json: {} }))[0].text()));
+  const texts = await Promise.all(
+    readable.map(async (tab) => (await tab.export({ json: {} }))[0].text()),
+  );
   const reports: Report[] = texts.map((text) => JSON.parse(text));
   if (!reports[0]) throw new Error(all[0]?.failure.value ?? "no trace is open");
   return { ...reports[0], traces: reports.flatMap((report) => report.traces) };

@@ -17,7 +17,11 @@ function TabContent({ tab }: { tab: Tab }): JSX.Element {
   const [failure, outline] = [tab.failure.value, tab.outline.value];
   if (failure) return <Failure tab={tab} cause={failure} />;
   if (!outline) return <Loading tab={tab} />;
-  return isCompact.value ? <CompactView tab={tab} outline={outline} /> : <TraceView tab={tab} outline={outline} />;
+  return isCompact.value ? (
+    <CompactView tab={tab} outline={outline} />
+  ) : (
+    <TraceView tab={tab} outline={outline} />
+  );
 }
 
 function openPicked({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
@@ -28,7 +32,8 @@ function openPicked({ currentTarget: input }: { currentTarget: HTMLInputElement 
 
 function DropTarget(): JSX.Element | null {
   const [isOver, setOver] = useState(false);
-  const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
+  const hasFiles = (event: DragEvent): boolean =>
+    event.dataTransfer?.types.includes("Files") ?? false;
   useWindowEvent("dragover", (event) => {
     if (hasFiles(event)) event.preventDefault();
     setOver(hasFiles(event));
@@ -42,7 +47,11 @@ function DropTarget(): JSX.Element | null {
   });
   useWindowEvent("paste", (event) => {
     const pasted = event.clipboardData;
-    if (pasted && !isTyping(event) && (pasted.files.length > 0 || pasted.getData("text/plain").trim()))
+    if (
+      pasted &&
+      !isTyping(event) &&
+      (pasted.files.length > 0 || pasted.getData("text/plain").trim())
+    )
       openFiles(transferredBundles(pasted));
   });
   return isOver ? <div class="drop-cover">Drop to open. It stays on this computer.</div> : null;
@@ -50,11 +59,21 @@ function DropTarget(): JSX.Element | null {
 
 export function App(): JSX.Element {
   const tab = activeTab.value;
-  useWindowEvent("keydown", (event) => event.key === "?" && !isTyping(event) && showDialog(<Help />));
+  useWindowEvent(
+    "keydown",
+    (event) => event.key === "?" && !isTyping(event) && showDialog(<Help />),
+  );
   if (blocked.value) return <Blocked cause={blocked.value} />;
   return (
     <div class={isCompact.value ? "app compact" : "app"}>
-      <input id="files" type="file" multiple hidden aria-label="Trace files" onChange={openPicked} />
+      <input
+        id="files"
+        type="file"
+        multiple
+        hidden
+        aria-label="Trace files"
+        onChange={openPicked}
+      />
       <input
         id="folder"
         type="file"

@@ -37,7 +37,8 @@ export function CompactView({ tab, outline }: { tab: Tab; outline: Outline }): J
   const tone = leader?.tone ?? (all_clear?.[1] ? "good" : "info");
   const message = leader?.message ?? all_clear?.[0] ?? "";
   const selection = tab.selection.value;
-  const choosePanel = (metric: string): void => attempt(tab.change((view) => withOptions(view, { metric: [metric] })));
+  const choosePanel = (metric: string): void =>
+    attempt(tab.change((view) => withOptions(view, { metric: [metric] })));
   return (
     <div class="compact-view">
       <header>
@@ -71,7 +72,11 @@ export function CompactView({ tab, outline }: { tab: Tab; outline: Outline }): J
       </header>
       <div class={`finding ${tone}`} title={message}>
         <Icon name={tone} />
-        <button type="button" class="headline" onClick={() => leader && attempt(showEvidence(tab, leader))}>
+        <button
+          type="button"
+          class="headline"
+          onClick={() => leader && attempt(showEvidence(tab, leader))}
+        >
           {headline(message)[0]}
         </button>
         {leader && cards.length > 1 && <span class="muted">and {cards.length - 1} more</span>}

@@ -8,7 +8,9 @@ import { closeDialog, Dialog } from "./Dialog.tsx";
 import { Pickers } from "./Pickers.tsx";
 
 export function CompareDialog({ tab }: { tab: Tab }): JSX.Element {
-  const runs = tabs.value.filter((each) => each.mode === "single" && each.outline.value && !each.failure.value);
+  const runs = tabs.value.filter(
+    (each) => each.mode === "single" && each.outline.value && !each.failure.value,
+  );
   const [chosen, setChosen] = useState<[before: number, after: number]>([0, 0]);
   // Runs are usually opened in the order in which they were made.
   useLayoutEffect(() => {
@@ -22,7 +24,9 @@ export function CompareDialog({ tab }: { tab: Tab }): JSX.Element {
   const [earlier = {}, later = {}] = parts.map((part) => part.readingOptions());
   const options = { ...earlier, ...later };
   const clash = Object.keys(earlier).find((key) => String(earlier[key]) !== String(options[key]));
-  const flags = Object.entries(options).flatMap(([key, values]) => values.map((value) => `--${key} ${value}`.trim()));
+  const flags = Object.entries(options).flatMap(([key, values]) =>
+    values.map((value) => `--${key} ${value}`.trim()),
+  );
   const start = (mode: Mode) => (): void => {
     closeDialog();
     combine(parts, mode, options);
@@ -47,11 +51,16 @@ export function CompareDialog({ tab }: { tab: Tab }): JSX.Element {
           />
         </div>
       ) : (
-        <p>{refused?.progress.value ? "Reading the other run…" : "Open the other run first, or drop it here."}</p>
+        <p>
+          {refused?.progress.value
+            ? "Reading the other run…"
+            : "Open the other run first, or drop it here."}
+        </p>
       )}
       {clash ? (
         <p class="tone-warning">
-          The runs are read with different values of <code>--{clash}</code>. Make them the same under Options first.
+          The runs are read with different values of <code>--{clash}</code>. Make them the same
+          under Options first.
         </p>
       ) : (
         flags.length > 0 && (
@@ -60,15 +69,26 @@ export function CompareDialog({ tab }: { tab: Tab }): JSX.Element {
           </p>
         )
       )}
-      {refused?.failure.value && <p class="tone-warning">{`${refused.name.value}: ${refused.failure.value}`}</p>}
+      {refused?.failure.value && (
+        <p class="tone-warning">{`${refused.name.value}: ${refused.failure.value}`}</p>
+      )}
       <div class="buttons">
         {runs.length > 1 && (
-          <button type="button" class="primary" disabled={!isPair || clash !== undefined} onClick={start("compare")}>
+          <button
+            type="button"
+            class="primary"
+            disabled={!isPair || clash !== undefined}
+            onClick={start("compare")}
+          >
             Compare runs
           </button>
         )}
         {isPair && !clash && clocks[0] && clocks[0] === clocks[1] && (
-          <button type="button" title="For two files of the same run, which share a clock" onClick={start("together")}>
+          <button
+            type="button"
+            title="For two files of the same run, which share a clock"
+            onClick={start("together")}
+          >
             Same run: show on one time axis
           </button>
         )}

@@ -30,7 +30,13 @@ export function Dialog({
     return () => void requestAnimationFrame(() => opener?.focus({ preventScroll: true }));
   }, []);
   return (
-    <dialog ref={element} class={isWide ? "wide" : ""} aria-label={title} closedby="any" onClose={closeDialog}>
+    <dialog
+      ref={element}
+      class={isWide ? "wide" : ""}
+      aria-label={title}
+      closedby="any"
+      onClose={closeDialog}
+    >
       <header>
         <h2>{title}</h2>
         <IconButton icon="close" label="Close" onClick={closeDialog} />

@@ -16,12 +16,19 @@ function showTable(id: string): void {
   table?.focus({ preventScroll: true });
 }
 
-export async function showEvidence(tab: Tab, { panel, series, evidence, table }: FindingInfo): Promise<void> {
+export async function showEvidence(
+  tab: Tab,
+  { panel, series, evidence, table }: FindingInfo,
+): Promise<void> {
   if (!panel && !evidence) return table ? showTable(table) : undefined;
   if (panel?.group) await tab.change((view) => ({ ...view, group: panel.group }));
   if (panel && series)
-    await tab.change((view) => showSeries(withOpenPanel(view, tab.outline.peek()?.panels ?? [], panel.metric), series));
-  const margin = evidence ? Math.max(evidence[1] - evidence[0], tab.whole.peek()[1] / 100) * MARGIN_SHARE : 0;
+    await tab.change((view) =>
+      showSeries(withOpenPanel(view, tab.outline.peek()?.panels ?? [], panel.metric), series),
+    );
+  const margin = evidence
+    ? Math.max(evidence[1] - evidence[0], tab.whole.peek()[1] / 100) * MARGIN_SHARE
+    : 0;
   tab.zoomTo(evidence && [evidence[0] - margin, evidence[1] + margin]);
   requestAnimationFrame(() => {
     const element = [...document.querySelectorAll<HTMLElement>("[data-panel]")].find(
@@ -32,7 +39,13 @@ export async function showEvidence(tab: Tab, { panel, series, evidence, table }:
   });
 }
 
-function Card({ tab, card: [leader, ...related] }: { tab: Tab; card: Outline["cards"][number] }): JSX.Element {
+function Card({
+  tab,
+  card: [leader, ...related],
+}: {
+  tab: Tab;
+  card: Outline["cards"][number];
+}): JSX.Element {
   const [first, rest] = headline(leader.message);
   const { table } = leader;
   return (
@@ -61,7 +74,11 @@ function Card({ tab, card: [leader, ...related] }: { tab: Tab; card: Outline["ca
             <ul>
               {related.map((finding) => (
                 <li key={finding.message}>
-                  <button type="button" class="link" onClick={() => attempt(showEvidence(tab, finding))}>
+                  <button
+                    type="button"
+                    class="link"
+                    onClick={() => attempt(showEvidence(tab, finding))}
+                  >
                     {headline(finding.message)[0]}
                   </button>{" "}
                   {headline(finding.message)[1]}
@@ -75,7 +92,13 @@ function Card({ tab, card: [leader, ...related] }: { tab: Tab; card: Outline["ca
   );
 }
 
-export function Findings({ tab, outline: { cards, all_clear } }: { tab: Tab; outline: Outline }): JSX.Element {
+export function Findings({
+  tab,
+  outline: { cards, all_clear },
+}: {
+  tab: Tab;
+  outline: Outline;
+}): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
   const tone = all_clear?.[1] ? "good" : "info";
   return (

@@ -13,7 +13,9 @@ export function Guesses({ tab, guesses }: { tab: Tab; guesses: Guess[] }): JSX.E
     const isAboutOther = (old: string): boolean => subject !== "" && !old.startsWith(subject);
     attempt(
       tab.change((view) =>
-        withOptions(view, { [option]: [...(view.options[option] ?? []).filter(isAboutOther), value] }),
+        withOptions(view, {
+          [option]: [...(view.options[option] ?? []).filter(isAboutOther), value],
+        }),
       ),
     );
   };

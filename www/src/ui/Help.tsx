@@ -43,7 +43,9 @@ export function Help(): JSX.Element {
           ))}
         </tbody>
       </table>
-      <p class="muted">The arrow keys work while the charts have the focus. Your traces never leave this browser.</p>
+      <p class="muted">
+        The arrow keys work while the charts have the focus. Your traces never leave this browser.
+      </p>
     </Dialog>
   );
 }

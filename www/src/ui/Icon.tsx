@@ -34,7 +34,14 @@ interface IconButtonProps {
 
 export function IconButton({ icon, label, disabled, onClick }: IconButtonProps): JSX.Element {
   return (
-    <button type="button" class="quiet square" aria-label={label} title={label} disabled={disabled} onClick={onClick}>
+    <button
+      type="button"
+      class="quiet square"
+      aria-label={label}
+      title={label}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );

@@ -10,7 +10,13 @@ import { sentence } from "./words.ts";
 /** Between the values of an option that is repeated. */
 const JOINT = " ; ";
 
-function Field({ spec, values }: { spec: OptionSpec; values: readonly string[] | undefined }): JSX.Element {
+function Field({
+  spec,
+  values,
+}: {
+  spec: OptionSpec;
+  values: readonly string[] | undefined;
+}): JSX.Element {
   const id = `option-${spec.key}`;
   return (
     <>

@@ -11,7 +11,8 @@ export function Loading({ tab }: { tab: Tab }): JSX.Element | null {
   if (!progress) return null;
   const { doing, bytes, bytesRead, startedAt } = progress;
   const isAnalysing = doing === "Reading" && bytesRead >= bytes;
-  const speed = (): string => `${format_bytes((bytesRead * 1000) / Math.max(performance.now() - startedAt, 1))}/s`;
+  const speed = (): string =>
+    `${format_bytes((bytesRead * 1000) / Math.max(performance.now() - startedAt, 1))}/s`;
   return (
     <section class="card status loading">
       <h1>{`${isAnalysing ? "Analysing" : doing} ${tab.name.value}`}</h1>
@@ -25,7 +26,10 @@ export function Loading({ tab }: { tab: Tab }): JSX.Element | null {
           ? `${format_bytes(bytesRead)}${bytes > 0 ? ` of ${format_bytes(bytes)}` : ""}, ${speed()}`
           : "Starting"}
       </p>
-      <button type="button" onClick={() => (tab.outline.value ? tab.cancelRereading() : closeTab(tab))}>
+      <button
+        type="button"
+        onClick={() => (tab.outline.value ? tab.cancelRereading() : closeTab(tab))}
+      >
         Cancel
       </button>
     </section>

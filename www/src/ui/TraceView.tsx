@@ -28,7 +28,9 @@ function Heading({ tab, outline }: Props): JSX.Element {
     <header class="trace-heading">
       <div>
         <h1>{title ?? outline.name}</h1>
-        <span class="muted">{title ? `${outline.name}: ${outline.description}` : outline.description}</span>
+        <span class="muted">
+          {title ? `${outline.name}: ${outline.description}` : outline.description}
+        </span>
       </div>
       <div class="buttons">
         {tab.mode === "single" && (
@@ -50,7 +52,11 @@ function Heading({ tab, outline }: Props): JSX.Element {
   );
 }
 
-function Faults({ outline: { warnings, warning_count } }: { outline: Outline }): JSX.Element | null {
+function Faults({
+  outline: { warnings, warning_count },
+}: {
+  outline: Outline;
+}): JSX.Element | null {
   if (warnings.length === 0) return null;
   return (
     <details class="faults">
@@ -62,7 +68,9 @@ function Faults({ outline: { warnings, warning_count } }: { outline: Outline }):
         {warnings.map((warning) => (
           <li key={warning}>{warning}</li>
         ))}
-        {warning_count > warnings.length && <li>and {counted(warning_count - warnings.length, "more warning")}</li>}
+        {warning_count > warnings.length && (
+          <li>and {counted(warning_count - warnings.length, "more warning")}</li>
+        )}
       </ul>
     </details>
   );
@@ -85,7 +93,10 @@ function KeyFigures({ outline }: { outline: Outline }): JSX.Element {
 
 export function TraceView({ tab, outline }: Props): JSX.Element {
   const selection = useAnswer(() => tab.ask("selection", {}), [outline]);
-  useAnswer(async () => tab.isDrawn.value && tab.ask("prepare", {}), [tab.isDrawn.value, tab.reads.value]);
+  useAnswer(
+    async () => tab.isDrawn.value && tab.ask("prepare", {}),
+    [tab.isDrawn.value, tab.reads.value],
+  );
   return (
     <div class="trace">
       <Heading tab={tab} outline={outline} />
@@ -116,7 +127,9 @@ export function TraceView({ tab, outline }: Props): JSX.Element {
               ))}
             </ul>
           )}
-          {outline.snapshots && <Explorer tab={tab} snapshots={outline.snapshots} group={outline.group} />}
+          {outline.snapshots && (
+            <Explorer tab={tab} snapshots={outline.snapshots} group={outline.group} />
+          )}
           <TableGrid tab={tab} tables={outline.tables} />
         </>
       )}

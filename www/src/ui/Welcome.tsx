@@ -7,11 +7,19 @@ import { isCompact, openLink } from "../state/workspace.ts";
 import { useAnswer } from "./hooks.ts";
 import { Pickers } from "./Pickers.tsx";
 
-function FormatCard({ format: { id, name, example, recording } }: { format: FormatInfo }): JSX.Element {
+function FormatCard({
+  format: { id, name, example, recording },
+}: {
+  format: FormatInfo;
+}): JSX.Element {
   return (
     <li class="card format" data-format={id}>
       <h3>{name}</h3>
-      <button type="button" class="example" onClick={() => openLink({ ...BLANK_LINK, example: id })}>
+      <button
+        type="button"
+        class="example"
+        onClick={() => openLink({ ...BLANK_LINK, example: id })}
+      >
         <b>Example</b> {example[1]}
       </button>
       <details>
@@ -29,7 +37,10 @@ export function Welcome(): JSX.Element {
     <div class="welcome">
       <section class="drop-zone">
         <h1>Drop a memory trace to learn whether it leaks, where, and whether the fix worked.</h1>
-        <p>Files, folders and archives, anywhere in this window; or paste the text. Nothing is uploaded.</p>
+        <p>
+          Files, folders and archives, anywhere in this window; or paste the text. Nothing is
+          uploaded.
+        </p>
         <div class="buttons">
           <Pickers isPrimary />
         </div>

@@ -29,7 +29,11 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): T | unde
 }
 
 /** An element's size in CSS pixels, and the device pixels for each. */
-export function useSize(element: RefObject<HTMLElement | null>): { width: number; height: number; scale: number } {
+export function useSize(element: RefObject<HTMLElement | null>): {
+  width: number;
+  height: number;
+  scale: number;
+} {
   const [size, setSize] = useState({ width: 0, height: 0, scale: 1 });
   useLayoutEffect(() => {
     const measure = (): void => {
@@ -39,7 +43,9 @@ export function useSize(element: RefObject<HTMLElement | null>): { width: number
         devicePixelRatio,
       ];
       setSize((old) =>
-        old.width === width && old.height === height && old.scale === scale ? old : { width, height, scale },
+        old.width === width && old.height === height && old.scale === scale
+          ? old
+          : { width, height, scale },
       );
     };
     measure();

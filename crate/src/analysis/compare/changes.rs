@@ -2,7 +2,8 @@
 
 use crate::analysis::Trend;
 use crate::analysis::run::{Pair, Run};
-use crate::model::{Cell, Heading, LIVE_AT_END, Table, UNFREED, Unit, descending, row, sorted_by};
+use crate::base::{Cell, Unit, descending, row, sorted_by};
+use crate::model::{Heading, LIVE_AT_END, Table, UNFREED};
 
 pub fn table(before: &Run, after: &Run, pairs: &[Pair]) -> Table {
     let mut rows = Vec::new();
@@ -10,7 +11,9 @@ pub fn table(before: &Run, after: &Run, pairs: &[Pair]) -> Table {
         let bytes = [before, after].map(|run| run.bytes_of(kind));
         if bytes.iter().flatten().any(|bytes| *bytes > 0.0) {
             let name = [Cell::worded(Cell::Missing, "All allocations"), Cell::worded(kind, label)];
-            rows.push(figure_row(name, bytes.map(|bytes| bytes.unwrap_or(0.0)), |bytes| Unit::Bytes.format(bytes)));
+            rows.push(figure_row(name, bytes.map(|bytes| bytes.unwrap_or(0.0)), |bytes| {
+                Unit::Bytes.format(bytes)
+            }));
         }
     }
     let ranked = sorted_by(pairs.to_vec(), |(old, new): &Pair| {
@@ -35,29 +38,39 @@ fn series_rows((old, new): Pair) -> Vec<Vec<Cell>> {
     let unit = old.unit;
     let name = |id: &str, label: &str| [Cell::worded(new.id, new.subject), Cell::worded(id, label)];
     let peak_label = if old.falls() { "Lowest" } else { "Peak" };
-    let peak = figure_row(name("peak", peak_label), [old.peak, new.peak], |level| unit.format(level));
+    let peak =
+        figure_row(name("peak", peak_label), [old.peak, new.peak], |level| unit.format(level));
     let Some(both) = old.judged.zip(new.judged).map(<[_; 2]>::from) else { return vec![peak] };
     let verdicts = both.map(|judged| {
         let id = serde_json::json!(judged.trend);
         Cell::worded(id.as_str(), judged.trend.words_for(judged.falls))
     });
-    let mut rows = vec![[name("verdict", "Verdict"), verdicts, [Cell::Missing, Cell::Missing]].concat()];
+    let mut rows =
+        vec![[name("verdict", "Verdict"), verdicts, [Cell::Missing, Cell::Missing]].concat()];
     let is_told = both.iter().all(|judged| judged.trend != Trend::TooShort);
     if is_told && both.iter().any(|judged| judged.trend == Trend::Growing) {
-        rows.push(figure_row(name("rate_per_s", "Rate"), both.map(|judged| judged.rate_per_s), |rate| {
-            unit.format_rate(rate)
-        }));
+        rows.push(figure_row(
+            name("rate_per_s", "Rate"),
+            both.map(|judged| judged.rate_per_s),
+            |rate| unit.format_rate(rate),
+        ));
     }
     rows.push(peak);
     if is_told {
-        rows.push(figure_row(name("settled", "Settled level"), both.map(|judged| judged.settled), |level| {
-            unit.format(level)
-        }));
+        rows.push(figure_row(
+            name("settled", "Settled level"),
+            both.map(|judged| judged.settled),
+            |level| unit.format(level),
+        ));
     }
     rows
 }
 
-fn figure_row([series, figure]: [Cell; 2], [old, new]: [f64; 2], word: impl Fn(f64) -> String) -> Vec<Cell> {
+fn figure_row(
+    [series, figure]: [Cell; 2],
+    [old, new]: [f64; 2],
+    word: impl Fn(f64) -> String,
+) -> Vec<Cell> {
     let (change, words) = (new - old, word(new - old));
     let signed = if change > 0.0 && !words.starts_with('+') { format!("+{words}") } else { words };
     let percent = Some(100.0 * change / old.abs()).filter(|percent| percent.abs() < 1e6);

@@ -7,8 +7,8 @@ mod tests;
 
 use super::Trend;
 use super::run::{Pair, Run};
-use crate::model::{Table, Unit};
-use crate::refusal::{Result, refuse};
+use crate::base::{Result, Unit, refuse};
+use crate::model::Table;
 use problems::{Fate, Problem};
 use serde::Serialize;
 use serde_json::Value;
@@ -50,12 +50,18 @@ impl Comparison {
             } else {
                 format!(" ({} and {})", before.format, after.format)
             };
-            refuse!("{} and {} have no series in common{kinds}, so they cannot be compared", before.name, after.name);
+            refuse!(
+                "{} and {} have no series in common{kinds}, so they cannot be compared",
+                before.name,
+                after.name
+            );
         }
         let mut problems = problems::between(&before, &after, &pairs);
         let mut peak = peak_change(&pairs);
         let (outcome, headline) = match leading(&problems) {
-            Some((outcome, opening, index)) => (outcome, format!("{opening}: {}.", problems.remove(index).words)),
+            Some((outcome, opening, index)) => {
+                (outcome, format!("{opening}: {}.", problems.remove(index).words))
+            }
             None => match peak.take_if(|(outcome, _)| *outcome != Outcome::Same) {
                 Some((Outcome::Worse, words)) => (Outcome::Worse, format!("Worse: {words}.")),
                 Some((outcome, words)) => (outcome, format!("Better: {words}.")),
@@ -70,7 +76,10 @@ impl Comparison {
             outcome,
             sentences,
             table: changes::table(&before, &after, &pairs),
-            pairs: pairs.iter().map(|(before, after)| (before.id.to_owned(), after.id.to_owned())).collect(),
+            pairs: pairs
+                .iter()
+                .map(|(before, after)| (before.id.to_owned(), after.id.to_owned()))
+                .collect(),
         })
     }
 }
@@ -79,8 +88,10 @@ impl Comparison {
 fn leading(problems: &[Problem]) -> Option<(Outcome, &'static str, usize)> {
     let first = |fates: &[Fate]| problems.iter().position(|problem| fates.contains(&problem.fate));
     let weight = |fates: &[Fate]| {
-        let weights =
-            problems.iter().filter(|problem| fates.contains(&problem.fate)).map(|problem| problem.bytes_per_s);
+        let weights = problems
+            .iter()
+            .filter(|problem| fates.contains(&problem.fate))
+            .map(|problem| problem.bytes_per_s);
         weights.fold(0.0, f64::max)
     };
     let (worse, better) = ([Fate::New, Fate::Greater], [Fate::Gone, Fate::Smaller]);
@@ -97,7 +108,9 @@ fn leading(problems: &[Problem]) -> Option<(Outcome, &'static str, usize)> {
         (Some(index), _) if helped => Some((Outcome::Better, "Better, but not fixed", index)),
         (Some(index), _) => Some((Outcome::Same, "Not fixed", index)),
         (None, Some(index)) => Some((Outcome::Same, "Cannot tell", index)),
-        (None, None) => first(&[Fate::Gone]).map(|index| (Outcome::Better, "The fix worked", index)),
+        (None, None) => {
+            first(&[Fate::Gone]).map(|index| (Outcome::Better, "The fix worked", index))
+        }
     }
 }
 
@@ -105,7 +118,8 @@ fn leading(problems: &[Problem]) -> Option<(Outcome, &'static str, usize)> {
 fn retold(problems: &[Problem]) -> Vec<String> {
     let mut sentences = Vec::new();
     for (index, problem) in problems.iter().enumerate() {
-        let is_alike = |other: &&Problem| other.is_growth && problem.is_growth && other.fate == problem.fate;
+        let is_alike =
+            |other: &&Problem| other.is_growth && problem.is_growth && other.fate == problem.fate;
         if !problems[..index].iter().any(|other| is_alike(&other)) {
             sentences.push(match problems[index + 1..].iter().filter(is_alike).count() {
                 0 => format!("{}.", problem.words),
@@ -124,9 +138,13 @@ fn peak_change(pairs: &[Pair]) -> Option<(Outcome, String)> {
     let change = |(before, after): &&Pair| (after.peak - before.peak).abs();
     let largest = sizes().next()?;
     let matters = |pair: &&Pair| {
-        change(pair) > (PEAK_TOLERANCE * largest.0.peak).max(pair.0.judged.map_or(0.0, |judged| judged.least_change))
+        change(pair)
+            > (PEAK_TOLERANCE * largest.0.peak)
+                .max(pair.0.judged.map_or(0.0, |judged| judged.least_change))
     };
-    let changed = sizes().filter(matters).reduce(|most, pair| if change(&pair) > change(&most) { pair } else { most });
+    let changed = sizes()
+        .filter(matters)
+        .reduce(|most, pair| if change(&pair) > change(&most) { pair } else { most });
     let (before, after) = changed.unwrap_or(largest);
     let (outcome, relation) = match changed {
         None => (Outcome::Same, "against"),
@@ -149,7 +167,11 @@ fn unequal_lengths(before: &Run, after: &Run) -> Option<String> {
         .duration_ns
         .zip(after.duration_ns)
         .filter(|(old, new)| old.max(*new) > LENGTH_TOLERANCE * old.min(*new))?;
-    let caution = if new < old { "Slow growth may not show in the shorter one" } else { "Trust rates more than peaks" };
+    let caution = if new < old {
+        "Slow growth may not show in the shorter one"
+    } else {
+        "Trust rates more than peaks"
+    };
     Some(format!(
         "The runs differ in length: {} before, {} after. {caution}.",
         Unit::Ns.format(old),

@@ -3,7 +3,8 @@
 use super::LENGTH_TOLERANCE;
 use crate::analysis::Trend;
 use crate::analysis::run::{Measured, Pair, Run};
-use crate::model::{GROWTH, UNFREED, Unit};
+use crate::base::Unit;
+use crate::model::{GROWTH, UNFREED};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Rates differ by this factor between runs of one program.
@@ -32,7 +33,8 @@ pub struct Problem {
 /// Unfreed memory first, then growth as the findings rank it, then other warnings.
 pub fn between(before: &Run, after: &Run, pairs: &[Pair]) -> Vec<Problem> {
     let later: FxHashMap<&str, &Measured> = pairs.iter().map(|(old, new)| (old.id, *new)).collect();
-    let earlier: FxHashMap<&str, &Measured> = pairs.iter().map(|(old, new)| (new.id, *old)).collect();
+    let earlier: FxHashMap<&str, &Measured> =
+        pairs.iter().map(|(old, new)| (new.id, *old)).collect();
     let mut problems: Vec<Problem> = unfreed(before, after).into_iter().collect();
     let later_growth = growing(after);
     let doubtful: FxHashSet<&str> =
@@ -42,15 +44,21 @@ pub fn between(before: &Run, after: &Run, pairs: &[Pair]) -> Vec<Problem> {
     for (old, _) in growing(before) {
         match later.get(old.id) {
             Some(new) if doubtful.contains(new.id) => {}
-            new => problems.push(old_growth(old, new.copied(), families.contains(old.family()), is_cut_early)),
+            new => problems.push(old_growth(
+                old,
+                new.copied(),
+                families.contains(old.family()),
+                is_cut_early,
+            )),
         }
     }
     for (new, is_firm) in later_growth {
         let (subject, growth) = (new.subject, new.growth());
         let (fate, words) = match earlier.get(new.id) {
-            _ if !is_firm => {
-                (Fate::Unknown, format!("{subject} {growth}, but the later run lost events that could explain it"))
-            }
+            _ if !is_firm => (
+                Fate::Unknown,
+                format!("{subject} {growth}, but the later run lost events that could explain it"),
+            ),
             Some(old) if old.is(Trend::Growing) => continue,
             Some(old) if old.is(Trend::TooShort) => {
                 (Fate::New, format!("{subject} {growth}; the earlier run was too short to tell"))
@@ -65,7 +73,8 @@ pub fn between(before: &Run, after: &Run, pairs: &[Pair]) -> Vec<Problem> {
 
 /// Each series with whether its growth is firm, and not one that lost events could explain.
 fn growing<'a>(run: &'a Run) -> Vec<(&'a Measured<'a>, bool)> {
-    let by_id: FxHashMap<&str, &Measured> = run.series.iter().map(|series| (series.id, series)).collect();
+    let by_id: FxHashMap<&str, &Measured> =
+        run.series.iter().map(|series| (series.id, series)).collect();
     let findings = run.findings.iter().filter(|found| found.is_growth);
     findings.filter_map(|found| Some((*by_id.get(found.series?)?, found.is_warning))).collect()
 }
@@ -87,13 +96,23 @@ fn fate_of(old: f64, new: f64) -> Fate {
     }
 }
 
-/// `is_recorded` says that the later run has other series of its family, so that its absence means something.
-fn old_growth(old: &Measured, new: Option<&Measured>, is_recorded: bool, is_cut_early: bool) -> Problem {
+/// `is_recorded` says that the later run has other series of its family, so that its absence means
+/// something.
+fn old_growth(
+    old: &Measured,
+    new: Option<&Measured>,
+    is_recorded: bool,
+    is_cut_early: bool,
+) -> Problem {
     let (verb, past) = if old.falls() { ("falls", "fell") } else { ("grows", "grew") };
     let history = format!("it {past} by {} before", old.pace());
     let (fate, news) = match new {
-        Some(new) if new.is(Trend::Growing) => (fate_of(old.speed(), new.speed()), format!("still {}", new.growth())),
-        _ if is_cut_early => (Fate::Unknown, "cannot be judged, since the later run is cut off early".to_owned()),
+        Some(new) if new.is(Trend::Growing) => {
+            (fate_of(old.speed(), new.speed()), format!("still {}", new.growth()))
+        }
+        _ if is_cut_early => {
+            (Fate::Unknown, "cannot be judged, since the later run is cut off early".to_owned())
+        }
         None if is_recorded => (Fate::Gone, "is not in the later run".to_owned()),
         None => (Fate::Unknown, "was not recorded in the later run".to_owned()),
         Some(new) if new.is(Trend::TooShort) && new.peak.abs() > old.peak.abs() / 100.0 => {
@@ -102,44 +121,62 @@ fn old_growth(old: &Measured, new: Option<&Measured>, is_recorded: bool, is_cut_
         Some(_) => (Fate::Gone, format!("no longer {verb}")),
     };
     let words = format!("{} {news}; {history}", new.unwrap_or(old).subject);
-    Problem { fate, is_growth: true, words, bytes_per_s: bytes_per_s(old).max(new.map_or(0.0, bytes_per_s)) }
+    Problem {
+        fate,
+        is_growth: true,
+        words,
+        bytes_per_s: bytes_per_s(old).max(new.map_or(0.0, bytes_per_s)),
+    }
 }
 
 fn unfreed(before: &Run, after: &Run) -> Option<Problem> {
     // Handles have no size.
-    let amount = |bytes: f64| if bytes > 0.0 { Unit::Bytes.format(bytes) } else { "something".to_owned() };
+    let amount =
+        |bytes: f64| if bytes > 0.0 { Unit::Bytes.format(bytes) } else { "something".to_owned() };
     let per_second = |bytes: f64, run: &Run| bytes * 1e9 / run.duration_ns.unwrap_or(1e9).max(1.0);
     let (old, new) = (before.bytes_of(UNFREED), after.bytes_of(UNFREED));
     let (fate, words) = match (old, new) {
         (None, None) => return None,
-        (None, Some(new)) if before.is_incomplete() => {
-            (Fate::Unchanged, format!("The later run leaves {} unfreed; the earlier one is incomplete", amount(new)))
-        }
-        (None, Some(new)) => {
-            (Fate::New, format!("The later run leaves {} unfreed; the earlier one left nothing", amount(new)))
-        }
+        (None, Some(new)) if before.is_incomplete() => (
+            Fate::Unchanged,
+            format!("The later run leaves {} unfreed; the earlier one is incomplete", amount(new)),
+        ),
+        (None, Some(new)) => (
+            Fate::New,
+            format!("The later run leaves {} unfreed; the earlier one left nothing", amount(new)),
+        ),
         (Some(old), None) if after.is_incomplete() || is_cut_early(before, after) => {
-            let words =
-                format!("The later run is incomplete, so it cannot show whether {} is still unfreed", amount(old));
+            let words = format!(
+                "The later run is incomplete, so it cannot show whether {} is still unfreed",
+                amount(old)
+            );
             (Fate::Unknown, words)
         }
-        (Some(old), None) => (Fate::Gone, format!("Nothing is left unfreed; {} was before", amount(old))),
+        (Some(old), None) => {
+            (Fate::Gone, format!("Nothing is left unfreed; {} was before", amount(old)))
+        }
         (Some(old), Some(new)) => {
             // A longer run leaks more without being worse.
-            let (in_all, by_time) = (fate_of(old, new), fate_of(per_second(old, before), per_second(new, after)));
-            let words =
-                format!("The later run still leaves {} unfreed; the earlier one left {}", amount(new), amount(old));
+            let (in_all, by_time) =
+                (fate_of(old, new), fate_of(per_second(old, before), per_second(new, after)));
+            let words = format!(
+                "The later run still leaves {} unfreed; the earlier one left {}",
+                amount(new),
+                amount(old)
+            );
             (if in_all == by_time { in_all } else { Fate::Unchanged }, words)
         }
     };
-    let bytes_per_s = per_second(old.unwrap_or(0.0), before).max(per_second(new.unwrap_or(0.0), after));
+    let bytes_per_s =
+        per_second(old.unwrap_or(0.0), before).max(per_second(new.unwrap_or(0.0), after));
     Some(Problem { fate, is_growth: false, words, bytes_per_s })
 }
 
 /// The kinds that only some formats have, told apart by kind alone.
 fn other_warnings(before: &Run, after: &Run) -> Vec<Problem> {
     let (mut kinds, mut problems) = (vec![GROWTH, UNFREED], Vec::new());
-    let warns = |run: &Run, kind| run.findings.iter().any(|found| found.is_warning && found.kind == kind);
+    let warns =
+        |run: &Run, kind| run.findings.iter().any(|found| found.is_warning && found.kind == kind);
     for found in after.findings.iter().chain(&before.findings).filter(|found| found.is_warning) {
         if kinds.contains(&found.kind) {
             continue;
@@ -154,7 +191,12 @@ fn other_warnings(before: &Run, after: &Run) -> Vec<Problem> {
             _ => (Fate::New, "A warning is new"),
         };
         let headline = found.message.split(". ").next().unwrap_or_default().trim_end_matches('.');
-        problems.push(Problem { fate, is_growth: false, words: format!("{opening} ({headline})"), bytes_per_s: 0.0 });
+        problems.push(Problem {
+            fate,
+            is_growth: false,
+            words: format!("{opening} ({headline})"),
+            bytes_per_s: 0.0,
+        });
     }
     problems
 }

@@ -1,6 +1,8 @@
-//! A series boiled down to the least level in each of a few dozen windows, and robust figures on such lists.
+//! A series boiled down to the least level in each of a few dozen windows, and robust figures on
+//! such lists.
 
-use crate::model::{Points, TimeRange};
+use crate::base::TimeRange;
+use crate::store::Points;
 use std::ops::Range;
 
 const WINDOWS: usize = 48;
@@ -40,15 +42,21 @@ impl Floor {
             let end = if window + 1 == count { range.end } else { edge(window + 1) - 1 };
             let Range { start, end } = points.indexes(TimeRange { begin: edge(window), end });
             match holds {
-                true => (edge(window), points.times().count_through(edge(window)).saturating_sub(1).min(start)..end),
+                true => (
+                    edge(window),
+                    points.times().count_through(edge(window)).saturating_sub(1).min(start)..end,
+                ),
                 false => (points.time(start.min(points.len() - 1)), start..end),
             }
         });
-        let mut windows: Vec<(i64, Range<usize>)> = by_time.filter(|(_, indexes)| !indexes.is_empty()).collect();
+        let mut windows: Vec<(i64, Range<usize>)> =
+            by_time.filter(|(_, indexes)| !indexes.is_empty()).collect();
         // Few or clumped samples would leave most windows empty.
         if !holds && (count < WINDOWS || windows.len() < WINDOWS / 2) {
             let start = |window| inside.start + share(inside.len() as i64, window, count) as usize;
-            windows = (0..count).map(|window| (points.time(start(window)), start(window)..start(window + 1))).collect();
+            windows = (0..count)
+                .map(|window| (points.time(start(window)), start(window)..start(window + 1)))
+                .collect();
         }
         let (mut floor, mut swings) = (Self::default(), Vec::new());
         for (time, indexes) in windows {
@@ -56,7 +64,8 @@ impl Floor {
             let level = (sign * min).min(sign * max);
             floor.times.push(time);
             floor.levels.push(level);
-            // A sample from the middle is typical, which the greatest is not where there are spikes.
+            // A sample from the middle is typical, which the greatest is not where there are
+            // spikes.
             swings.push(2.0 * (sign * points.value(indexes.start.midpoint(indexes.end)) - level));
         }
         Self { swing: median(swings), ..floor }
@@ -79,23 +88,27 @@ impl Floor {
         let changes = changes(levels);
         let usual = median(changes.clone());
         let jitter = median(changes.iter().map(|change| (change - usual).abs()).collect());
-        let given_back = median(levels.iter().zip(&self.kept()[start..]).map(|(level, kept)| level - kept).collect());
+        let given_back = median(
+            levels.iter().zip(&self.kept()[start..]).map(|(level, kept)| level - kept).collect(),
+        );
         jitter.max(given_back / 2.0)
     }
 
-    /// Fills the two deepest one-window dips: a failed sample must not undo all the growth before it.
+    /// Fills the two deepest one-window dips: a failed sample must not undo all the growth before
+    /// it.
     pub fn without_dips(&self) -> Self {
         let mut floor = self.clone();
         for _ in 0..floor.len() / 24 {
-            let depths: Vec<f64> = floor.levels.windows(3).map(|near| near[0].min(near[2]) - near[1]).collect();
+            let depths: Vec<f64> =
+                floor.levels.windows(3).map(|near| near[0].min(near[2]) - near[1]).collect();
             let deepest = greatest(&depths);
             floor.levels[deepest + 1] += depths[deepest].max(0.0);
         }
         floor
     }
 
-    /// The floor as if its one great fall had not happened, as when a runtime shrinks its heap once. `None` unless
-    /// it ends more than `margin` above where it fell from.
+    /// The floor as if its one great fall had not happened, as when a runtime shrinks its heap
+    /// once. `None` unless it ends more than `margin` above where it fell from.
     pub fn without_fall(&self, margin: f64) -> Option<Self> {
         let falls: Vec<f64> = changes(&self.levels).iter().map(|change| -change).collect();
         let top = greatest(&falls);
@@ -103,7 +116,8 @@ impl Floor {
         let is_alone = fall > margin && nth_greatest(falls, 1) < fall / 4.0;
         let mut floor = self.clone();
         floor.levels[top + 1..].iter_mut().for_each(|level| *level += fall);
-        (is_alone && self.levels[self.len() - 2] > self.levels[top] + margin.max(fall / 8.0)).then_some(floor)
+        (is_alone && self.levels[self.len() - 2] > self.levels[top] + margin.max(fall / 8.0))
+            .then_some(floor)
     }
 
     /// The bottom of each tooth, for a sawtooth whose teeth are longer than a window.
@@ -119,14 +133,19 @@ impl Floor {
         }
         let tooth = nth_greatest(falls.iter().map(|(_, fall)| *fall).collect(), 2);
         let bottoms = falls.iter().filter(|(_, fall)| *fall >= tooth / 4.0);
-        let (times, levels) = bottoms.map(|&(index, _)| (self.times[index], self.levels[index])).unzip();
+        let (times, levels) =
+            bottoms.map(|&(index, _)| (self.times[index], self.levels[index])).unzip();
         Self { times, levels, swing: self.swing.max(tooth) }
     }
 
     /// The line from one window to the last.
     pub fn chord(&self, start: usize) -> Line {
         let (origin, level, last) = (self.times[start], self.levels[start], self.len() - 1);
-        Line { origin, level, per_ns: (self.levels[last] - level) / (self.times[last] - origin).max(1) as f64 }
+        Line {
+            origin,
+            level,
+            per_ns: (self.levels[last] - level) / (self.times[last] - origin).max(1) as f64,
+        }
     }
 
     /// The Theil-Sen line through the windows from `start` on.
@@ -179,5 +198,6 @@ pub fn nth_greatest(mut values: Vec<f64>, rank: usize) -> f64 {
 
 pub fn median(values: Vec<f64>) -> f64 {
     let count = values.len();
-    nth_greatest(values.clone(), count / 2).midpoint(nth_greatest(values, count.saturating_sub(1) / 2))
+    nth_greatest(values.clone(), count / 2)
+        .midpoint(nth_greatest(values, count.saturating_sub(1) / 2))
 }

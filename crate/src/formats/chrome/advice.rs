@@ -3,11 +3,11 @@
 use super::dumps::Dumps;
 use super::paths::{PathId, Paths, UNSPECIFIED};
 use super::process::Appearance;
-use crate::model::{Unit, shorten};
+use crate::base::{Unit, shorten};
 use rustc_hash::FxHashMap;
 
-const MOST_NAMED: usize = 3;
-const LEAST_NAMED_BYTES: i64 = 1 << 20;
+const MAX_NAMED: usize = 3;
+const MIN_NAMED_BYTES: i64 = 1 << 20;
 
 /// How effective sizes changed over a run of dumps.
 pub struct Growth<'a> {
@@ -27,19 +27,31 @@ impl<'a> Growth<'a> {
                 grown.entry(dumps.paths.parent(path)).or_default().push((after - before, path));
             }
         }
-        Some(Self { paths: &dumps.paths, span: format!("From dump {} to dump {}", first.number, last.number), grown })
+        Some(Self {
+            paths: &dumps.paths,
+            span: format!("From dump {} to dump {}", first.number, last.number),
+            grown,
+        })
     }
 
     fn under(&self, parent: Option<PathId>) -> &[(i64, PathId)] {
         self.grown.get(&parent).map_or(&[], Vec::as_slice)
     }
 
-    /// Ancestors repeat their child's growth, so this words the deepest telling path that has most of it.
+    /// Ancestors repeat their child's growth, so this words the deepest telling path that has most
+    /// of it.
     fn culprit(&self, top: (i64, PathId)) -> String {
-        let largest_child = |&(_, path): &(i64, PathId)| self.under(Some(path)).iter().copied().max();
-        let trail = std::iter::successors(Some(top), largest_child).take_while(|&(bytes, _)| bytes > top.0 / 2);
-        let (bytes, path) = trail.filter(|&(_, path)| is_telling(self.paths.name(path))).last().unwrap_or(top);
-        format!("{} ({})", shorten(self.paths.text(path), 160), Unit::Bytes.format_change(bytes as f64))
+        let largest_child =
+            |&(_, path): &(i64, PathId)| self.under(Some(path)).iter().copied().max();
+        let trail = std::iter::successors(Some(top), largest_child)
+            .take_while(|&(bytes, _)| bytes > top.0 / 2);
+        let (bytes, path) =
+            trail.filter(|&(_, path)| is_telling(self.paths.name(path))).last().unwrap_or(top);
+        format!(
+            "{} ({})",
+            shorten(self.paths.text(path), 160),
+            Unit::Bytes.format_change(bytes as f64)
+        )
     }
 
     pub fn of_allocator(&self, top: PathId) -> Option<String> {
@@ -50,37 +62,38 @@ impl<'a> Growth<'a> {
     pub fn of_process(&self) -> String {
         let mut tops = self.under(None).to_vec();
         let mut named = Vec::new();
-        while let Some(&top) = tops.iter().max().filter(|top| top.0 >= LEAST_NAMED_BYTES && named.len() < MOST_NAMED) {
+        while let Some(&top) =
+            tops.iter().max().filter(|top| top.0 >= MIN_NAMED_BYTES && named.len() < MAX_NAMED)
+        {
             named.push(self.culprit(top));
             tops.retain(|&other| other != top);
         }
         match named.as_slice() {
-            [] => format!("{}, no allocator grew by 1 MiB: look at the memory maps of detailed dumps.", self.span),
+            [] => format!(
+                "{}, no allocator grew by 1 MiB: look at the memory maps of detailed dumps.",
+                self.span
+            ),
             [only] => format!("{}, the allocator that grew most is {only}.", self.span),
             [most @ .., last] => {
-                format!("{}, the allocators that grew most are {} and {last}.", self.span, most.join(", "))
+                format!(
+                    "{}, the allocators that grew most are {} and {last}.",
+                    self.span,
+                    most.join(", ")
+                )
             }
         }
     }
 }
 
-/// Addresses, serial numbers and size classes say nothing of what leaks, and differ from run to run.
+/// Addresses, serial numbers and size classes say nothing of what leaks, and differ from run to
+/// run.
 fn is_telling(name: &str) -> bool {
     let tail = name.rsplit(['_', '-', ' ']).next().unwrap_or(name);
     let is_hexadecimal = tail.len() >= 8 && tail.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let is_serial = is_hexadecimal || tail.starts_with("0x") || tail.bytes().all(|byte| byte.is_ascii_digit());
+    let is_serial =
+        is_hexadecimal || tail.starts_with("0x") || tail.bytes().all(|byte| byte.is_ascii_digit());
     !(is_serial || name.starts_with("__") || [UNSPECIFIED, "buckets", "pages"].contains(&name))
 }
 
 #[cfg(test)]
-mod tests {
-    use super::is_telling;
-
-    #[test]
-    fn addresses_and_serial_numbers_are_not_telling() {
-        let numbered =
-            ["0x1004000b7480", "__1c85", "directMap_3", "bucket_0000016", "page_0", "3B3B8CBD62AB", "buckets"];
-        assert_eq!(numbered.map(is_telling), [false; 7]);
-        assert_eq!(["array_buffer", "old_space", "v8", "SkSurface", "cc"].map(is_telling), [true; 5]);
-    }
-}
+mod tests;

@@ -2,21 +2,30 @@
 
 use super::dumps::Dumps;
 use super::explorer::Explorer;
-use super::panels::{LEAST_PROCESS_BYTES, panels};
+use super::panels::{MIN_PROCESS_BYTES, panels};
 use super::process::Process;
 use super::recording::Recording;
 use super::{Request, start_tracing, tables};
-use crate::model::{Clock, Group, Log, Snapshots, Total, Trace, Unit};
-use crate::refusal::{Result, refuse};
+use crate::base::{Clock, Log, Result, Unit, refuse};
+use crate::model::{Group, Snapshots, Total, Trace};
 use std::rc::Rc;
 
 const PIDS_NAMED: usize = 20;
 
 pub fn describe(mut recording: Recording, request: Request, log: &mut Log) -> Result<Trace> {
-    let sample_times = recording.counters.values().flat_map(|lines| lines.values()).flatten().map(|&(time, _)| time);
+    let sample_times = recording
+        .counters
+        .values()
+        .flat_map(|lines| lines.values())
+        .flatten()
+        .map(|&(time, _)| time);
     let times = recording.dumps.iter().map(|(dump, _)| dump.time).chain(sample_times);
     let Some((origin, end)) = times.clone().min().zip(times.max()) else {
-        let damage = log.warnings.first().map(|warning| format!(" that can be read ({warning})")).unwrap_or_default();
+        let damage = log
+            .warnings
+            .first()
+            .map(|warning| format!(" that can be read ({warning})"))
+            .unwrap_or_default();
         refuse!(
             "the trace has no memory dumps or counters{damage}. The memory-infra category alone records none: add a \
              trigger, as in {}, or call Tracing.requestMemoryDump while tracing. In DevTools' Performance panel, \
@@ -25,7 +34,8 @@ pub fn describe(mut recording: Recording, request: Request, log: &mut Log) -> Re
         );
     };
     if let Some(pid) = request.pid.filter(|pid| !recording.pids.contains(pid)) {
-        let pids: Vec<String> = recording.pids.iter().take(PIDS_NAMED).map(i64::to_string).collect();
+        let pids: Vec<String> =
+            recording.pids.iter().take(PIDS_NAMED).map(i64::to_string).collect();
         let more = if recording.pids.len() > PIDS_NAMED { " and more" } else { "" };
         refuse!("it has no process {pid}. Its pids are {}{more}", pids.join(", "));
     }
@@ -39,7 +49,10 @@ pub fn describe(mut recording: Recording, request: Request, log: &mut Log) -> Re
     let mut tables = vec![tables::processes(&processes)];
     let mut snapshots: Option<Rc<dyn Snapshots>> = None;
     if !dumps.list.is_empty() {
-        tables.splice(..0, [tables::growth(&processes, &dumps)?, tables::allocators(&processes, &dumps)?]);
+        tables.splice(
+            ..0,
+            [tables::growth(&processes, &dumps)?, tables::allocators(&processes, &dumps)?],
+        );
         tables.push(tables::dumps(&dumps));
         tables.extend(request.lists_dumps.then(|| tables::listing(&dumps)));
         snapshots = Some(Rc::new(Explorer::new(dumps.clone(), &ranked)));
@@ -63,17 +76,25 @@ pub fn describe(mut recording: Recording, request: Request, log: &mut Log) -> Re
 
 /// What matters most is a process that grows, then a page that was profiled, then a large one.
 fn weight(process: &Process<'_>) -> (bool, i64, usize, i64) {
-    let levels = || process.appearances.iter().filter_map(|it| it.member.footprint.or(it.member.resident));
+    let levels =
+        || process.appearances.iter().filter_map(|it| it.member.footprint.or(it.member.resident));
     let (first, last) = (levels().next().unwrap_or(0), levels().next_back().unwrap_or(0));
-    let growth = if (last - first) as f64 >= LEAST_PROCESS_BYTES { last - first } else { 0 };
-    let page_samples = process.counters.iter().filter(|(counter, _)| counter.tid.is_some()).map(|(_, it)| it.len());
+    let growth = if (last - first) as f64 >= MIN_PROCESS_BYTES { last - first } else { 0 };
+    let page_samples = process
+        .counters
+        .iter()
+        .filter(|(counter, _)| counter.tid.is_some())
+        .map(|(_, it)| it.len());
     (!process.is_tracer(), growth, page_samples.sum(), last)
 }
 
 fn totals(dumps: &Dumps, processes: usize, request: Request) -> Vec<Total> {
     let sums = dumps.list.iter().filter_map(|dump| {
         let members = dump.members.iter().filter(|&(&pid, _)| request.covers(pid));
-        Some((members.filter_map(|(_, member)| member.footprint).reduce(|sum, bytes| sum + bytes)?, dump.time))
+        Some((
+            members.filter_map(|(_, member)| member.footprint).reduce(|sum, bytes| sum + bytes)?,
+            dump.time,
+        ))
     });
     let sums: Vec<(i64, i64)> = sums.collect();
     let mut totals = Vec::new();
@@ -83,7 +104,8 @@ fn totals(dumps: &Dumps, processes: usize, request: Request) -> Vec<Total> {
         totals.extend([
             Total::new("peak_footprint_bytes", "Peak footprint", Unit::Bytes, peak)
                 .key(format!("{whose}, at {}", Unit::Time.format(time as f64))),
-            Total::new("footprint_growth_bytes", "Footprint growth", Unit::Bytes, growth).key("first to last dump"),
+            Total::new("footprint_growth_bytes", "Footprint growth", Unit::Bytes, growth)
+                .key("first to last dump"),
         ]);
     }
     let dump_count = Total::new("dumps", "Dumps", Unit::Count, dumps.list.len());
@@ -93,9 +115,13 @@ fn totals(dumps: &Dumps, processes: usize, request: Request) -> Vec<Total> {
 }
 
 fn notes(dumps: &Dumps, processes: &[&Process<'_>]) -> Vec<String> {
-    let has_footprints = processes.iter().flat_map(|it| &it.appearances).any(|it| it.member.footprint.is_some());
+    let has_footprints =
+        processes.iter().flat_map(|it| &it.appearances).any(|it| it.member.footprint.is_some());
     let notes = [
-        (has_footprints, "Private footprint is the memory that a process alone is charged for, resident or swapped."),
+        (
+            has_footprints,
+            "Private footprint is the memory that a process alone is charged for, resident or swapped.",
+        ),
         (
             dumps.list.windows(2).any(|pair| pair[0].level != pair[1].level),
             "The dumps differ in level of detail, and levels charge the same bytes to different allocators. \

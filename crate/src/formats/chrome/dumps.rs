@@ -4,9 +4,8 @@ use super::graph::Graph;
 use super::paths::{PathId, Paths};
 use super::recording::Recording;
 use super::{Request, sizes};
-use crate::limits;
-use crate::model::{Column, Log, Place, sorted_by};
-use crate::refusal::Result;
+use crate::base::{Log, Position, Result, limits, sorted_by};
+use crate::store::Column;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -27,7 +26,8 @@ impl Level {
     }
 }
 
-/// In bytes: proportional, private dirty, private clean, shared dirty, shared clean, swapped, virtual.
+/// In bytes: proportional, private dirty, private clean, shared dirty, shared clean, swapped,
+/// virtual.
 pub const MAP_FIGURES: usize = 7;
 
 /// The regions that map one file.
@@ -85,22 +85,31 @@ pub struct Dumps {
 }
 
 impl Dumps {
-    /// Takes the dumps out of a recording. Every process takes part in the shares, but only those asked for are kept.
-    pub fn resolve(recording: &mut Recording, origin: i64, request: Request, log: &mut Log) -> Result<Self> {
+    /// Takes the dumps out of a recording. Every process takes part in the shares, but only those
+    /// asked for are kept.
+    pub fn resolve(
+        recording: &mut Recording,
+        origin: i64,
+        request: Request,
+        log: &mut Log,
+    ) -> Result<Self> {
         let (paths, files) = (std::mem::take(&mut recording.paths), recording.files.all().to_vec());
         let mut dumps = Self { list: Vec::new(), paths, files, columns: Default::default() };
         let declarations = std::mem::take(&mut recording.declarations);
         let mut graph = Graph::default();
-        for (mut dump, parts) in sorted_by(std::mem::take(&mut recording.dumps), |(dump, _)| [dump.time, 0, 0]) {
+        for (mut dump, parts) in
+            sorted_by(std::mem::take(&mut recording.dumps), |(dump, _)| [dump.time, 0, 0])
+        {
             limits::check_memory()?;
             dump.time -= origin;
             graph.load(&parts, &declarations, &mut dumps.paths)?;
             let (order, had_cycle) = graph.dependants_first();
             if had_cycle {
                 let number = dumps.list.len() + 1;
-                let message =
-                    format!("allocators in dump {number} own each other; the edge that closes the cycle was dropped");
-                log.warn("cycle", Place::Trace, message);
+                let message = format!(
+                    "allocators in dump {number} own each other; the edge that closes the cycle was dropped"
+                );
+                log.warn("cycle", Position::Trace, message);
             }
             let effective = sizes::resolve(&mut graph, order, &mut dumps.paths)?;
             dumps.store(dump, &graph, &effective, request);
@@ -124,7 +133,8 @@ impl Dumps {
                 _ => continue,
             };
             let first_row = paths.len();
-            for index in runs.into_iter().flatten().filter(|&index| !graph.nodes[index].is_removed) {
+            for index in runs.into_iter().flatten().filter(|&index| !graph.nodes[index].is_removed)
+            {
                 let node = &graph.nodes[index];
                 paths.push(node.path.into());
                 sizes.push(node.size);
@@ -142,8 +152,14 @@ impl Dumps {
     }
 
     pub fn allocator(&self, row: usize) -> Allocator {
-        let [path, size, effective, objects] = self.columns.each_ref().map(|column| column.get(row));
-        Allocator { path: path as PathId, size, effective, objects: (objects >= 0).then_some(objects) }
+        let [path, size, effective, objects] =
+            self.columns.each_ref().map(|column| column.get(row));
+        Allocator {
+            path: path as PathId,
+            size,
+            effective,
+            objects: (objects >= 0).then_some(objects),
+        }
     }
 
     pub fn allocators(&self, rows: &Range<usize>) -> impl Iterator<Item = Allocator> {
@@ -154,7 +170,8 @@ impl Dumps {
     pub fn compare(&self, first: &Member, last: &Member) -> BTreeMap<PathId, [i64; 2]> {
         let mut sizes: BTreeMap<PathId, [i64; 2]> = BTreeMap::new();
         for (side, member) in [first, last].into_iter().enumerate() {
-            self.allocators(&member.rows).for_each(|it| sizes.entry(it.path).or_default()[side] = it.effective);
+            self.allocators(&member.rows)
+                .for_each(|it| sizes.entry(it.path).or_default()[side] = it.effective);
         }
         sizes
     }

@@ -3,7 +3,8 @@
 use super::dumps::{Dump, Dumps, Member};
 use super::process::Process;
 use super::tables::{EFFECTIVE, OBJECTS, SIZE};
-use crate::model::{Heading, Scope, Snapshot, Snapshots, Tree, TreeKind, Unit};
+use crate::base::Unit;
+use crate::model::{Heading, Scope, Snapshot, Snapshots, Tree, TreeKind};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -42,8 +43,14 @@ fn process_scope(process: &Process<'_>) -> Option<Scope> {
 
 fn shared_scope(dumps: &[Dump]) -> Option<Scope> {
     let last = dumps.iter().rposition(|dump| !dump.shared_rows.is_empty())?;
-    let first = dumps.iter().position(|dump| !dump.shared_rows.is_empty() && dump.level == dumps[last].level)?;
-    Some(Scope { id: SHARED_SCOPE.to_owned(), label: "Shared between processes".to_owned(), ends: [first, last] })
+    let first = dumps
+        .iter()
+        .position(|dump| !dump.shared_rows.is_empty() && dump.level == dumps[last].level)?;
+    Some(Scope {
+        id: SHARED_SCOPE.to_owned(),
+        label: "Shared between processes".to_owned(),
+        ends: [first, last],
+    })
 }
 
 impl Explorer {
@@ -53,7 +60,8 @@ impl Explorer {
             detail: dump.level.name(),
             note: if dump.has_maps() { "with memory maps" } else { "" }.to_owned(),
         });
-        let mut scopes: Vec<_> = processes.iter().filter_map(|process| process_scope(process)).collect();
+        let mut scopes: Vec<_> =
+            processes.iter().filter_map(|process| process_scope(process)).collect();
         scopes.extend(shared_scope(&dumps.list));
         Self { list: list.collect(), dumps, scopes }
     }
@@ -62,9 +70,11 @@ impl Explorer {
         let paths = &self.dumps.paths;
         let (mut tree, mut nodes) = (Tree::default(), FxHashMap::default());
         for allocator in self.dumps.allocators(rows) {
-            let parent = paths.parent(allocator.path).and_then(|parent| nodes.get(&parent).copied());
+            let parent =
+                paths.parent(allocator.path).and_then(|parent| nodes.get(&parent).copied());
             let node = tree.child(parent.unwrap_or(Tree::ROOT), paths.name(allocator.path));
-            tree.nodes[node].values = vec![Some(allocator.size), Some(allocator.effective), allocator.objects];
+            tree.nodes[node].values =
+                vec![Some(allocator.size), Some(allocator.effective), allocator.objects];
             nodes.insert(allocator.path, node);
         }
         tree
@@ -75,7 +85,8 @@ impl Explorer {
         for map in &member.maps {
             let file = &*self.dumps.files[map.file as usize];
             let node = tree.child(Tree::ROOT, if file.is_empty() { "(no file)" } else { file });
-            tree.nodes[node].values = map.figures.into_iter().chain([map.regions]).map(Some).collect();
+            tree.nodes[node].values =
+                map.figures.into_iter().chain([map.regions]).map(Some).collect();
         }
         tree
     }

@@ -2,11 +2,12 @@
 
 use super::paths::{PathId, Paths};
 use super::recording::{Declarations, Stored};
-use crate::refusal::Result;
+use crate::base::Result;
 use rustc_hash::FxHashMap;
 use std::ops::{Index, IndexMut};
 
-/// Finding a cycle takes a pass over the graph, so after this many, every edge that is still in doubt goes.
+/// Finding a cycle takes a pass over the graph, so after this many, every edge that is still in
+/// doubt goes.
 const CYCLES_BROKEN_SINGLY: usize = 32;
 
 /// The pid that a node belongs to; `None` for the shared ones.
@@ -45,7 +46,8 @@ impl Node {
     }
 }
 
-/// A parent always comes before its children. One graph serves every dump in turn, to keep its room.
+/// A parent always comes before its children. One graph serves every dump in turn, to keep its
+/// room.
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
@@ -71,13 +73,22 @@ impl IndexMut<NodeId> for Graph {
 
 impl Graph {
     #[inline(never)]
-    pub fn load(&mut self, parts: &[Stored], declarations: &Declarations, paths: &mut Paths) -> Result<()> {
+    pub fn load(
+        &mut self,
+        parts: &[Stored],
+        declarations: &Declarations,
+        paths: &mut Paths,
+    ) -> Result<()> {
         self.nodes.clear();
         self.by_path.clear();
         self.by_guid.clear();
         for part in parts {
             for declared in part.nodes.clone().map(|index| declarations.node(index)) {
-                let id = self.find_or_add((!paths.is_shared(declared.path)).then_some(part.pid), declared.path, paths);
+                let id = self.find_or_add(
+                    (!paths.is_shared(declared.path)).then_some(part.pid),
+                    declared.path,
+                    paths,
+                );
                 let node = &mut self[id];
                 node.is_weak = Some(declared.is_weak && node.is_weak != Some(false));
                 node.size = node.size.max(declared.size as i64);
@@ -89,7 +100,8 @@ impl Graph {
         }
         for edge_index in parts.iter().flat_map(|part| part.edges.clone()) {
             let edge = declarations.edge(edge_index);
-            if let (Some(&source), Some(&target)) = (self.by_guid.get(&edge.source), self.by_guid.get(&edge.target))
+            if let (Some(&source), Some(&target)) =
+                (self.by_guid.get(&edge.source), self.by_guid.get(&edge.target))
                 && self[source].owns.is_none()
             {
                 self.own(source, target);
@@ -135,7 +147,8 @@ impl Graph {
         std::iter::successors(self[id].first_owner, |&owner| self[owner].next_owner)
     }
 
-    /// Removes weak nodes, made-up parents of nothing else, and whatever lies under or owns a removed node.
+    /// Removes weak nodes, made-up parents of nothing else, and whatever lies under or owns a
+    /// removed node.
     fn remove_weak(&mut self) {
         for id in self.ids().rev() {
             let is_hollow = || self.children(id).all(|child| self[child].is_removed);
@@ -160,17 +173,21 @@ impl Graph {
             }
         }
         for id in self.ids() {
-            self[id].next_sibling = self[id].parent.and_then(|parent| self[parent].first_child.replace(id));
+            self[id].next_sibling =
+                self[id].parent.and_then(|parent| self[parent].first_child.replace(id));
             if let Some(target) = self[id].owns {
                 self.own(id, target);
             }
         }
     }
 
-    /// Old versions count the tracer's own memory both under `tracing` and in the heap, with no edge to say so.
+    /// Old versions count the tracer's own memory both under `tracing` and in the heap, with no
+    /// edge to say so.
     fn charge_tracing_overhead(&mut self, paths: &mut Paths) -> Result<()> {
         let top_level = |name: &str| -> FxHashMap<Scope, NodeId> {
-            let is_it = |node: &Node| node.depth == 1 && !node.is_removed && **paths.text(node.path) == *name;
+            let is_it = |node: &Node| {
+                node.depth == 1 && !node.is_removed && **paths.text(node.path) == *name
+            };
             self.ids().filter(|&id| is_it(&self[id])).map(|id| (self[id].scope, id)).collect()
         };
         let tracers = top_level("tracing");
@@ -189,7 +206,8 @@ impl Graph {
         Ok(())
     }
 
-    /// Every node, after its children and its owners; and whether edges had to be dropped to allow that.
+    /// Every node, after its children and its owners; and whether edges had to be dropped to allow
+    /// that.
     #[inline(never)]
     pub fn dependants_first(&mut self) -> (Vec<NodeId>, bool) {
         let mut cycles = 0;
@@ -227,7 +245,8 @@ impl Graph {
         (order, waiting)
     }
 
-    /// A stuck node waits for another, so following them leads into a cycle. Gives the source of its latest edge.
+    /// A stuck node waits for another, so following them leads into a cycle. Gives the source of
+    /// its latest edge.
     fn closing_owner(&self, stuck: NodeId, is_stuck: &dyn Fn(&NodeId) -> bool) -> Option<NodeId> {
         let (mut trail, mut places, mut id) = (Vec::new(), FxHashMap::default(), stuck);
         while !places.contains_key(&id) {
@@ -236,7 +255,9 @@ impl Graph {
             trail.push((next, id));
             id = next;
         }
-        let edges = trail[places[&id]..].iter().filter(|&&(source, target)| self[source].owns == Some(target));
+        let edges = trail[places[&id]..]
+            .iter()
+            .filter(|&&(source, target)| self[source].owns == Some(target));
         edges.map(|&(source, _)| source).max_by_key(|&source| self[source].edge_index)
     }
 }

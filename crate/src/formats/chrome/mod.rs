@@ -1,7 +1,7 @@
 //! Memory-infra dumps and page counters from Chrome, Electron and CEF.
 //!
-//! Both readers fill a [`recording::Recording`]. Once it is complete, [`graph`] and [`sizes`] resolve each dump into
-//! [`dumps::Dumps`], which [`describe`] turns into a trace.
+//! Both readers fill a [`recording::Recording`]. Once it is complete, [`graph`] and [`sizes`]
+//! resolve each dump into [`dumps::Dumps`], which [`describe`] turns into a trace.
 
 mod advice;
 mod describe;
@@ -20,14 +20,18 @@ mod tables;
 mod tests;
 
 use super::Format;
-use crate::options::{OptionSpec, Options};
-use crate::refusal::Result;
+use crate::base::Result;
+use crate::base::options::{OptionSpec, Options};
 
 pub static FORMATS: &[&Format] = &[&json::FORMAT, &proto::FORMAT];
 
-const PID: OptionSpec = OptionSpec::value("pid", "PID", "Only this process", "Report on this process alone");
-const DUMPS: OptionSpec =
-    OptionSpec::switch("dumps", "List every dump", "List every allocator path of every dump and process");
+const PID: OptionSpec =
+    OptionSpec::value("pid", "PID", "Only this process", "Report on this process alone");
+const DUMPS: OptionSpec = OptionSpec::switch(
+    "dumps",
+    "List every dump",
+    "List every allocator path of every dump and process",
+);
 const OPTIONS: &[OptionSpec] = &[PID, DUMPS];
 
 /// The longest JSON event or protobuf packet. Real ones reach a few megabytes.

@@ -1,13 +1,12 @@
 //! Allocator paths, stored once for the whole trace.
 
-use crate::bytes::same_bytes;
-use crate::model::Names;
-use crate::refusal::{Result, refuse};
+use crate::base::{Result, refuse, same_bytes};
+use crate::store::Names;
 use std::rc::Rc;
 
-const MOST_PATHS: usize = 5_000_000;
-const MOST_PARTS: usize = 100;
-const MOST_TEXT_BYTES: usize = 1 << 30;
+const MAX_PATHS: usize = 5_000_000;
+const MAX_PARTS: usize = 100;
+const MAX_TEXT_BYTES: usize = 1 << 30;
 
 /// The child that holds what a node's other children leave unexplained.
 pub const UNSPECIFIED: &str = "<unspecified>";
@@ -31,16 +30,24 @@ pub struct Paths {
 
 impl Default for Paths {
     fn default() -> Self {
-        Self { texts: Names::new("allocator paths", MOST_PATHS), entries: Vec::new(), text_bytes: 0, latest: 0 }
+        Self {
+            texts: Names::new("allocator paths", MAX_PATHS),
+            entries: Vec::new(),
+            text_bytes: 0,
+            latest: 0,
+        }
     }
 }
 
 impl Paths {
-    /// Dumps list their paths in much the same order each time, so most need one comparison and no hashing.
+    /// Dumps list their paths in much the same order each time, so most need one comparison and no
+    /// hashing.
     #[inline]
     pub fn intern(&mut self, text: &[u8]) -> Result<PathId> {
         self.latest = match self.entries.get(self.latest as usize) {
-            Some(entry) if same_bytes(self.text(entry.successor).as_bytes(), text) => entry.successor,
+            Some(entry) if same_bytes(self.text(entry.successor).as_bytes(), text) => {
+                entry.successor
+            }
             _ => {
                 let id = self.look_up(text)?;
                 self.entries[self.latest as usize].successor = id;
@@ -54,9 +61,13 @@ impl Paths {
     #[inline(never)]
     fn look_up(&mut self, text: &[u8]) -> Result<PathId> {
         let mut tidy = Vec::with_capacity(text.len());
-        for (index, part) in text.split(|&byte| byte == b'/').filter(|part| !part.is_empty()).enumerate() {
-            if index == MOST_PARTS {
-                refuse!("an allocator path has more than {MOST_PARTS} parts, so the file must be damaged");
+        for (index, part) in
+            text.split(|&byte| byte == b'/').filter(|part| !part.is_empty()).enumerate()
+        {
+            if index == MAX_PARTS {
+                refuse!(
+                    "an allocator path has more than {MAX_PARTS} parts, so the file must be damaged"
+                );
             }
             tidy.extend((index > 0).then_some(b'/'));
             tidy.extend_from_slice(part);
@@ -66,8 +77,10 @@ impl Paths {
         let mut newest = id;
         while newest as usize == self.entries.len() {
             self.text_bytes += tidy.len();
-            if self.text_bytes > MOST_TEXT_BYTES {
-                refuse!("its distinct allocator paths take more than 1 GiB, which is the limit. Record fewer dumps");
+            if self.text_bytes > MAX_TEXT_BYTES {
+                refuse!(
+                    "its distinct allocator paths take more than 1 GiB, which is the limit. Record fewer dumps"
+                );
             }
             let slash = memchr::memrchr(b'/', &tidy);
             tidy.truncate(slash.unwrap_or(0));
@@ -83,7 +96,9 @@ impl Paths {
     }
 
     pub fn unspecified(&mut self, parent: PathId) -> Result<PathId> {
-        let id = self.entries[parent as usize].unspecified.map_or_else(|| self.below(parent, UNSPECIFIED), Ok)?;
+        let id = self.entries[parent as usize]
+            .unspecified
+            .map_or_else(|| self.below(parent, UNSPECIFIED), Ok)?;
         self.entries[parent as usize].unspecified = Some(id);
         Ok(id)
     }

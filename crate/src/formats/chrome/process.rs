@@ -2,7 +2,7 @@
 
 use super::dumps::{Dump, Dumps, Level, Member};
 use super::recording::{Counter, Recording, Samples};
-use crate::model::shorten;
+use crate::base::shorten;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -41,8 +41,13 @@ impl<'a> Process<'a> {
         let process = |pid| {
             let name = recording.names.remove(&pid).unwrap_or_default();
             let labels = recording.labels.remove(&pid).unwrap_or_default();
-            let short_name = shorten(if name.is_empty() { "Process" } else { &name }, 44).into_owned();
-            let pages = if labels.is_empty() { String::new() } else { format!(": {}", shorten(&labels, 32)) };
+            let short_name =
+                shorten(if name.is_empty() { "Process" } else { &name }, 44).into_owned();
+            let pages = if labels.is_empty() {
+                String::new()
+            } else {
+                format!(": {}", shorten(&labels, 32))
+            };
             let place = namesakes.entry(short_name.clone()).or_default();
             *place += 1;
             Self {
@@ -67,16 +72,20 @@ impl<'a> Process<'a> {
         self.appearances.iter().copied().filter(|appearance| !appearance.member.rows.is_empty())
     }
 
-    /// Its dumps with allocators at the one level of detail that scores best; of equals, the more detailed.
-    /// Levels charge the same bytes to different allocators, so only such a run can be compared.
+    /// Its dumps with allocators at the one level of detail that scores best; of equals, the more
+    /// detailed. Levels charge the same bytes to different allocators, so only such a run can be
+    /// compared.
     pub fn best_run(&self, score: fn(&[Appearance<'a>]) -> i64) -> Vec<Appearance<'a>> {
-        let run = |level| self.with_allocators().filter(|it| it.dump.level == level).collect::<Vec<_>>();
+        let run =
+            |level| self.with_allocators().filter(|it| it.dump.level == level).collect::<Vec<_>>();
         Level::BY_DETAIL.into_iter().map(run).max_by_key(|run| score(run)).unwrap_or_default()
     }
 
     /// Its two dumps of one level that lie furthest apart.
     pub fn widest_pair(&self) -> Option<[Appearance<'a>; 2]> {
-        let run = self.best_run(|run| if let [first, .., last] = run { last.dump.time - first.dump.time } else { -1 });
+        let run = self.best_run(|run| {
+            if let [first, .., last] = run { last.dump.time - first.dump.time } else { -1 }
+        });
         if let [first, .., last] = run[..] { Some([first, last]) } else { None }
     }
 }

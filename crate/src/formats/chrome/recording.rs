@@ -1,19 +1,19 @@
-//! What the two encodings have in common, gathered in file order. Events are not in time order, so a dump is
-//! complete only at the end of the file; until then its nodes wait in packed columns.
+//! What the two encodings have in common, gathered in file order. Events are not in time order, so
+//! a dump is complete only at the end of the file; until then its nodes wait in packed columns.
 
 use super::dumps::{Dump, Level, MAP_FIGURES, Mapping};
 use super::paths::{PathId, Paths};
-use crate::limits;
-use crate::model::{Column, Log, Names, Place};
-use crate::refusal::Result;
+use crate::base::{Log, Position, Result, limits};
+use crate::store::{Column, Names};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-const MOST_DUMPS: usize = 1_000_000;
-const MOST_FILES: usize = 1_000_000;
-const MOST_LINES: usize = 100_000;
-/// 256 TiB. Anything larger is a counter that wrapped below zero, and all processes together stay within an `i64`.
+const MAX_DUMPS: usize = 1_000_000;
+const MAX_FILES: usize = 1_000_000;
+const MAX_LINES: usize = 100_000;
+/// 256 TiB. Anything larger is a counter that wrapped below zero, and all processes together stay
+/// within an `i64`.
 const LARGEST_FIGURE: u64 = 1 << 48;
 
 pub const HEAP_COUNTER: &str = "jsHeapSizeUsed";
@@ -80,12 +80,21 @@ pub struct Declarations {
 
 impl Declarations {
     #[inline(never)]
-    fn push(&mut self, pid: i64, part: &Part, figure: &mut impl FnMut(u64) -> Option<i64>) -> Stored {
+    fn push(
+        &mut self,
+        pid: i64,
+        part: &Part,
+        figure: &mut impl FnMut(u64) -> Option<i64>,
+    ) -> Stored {
         let [heads, guids, sizes, objects] = &mut self.nodes;
         let [sources, targets, importances] = &mut self.edges;
         let (first_node, first_edge) = (heads.len(), sources.len());
         for node in &part.nodes {
-            heads.push(i64::from(node.path) << 2 | i64::from(node.guid.is_some()) << 1 | i64::from(node.is_weak));
+            heads.push(
+                i64::from(node.path) << 2
+                    | i64::from(node.guid.is_some()) << 1
+                    | i64::from(node.is_weak),
+            );
             guids.push(node.guid.unwrap_or(0) as i64);
             sizes.push(figure(node.size).unwrap_or(0));
             objects.push(node.objects.and_then(&mut *figure).unwrap_or(-1));
@@ -153,7 +162,7 @@ impl Default for Recording {
     fn default() -> Self {
         Self {
             paths: Paths::default(),
-            files: Names::new("mapped files", MOST_FILES),
+            files: Names::new("mapped files", MAX_FILES),
             declarations: Declarations::default(),
             dumps: Vec::new(),
             dump_indexes: FxHashMap::default(),
@@ -171,7 +180,7 @@ fn check_count(count: usize, limit: usize, what: &str) -> Result<()> {
 }
 
 pub fn check_lines(count: usize) -> Result<()> {
-    check_count(count, MOST_LINES, "counters and top-level allocators")
+    check_count(count, MAX_LINES, "counters and top-level allocators")
 }
 
 /// A time whose distance from any other fits an `i64`.
@@ -199,10 +208,17 @@ impl Recording {
     }
 
     /// Parts with one `key` make one dump, whose time is their earliest.
-    pub fn add_part(&mut self, key: &[u8], time: i64, pid: i64, part: &Part, log: &mut Log) -> Result<()> {
+    pub fn add_part(
+        &mut self,
+        key: &[u8],
+        time: i64,
+        pid: i64,
+        part: &Part,
+        log: &mut Log,
+    ) -> Result<()> {
         let index = *self.dump_indexes.entry(key.to_vec()).or_insert(self.dumps.len());
         if index == self.dumps.len() {
-            check_count(index + 1, MOST_DUMPS, "dumps")?;
+            check_count(index + 1, MAX_DUMPS, "dumps")?;
             self.dumps.push((Dump { time, ..Dump::default() }, Vec::new()));
         }
         let (dump, stored) = &mut self.dumps[index];
@@ -217,10 +233,15 @@ impl Recording {
         if !part.nodes.is_empty() || !part.edges.is_empty() {
             stored.push(self.declarations.push(pid, part, &mut figure));
         }
-        let [footprint, resident] = [part.footprint, part.resident].map(|bytes| figure(bytes).filter(|&it| it > 0));
+        let [footprint, resident] =
+            [part.footprint, part.resident].map(|bytes| figure(bytes).filter(|&it| it > 0));
         let maps = group_by_file(&part.regions, &mut figure)?;
         if has_absurd_figure {
-            log.warn("figure", Place::Trace, format_args!("process {pid} has a figure above 2^48, which was left out"));
+            log.warn(
+                "figure",
+                Position::Trace,
+                format_args!("process {pid} has a figure above 2^48, which was left out"),
+            );
         }
         if footprint.or(resident).is_none() && part.nodes.is_empty() && maps.is_empty() {
             return Ok(());
@@ -235,12 +256,16 @@ impl Recording {
     }
 }
 
-fn group_by_file(regions: &[Region], figure: &mut impl FnMut(u64) -> Option<i64>) -> Result<Vec<Mapping>> {
+fn group_by_file(
+    regions: &[Region],
+    figure: &mut impl FnMut(u64) -> Option<i64>,
+) -> Result<Vec<Mapping>> {
     let mut maps: FxHashMap<u32, Mapping> = FxHashMap::default();
     // Every later sum of these figures is at most this one.
     let mut total: i64 = 0;
     for region in regions {
-        let map = maps.entry(region.file).or_insert(Mapping { file: region.file, ..Mapping::default() });
+        let map =
+            maps.entry(region.file).or_insert(Mapping { file: region.file, ..Mapping::default() });
         map.regions += 1;
         for (sum, &value) in map.figures.iter_mut().zip(&region.figures) {
             let value = figure(value).unwrap_or(0);

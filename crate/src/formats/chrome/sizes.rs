@@ -1,10 +1,9 @@
-//! Chromium's rules for sizes. A size counts the same bytes under each path that describes them; an effective size
-//! charges each byte once, to its most important owners, in equal parts.
+//! Chromium's rules for sizes. A size counts the same bytes under each path that describes them; an
+//! effective size charges each byte once, to its most important owners, in equal parts.
 
 use super::graph::{Graph, NodeId};
 use super::paths::Paths;
-use crate::limits;
-use crate::refusal::Result;
+use crate::base::{Result, limits};
 
 #[derive(Clone, Copy)]
 struct Share {
@@ -25,7 +24,10 @@ pub fn resolve(graph: &mut Graph, order: Vec<NodeId>, paths: &mut Paths) -> Resu
     let order: Vec<NodeId> = added_leaves.chain(order).collect();
     // No sum below exceeds this one.
     let mut leaves = graph.nodes.iter().filter(|node| node.is_leaf());
-    limits::checked(leaves.try_fold(0_i64, |sum, leaf| sum.checked_add(leaf.size)), "allocator sizes")?;
+    limits::checked(
+        leaves.try_fold(0_i64, |sum, leaf| sum.checked_add(leaf.size)),
+        "allocator sizes",
+    )?;
     Ok(effective_sizes(graph, &order, &shares(graph, &order)))
 }
 
@@ -40,7 +42,8 @@ fn depth_in_common(graph: &Graph, owner: NodeId) -> u8 {
         if left == right {
             return graph[left].depth;
         }
-        let (deeper, other) = if graph[left].depth > graph[right].depth { (left, right) } else { (right, left) };
+        let (deeper, other) =
+            if graph[left].depth > graph[right].depth { (left, right) } else { (right, left) };
         pair = graph[deeper].parent.map(|parent| (parent, other));
     }
     0
@@ -56,11 +59,17 @@ fn derive_sizes(graph: &mut Graph, order: &[NodeId], paths: &mut Paths) -> Resul
         pending.push(id);
         while let Some(parent) = pending.pop() {
             for child in graph.children(parent) {
-                if common_depths.get(child as usize).is_some_and(|&depth| depth >= graph[id].depth) {
+                if common_depths.get(child as usize).is_some_and(|&depth| depth >= graph[id].depth)
+                {
                     continue;
                 }
                 match graph[child].is_leaf() {
-                    true => below = limits::checked(below.checked_add(graph[child].size), "allocator sizes")?,
+                    true => {
+                        below = limits::checked(
+                            below.checked_add(graph[child].size),
+                            "allocator sizes",
+                        )?
+                    }
                     false => pending.push(child),
                 }
             }
@@ -70,7 +79,8 @@ fn derive_sizes(graph: &mut Graph, order: &[NodeId], paths: &mut Paths) -> Resul
         if size > below && !graph[id].is_leaf() {
             let path = paths.unspecified(graph[id].path)?;
             let rest = graph.find_or_add(graph[id].scope, path, paths);
-            graph[rest].size = limits::checked(graph[rest].size.checked_add(size - below), "allocator sizes")?;
+            graph[rest].size =
+                limits::checked(graph[rest].size.checked_add(size - below), "allocator sizes")?;
         }
     }
     Ok(())
@@ -87,13 +97,21 @@ fn shares(graph: &Graph, order: &[NodeId]) -> Vec<Share> {
         if let Some(parent) = node.parent {
             let sums = &mut shares[parent as usize];
             sums.not_owning += if node.owns.is_none() { share.not_owning } else { 0 };
-            let not_owned = if node.is_owned() { node.size - largest_owner(graph, id) } else { share.not_owned };
+            let not_owned = if node.is_owned() {
+                node.size - largest_owner(graph, id)
+            } else {
+                share.not_owned
+            };
             sums.not_owned = sums.not_owned.saturating_add(not_owned);
         }
         if node.is_owned() {
             owners.clear();
             // `!` reverses the order of importances without the overflow of a minus.
-            owners.extend(graph.owners(id).map(|it| (!graph[it].importance, shares[it as usize].not_owning, it)));
+            owners.extend(
+                graph
+                    .owners(id)
+                    .map(|it| (!graph[it].importance, shares[it as usize].not_owning, it)),
+            );
             owners.sort_unstable();
             let given = share_out(&owners, &mut shares);
             if share.not_owned != 0 {
@@ -112,8 +130,8 @@ fn shares(graph: &Graph, order: &[NodeId]) -> Vec<Share> {
     shares
 }
 
-/// Owners of one importance split the bytes that they all cover and that no more important owner took.
-/// Gives the bytes handed out.
+/// Owners of one importance split the bytes that they all cover and that no more important owner
+/// took. Gives the bytes handed out.
 fn share_out(ranked_owners: &[(i64, i64, NodeId)], shares: &mut [Share]) -> i64 {
     let mut given = 0;
     for equals in ranked_owners.chunk_by(|left, right| left.0 == right.0) {
@@ -137,7 +155,8 @@ fn effective_sizes(graph: &Graph, order: &[NodeId], shares: &[Share]) -> Vec<i64
     for &id in order {
         let (node, share) = (&graph[id], shares[id as usize]);
         if node.is_leaf() {
-            effective[id as usize] = ((node.size as f64 * share.owning * share.owned) as i64).min(node.size);
+            effective[id as usize] =
+                ((node.size as f64 * share.owning * share.owned) as i64).min(node.size);
         }
         if let Some(parent) = node.parent {
             effective[parent as usize] += effective[id as usize];

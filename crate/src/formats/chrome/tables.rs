@@ -2,9 +2,8 @@
 
 use super::dumps::Dumps;
 use super::process::Process;
-use crate::limits;
-use crate::model::{Cell, Heading, Rows, Table, Unit, row};
-use crate::refusal::Result;
+use crate::base::{Cell, Result, Unit, limits, row};
+use crate::model::{Heading, Rows, Table};
 use std::rc::Rc;
 
 const PID: Heading = Heading("pid", "Pid", Unit::Id);
@@ -23,7 +22,9 @@ pub fn dumps(dumps: &Dumps) -> Table {
         Heading("processes", "Processes", Unit::Count),
     ];
     let rows = dumps.list.iter().zip(1_usize..);
-    let rows = rows.map(|(dump, index)| row![index, dump.time, dump.level.name(), dump.has_maps(), dump.members.len()]);
+    let rows = rows.map(|(dump, index)| {
+        row![index, dump.time, dump.level.name(), dump.has_maps(), dump.members.len()]
+    });
     Table::new("dumps", "Dumps", &headings, rows.collect::<Vec<_>>())
 }
 
@@ -34,7 +35,9 @@ pub fn processes(processes: &[Process<'_>]) -> Table {
         Heading("labels", "Pages", Unit::Text),
         Heading("dumps", "Dumps", Unit::Count),
     ];
-    let rows = processes.iter().map(|it| row![it.pid, it.name.as_str(), it.labels.as_str(), it.appearances.len()]);
+    let rows = processes
+        .iter()
+        .map(|it| row![it.pid, it.name.as_str(), it.labels.as_str(), it.appearances.len()]);
     Table::new("processes", "Processes", &headings, rows.collect::<Vec<_>>())
 }
 
@@ -44,12 +47,17 @@ pub fn allocators(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
         limits::check_memory()?;
         let Some(last) = process.with_allocators().next_back() else { continue };
         let used = dumps.allocators(&last.member.rows).filter(|it| it.size > 0);
-        rows.extend(used.map(|it| row![dumps.paths.text(it.path).clone(), process.pid, it.size, it.effective]));
+        rows.extend(
+            used.map(|it| {
+                row![dumps.paths.text(it.path).clone(), process.pid, it.size, it.effective]
+            }),
+        );
     }
     let about = "Each process's last dump. Size counts shared bytes under every path that describes them; \
                  effective size counts them once. A path includes its children.";
     let headings = [PATH, PID, SIZE, EFFECTIVE];
-    Ok(Table::new("allocators", "Largest allocators", &headings, Table::rank(rows, 3, &[0, 1])).about(about))
+    Ok(Table::new("allocators", "Largest allocators", &headings, Table::rank(rows, 3, &[0, 1]))
+        .about(about))
 }
 
 pub fn growth(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
@@ -59,7 +67,13 @@ pub fn growth(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
         let Some([first, last]) = process.widest_pair() else { continue };
         for (path, [before, after]) in dumps.compare(first.member, last.member) {
             if before != after {
-                rows.push(row![dumps.paths.text(path).clone(), process.pid, before, after, after - before]);
+                rows.push(row![
+                    dumps.paths.text(path).clone(),
+                    process.pid,
+                    before,
+                    after,
+                    after - before
+                ]);
             }
         }
     }
@@ -72,15 +86,18 @@ pub fn growth(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
     ];
     let about = "Effective sizes in each process's two dumps of one level of detail that lie farthest apart. \
                  A path includes its children.";
-    let mut table = Table::new("growth", "Growth by allocator", &headings, Table::rank(rows, 4, &[0, 1]));
+    let mut table =
+        Table::new("growth", "Growth by allocator", &headings, Table::rank(rows, 4, &[0, 1]));
     table.name_columns = 2;
     Ok(table.about(about).bars("growth_bytes"))
 }
 
-/// Every path of every dump and process. Only the order is stored; cells are made when they are asked for.
+/// Every path of every dump and process. Only the order is stored; cells are made when they are
+/// asked for.
 struct Listing {
     dumps: Rc<Dumps>,
-    /// For each process in each dump: its first place in `order`, the dump's index, and the pid unless it is shared.
+    /// For each process in each dump: its first place in `order`, the dump's index, and the pid
+    /// unless it is shared.
     sections: Vec<(usize, usize, Option<i64>)>,
     /// Rows of `dumps`.
     order: Vec<usize>,
@@ -92,7 +109,8 @@ impl Rows for Listing {
     }
 
     fn cell(&self, row: usize, column: usize) -> Cell {
-        let (_, dump, pid) = self.sections[self.sections.partition_point(|section| section.0 <= row) - 1];
+        let (_, dump, pid) =
+            self.sections[self.sections.partition_point(|section| section.0 <= row) - 1];
         let allocator = self.dumps.allocator(self.order[row]);
         match column {
             0 => (dump + 1).into(),

@@ -11,7 +11,9 @@ const LEGACY: &str = "chrome-json/legacy-array.json";
 
 pub fn inflated(fixture: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
-    flate2::read::GzDecoder::new(fixture_files(fixture)[0].1.as_slice()).read_to_end(&mut bytes).unwrap();
+    flate2::read::GzDecoder::new(fixture_files(fixture)[0].1.as_slice())
+        .read_to_end(&mut bytes)
+        .unwrap();
     bytes
 }
 
@@ -30,9 +32,9 @@ fn graph(nodes: &[(&str, i64)], edges: &[(&str, &str, i64)]) -> Value {
         let attrs = json!({ "size": { "value": format!("{:x}", size.abs()) } });
         (path.to_owned(), json!({ "guid": path, "flags": i64::from(size < 0), "attrs": attrs }))
     };
-    let edge =
-        |(source, target, rank): &(&str, &str, i64)| json!({ "source": source, "target": target, "importance": rank });
-    let (nodes, edges): (Value, Value) = (nodes.iter().map(node).collect(), edges.iter().map(edge).collect());
+    let edge = |(source, target, rank): &(&str, &str, i64)| json!({ "source": source, "target": target, "importance": rank });
+    let (nodes, edges): (Value, Value) =
+        (nodes.iter().map(node).collect(), edges.iter().map(edge).collect());
     json!({ "allocators": nodes, "allocators_graph": edges })
 }
 
@@ -42,15 +44,24 @@ fn trace_of(events: Vec<Value>) -> Rc<Trace> {
 
 /// `path size effective` for each node of a one-process dump, and the number of warnings.
 fn resolved(nodes: &[(&str, i64)], edges: &[(&str, &str, i64)]) -> (Vec<String>, usize) {
-    let report = report_of(json!([dump(0, 1, graph(nodes, edges))]).to_string(), &[("dumps", "")]).unwrap();
-    let line =
-        |row: &Value| format!("{} {} {}", row["path"].as_str().unwrap(), row["size_bytes"], row["effective_bytes"]);
+    let report =
+        report_of(json!([dump(0, 1, graph(nodes, edges))]).to_string(), &[("dumps", "")]).unwrap();
+    let line = |row: &Value| {
+        format!(
+            "{} {} {}",
+            row["path"].as_str().unwrap(),
+            row["size_bytes"],
+            row["effective_bytes"]
+        )
+    };
     let rows = report["tables"]["dump_allocators"].as_array().unwrap();
     (rows.iter().map(line).collect(), report["warnings"].as_array().unwrap().len())
 }
 
 fn values(tree: &Tree, path: &str) -> Vec<Option<i64>> {
-    tree.nodes[path.split('/').fold(Tree::ROOT, |node, name| tree.nodes[node].children[name])].values.clone()
+    tree.nodes[path.split('/').fold(Tree::ROOT, |node, name| tree.nodes[node].children[name])]
+        .values
+        .clone()
 }
 
 #[test]
@@ -60,12 +71,24 @@ fn sizes_equal_those_that_chromium_worked_out() {
     let (file, mut compared): (Value, _) = (serde_json::from_slice(&inflated(fixture)).unwrap(), 0);
     for event in file["traceEvents"].as_array().unwrap() {
         let Some(nodes) = event["args"]["dumps"]["allocators"].as_object() else { continue };
-        let scope = if nodes.contains_key("global") { "shared".to_owned() } else { event["pid"].to_string() };
+        let scope = if nodes.contains_key("global") {
+            "shared".to_owned()
+        } else {
+            event["pid"].to_string()
+        };
         let tree = snapshots.tree(0, 0, &scope).unwrap();
         assert_eq!(tree.nodes.len(), nodes.len() + 1);
         for (path, node) in nodes {
-            let figure = |name| node["attrs"][name]["value"].as_str().map(|hex| i64::from_str_radix(hex, 16).unwrap());
-            let expected = [figure("size").or(Some(0)), figure("effective_size").or(Some(0)), figure("object_count")];
+            let figure = |name| {
+                node["attrs"][name]["value"]
+                    .as_str()
+                    .map(|hex| i64::from_str_radix(hex, 16).unwrap())
+            };
+            let expected = [
+                figure("size").or(Some(0)),
+                figure("effective_size").or(Some(0)),
+                figure("object_count"),
+            ];
             assert_eq!(values(&tree, path), expected, "{path}");
             compared += 1;
         }
@@ -76,19 +99,27 @@ fn sizes_equal_those_that_chromium_worked_out() {
 #[test]
 fn owners_share_by_importance() {
     let nodes = [("a", 600), ("b", 700), ("c", 800), ("target", 1000)];
-    let (rows, _) = resolved(&nodes, &[("a", "target", 2), ("b", "target", 2), ("c", "target", 0), ("c", "a", 9)]);
+    let (rows, _) = resolved(
+        &nodes,
+        &[("a", "target", 2), ("b", "target", 2), ("c", "target", 0), ("c", "a", 9)],
+    );
     assert_eq!(rows, ["a 600 300", "b 700 400", "c 800 100", "target 1000 200"]);
 }
 
 #[test]
 fn parents_are_made_and_their_rest_is_unspecified() {
-    let (rows, _) = resolved(&[("/a//b/c", 30), ("a", 100), ("a/view", 10)], &[("a/view", "/a//b/c", 0)]);
-    assert_eq!(rows, ["a 100 100", "a/<unspecified> 70 70", "a/b 30 20", "a/b/c 30 20", "a/view 10 10"]);
+    let (rows, _) =
+        resolved(&[("/a//b/c", 30), ("a", 100), ("a/view", 10)], &[("a/view", "/a//b/c", 0)]);
+    assert_eq!(
+        rows,
+        ["a 100 100", "a/<unspecified> 70 70", "a/b 30 20", "a/b/c 30 20", "a/view 10 10"]
+    );
 }
 
 #[test]
 fn weak_nodes_take_their_children_and_owners_along() {
-    let nodes = [("made/weak", -5), ("made/weak/child", 1), ("owner", 5), ("kept", 7), ("kept/weak", -3)];
+    let nodes =
+        [("made/weak", -5), ("made/weak/child", 1), ("owner", 5), ("kept", 7), ("kept/weak", -3)];
     assert_eq!(resolved(&nodes, &[("owner", "made/weak/child", 0)]).0, ["kept 7 7"]);
 }
 
@@ -109,7 +140,8 @@ fn the_edge_that_closes_a_cycle_is_dropped() {
 fn long_chains_and_many_cycles_need_no_stack() {
     let names: Vec<String> = (0..30_000).map(|index| format!("n/{index}")).collect();
     let nodes: Vec<(&str, i64)> = names.iter().map(|name| (name.as_str(), 8)).collect();
-    let chain: Vec<_> = names.windows(2).map(|pair| (pair[0].as_str(), pair[1].as_str(), 0)).collect();
+    let chain: Vec<_> =
+        names.windows(2).map(|pair| (pair[0].as_str(), pair[1].as_str(), 0)).collect();
     assert_eq!(resolved(&nodes, &chain).0[0], "n 8 8");
     let loops: Vec<_> = names.iter().map(|name| (name.as_str(), name.as_str(), 0)).collect();
     assert_eq!(resolved(&nodes, &loops).0[0], "n 240000 240000");
@@ -117,15 +149,23 @@ fn long_chains_and_many_cycles_need_no_stack() {
 
 #[test]
 fn a_wrapped_figure_is_left_out_and_an_overflowing_sum_refused() {
-    assert_eq!(resolved(&[("a", i64::MAX), ("b", 1)], &[]), (vec!["a 0 0".to_owned(), "b 1 1".to_owned()], 1));
+    assert_eq!(
+        resolved(&[("a", i64::MAX), ("b", 1)], &[]),
+        (vec!["a 0 0".to_owned(), "b 1 1".to_owned()], 1)
+    );
     let names: Vec<String> = (0..1 << 15).map(|index| format!("n/{index}")).collect();
     let nodes: Vec<(&str, i64)> = names.iter().map(|name| (name.as_str(), 1 << 48)).collect();
-    assert!(refusal(json!([dump(0, 1, graph(&nodes, &[]))]).to_string()).contains("add up to more than"));
+    assert!(
+        refusal(json!([dump(0, 1, graph(&nodes, &[]))]).to_string())
+            .contains("add up to more than")
+    );
 }
 
 #[test]
 fn both_examples_name_the_leaking_process_and_path_on_one_card() {
-    for (fixture, pid) in [("chrome-json/leak.json.gz", 23280), ("chrome-proto/leak.pftrace.gz", 23338)] {
+    for (fixture, pid) in
+        [("chrome-json/leak.json.gz", 23280), ("chrome-proto/leak.pftrace.gz", 23338)]
+    {
         let analysed = analyse(fixture_files(fixture), &[]).unwrap();
         let [card] = analysed.analysis.cards.as_slice() else { panic!("{fixture}") };
         let leader = &analysed.analysis.findings[card[0]];
@@ -134,7 +174,8 @@ fn both_examples_name_the_leaking_process_and_path_on_one_card() {
         assert_eq!(analysed.trace.groups[0].id, pid.to_string());
         assert!(analysed.trace.groups.last().unwrap().label.contains("TracingService"));
         let snapshots = analysed.trace.snapshots.clone().unwrap();
-        let [first, last] = [0, 9].map(|dump| values(&snapshots.tree(0, dump, &pid.to_string()).unwrap(), LEAKED_PATH));
+        let [first, last] = [0, 9]
+            .map(|dump| values(&snapshots.tree(0, dump, &pid.to_string()).unwrap(), LEAKED_PATH));
         assert_eq!(last[1].unwrap() - first[1].unwrap(), 9 * (4 << 20));
     }
 }
@@ -142,10 +183,15 @@ fn both_examples_name_the_leaking_process_and_path_on_one_card() {
 #[test]
 fn the_tracing_service_and_a_change_of_level_are_no_growth() {
     let events = |name: &str| {
-        let mut events = vec![json!({ "ph": "M", "name": "process_name", "pid": 1, "args": { "name": name } })];
+        let mut events =
+            vec![json!({ "ph": "M", "name": "process_name", "pid": 1, "args": { "name": name } })];
         for id in 0..12 {
             let footprint = format!("{:x}", (id + 1) << 24);
-            events.push(dump(id, 1, json!({ "process_totals": { "private_footprint_bytes": footprint } })));
+            events.push(dump(
+                id,
+                1,
+                json!({ "process_totals": { "private_footprint_bytes": footprint } }),
+            ));
             let mut body = graph(&[("blink_gc", if id < 8 { 1 << 20 } else { id << 26 })], &[]);
             body["level_of_detail"] = if id < 8 { "light" } else { "detailed" }.into();
             events.push(dump(id, 2, body));
@@ -162,13 +208,22 @@ fn fifty_processes_show_few_panels_and_match_without_pids() {
     let process = |pid: i64| {
         let mut body = graph(&[("v8", pid)], &[]);
         body["process_totals"] = json!({ "private_footprint_bytes": "1000" });
-        [dump(0, pid, body), json!({ "ph": "M", "name": "process_name", "pid": pid, "args": { "name": name } })]
+        [
+            dump(0, pid, body),
+            json!({ "ph": "M", "name": "process_name", "pid": pid, "args": { "name": name } }),
+        ]
     };
-    let [one, other] = [100, 700].map(|first| trace_of((first..first + 50).flat_map(process).collect()));
+    let [one, other] =
+        [100, 700].map(|first| trace_of((first..first + 50).flat_map(process).collect()));
     let is_shown = |group: &Option<String>| group.as_ref().is_none_or(|id| *id == one.groups[0].id);
-    assert_eq!(one.panels.iter().filter(|panel| !panel.is_hidden && is_shown(&panel.group)).count(), 2);
+    assert_eq!(
+        one.panels.iter().filter(|panel| !panel.is_hidden && is_shown(&panel.group)).count(),
+        2
+    );
     assert_eq!(one.panels[0].series.iter().filter(|series| !series.is_hidden).count(), 10);
-    let keys = |trace: &Trace| trace.series().map(|it| it.match_key.clone()).collect::<std::collections::BTreeSet<_>>();
+    let keys = |trace: &Trace| {
+        trace.series().map(|it| it.match_key.clone()).collect::<std::collections::BTreeSet<_>>()
+    };
     assert_eq!((keys(&one).len(), keys(&one)), (150, keys(&other)));
     assert!(one.series().all(|series| series.subject.len() < 100));
     let table = one.tables.iter().find(|table| table.id == "processes").unwrap();
@@ -179,8 +234,12 @@ fn fifty_processes_show_few_panels_and_match_without_pids() {
 #[test]
 fn a_process_with_a_zero_footprint_is_not_in_the_dump() {
     let totals = |hex: &str| json!({ "process_totals": { "private_footprint_bytes": hex } });
-    let events =
-        json!([dump(1, 1, totals("30")), dump(1, 2, totals("5")), dump(0, 1, totals("10")), dump(0, 2, totals("0"))]);
+    let events = json!([
+        dump(1, 1, totals("30")),
+        dump(1, 2, totals("5")),
+        dump(0, 1, totals("10")),
+        dump(0, 2, totals("0"))
+    ]);
     let report = report_of(events.to_string(), &[]).unwrap();
     assert_eq!(report["tables"]["dumps"][0]["processes"], 1);
     assert_eq!(report["series"]["footprint/2"]["min"], 5);
@@ -190,7 +249,9 @@ fn a_process_with_a_zero_footprint_is_not_in_the_dump() {
 #[test]
 fn the_explorer_opens_each_process_on_its_own_first_and_last_dump() {
     let lives = [(1, 0..=4), (2, 1..=2), (3, 4..=4)];
-    let events = lives.into_iter().flat_map(|(pid, ids)| ids.map(move |id| dump(id, pid, graph(&[("a", 8)], &[]))));
+    let events = lives
+        .into_iter()
+        .flat_map(|(pid, ids)| ids.map(move |id| dump(id, pid, graph(&[("a", 8)], &[]))));
     let snapshots = trace_of(events.collect()).snapshots.clone().unwrap();
     let ends = |pid: &str| snapshots.scopes().iter().find(|scope| scope.id == pid).unwrap().ends;
     assert_eq!(["1", "2", "3"].map(ends), [[0, 4], [1, 2], [4, 4]]);
@@ -210,13 +271,17 @@ fn a_pid_narrows_the_report_but_not_the_sharing() {
 
 #[test]
 fn memory_maps_are_grouped_by_file() {
-    let region = |file: &str, pss: &str| json!({ "mf": file, "sz": "100", "bs": { "pss": pss, "sw": "2" } });
+    let region =
+        |file: &str, pss: &str| json!({ "mf": file, "sz": "100", "bs": { "pss": pss, "sw": "2" } });
     let regions = [region("libc.so", "10"), region("", "1"), region("libc.so", "20")];
     let maps = |regions: Value| json!({ "process_mmaps": { "vm_regions": regions } });
     let trace = trace_of(vec![dump(0, 1, maps(json!(regions))), dump(1, 1, maps(Value::Null))]);
     assert_eq!(trace.find_series("pss/1").unwrap().points.value(0), 49.0);
     let snapshots = trace.snapshots.clone().unwrap();
-    assert_eq!(values(&snapshots.tree(1, 0, "1").unwrap(), "libc.so"), [48, 0, 0, 0, 0, 4, 512, 2].map(Some));
+    assert_eq!(
+        values(&snapshots.tree(1, 0, "1").unwrap(), "libc.so"),
+        [48, 0, 0, 0, 0, 4, 512, 2].map(Some)
+    );
     assert!(snapshots.tree(1, 1, "1").is_none() && snapshots.tree(0, 0, "1").is_none());
 }
 
@@ -224,14 +289,20 @@ fn memory_maps_are_grouped_by_file() {
 fn a_trace_without_memory_data_is_told_how_to_record() {
     for content in ["[]", r#"{"traceEvents": [{"ph": "X"}]}"#] {
         let message = refusal(content);
-        assert!(message.contains("no memory dumps") && message.contains("periodic_interval_ms"), "{message}");
+        assert!(
+            message.contains("no memory dumps") && message.contains("periodic_interval_ms"),
+            "{message}"
+        );
     }
 }
 
 #[test]
 fn a_damaged_file_gives_a_report_or_a_refusal() {
     let mut random = fastrand::Rng::with_seed(5);
-    for sound in [fixture_files(LEGACY).remove(0).1, inflated("chrome-proto/leak.pftrace.gz")[..20_000].to_vec()] {
+    for sound in [
+        fixture_files(LEGACY).remove(0).1,
+        inflated("chrome-proto/leak.pftrace.gz")[..20_000].to_vec(),
+    ] {
         let is_read = |_: &usize| {
             let mut damaged = sound.clone();
             for _ in 0..random.usize(1..12) {

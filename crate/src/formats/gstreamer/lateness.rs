@@ -1,13 +1,15 @@
-//! The `buffer-lateness` tracer: how long after its clock time each buffer left a pad, and the latency allowed.
+//! The `buffer-lateness` tracer: how long after its clock time each buffer left a pad, and the
+//! latency allowed.
 
 use super::name_filter::{EXCLUDE, INCLUDE};
 use super::named_rows::{Field, Tracer, Track};
-use crate::formats::{Format, Input, Sign};
-use crate::model::{Heading, Panel, Role, Series, Style, Table, Total, Trace, Unit, counted, row};
-use crate::options::{OptionSpec, Options};
-use crate::refusal::Result;
+use crate::base::options::{OptionSpec, Options};
+use crate::base::{Result, Unit, counted, row};
+use crate::formats::{Format, Input, Signature};
+use crate::model::{Heading, Panel, Role, Series, Style, Table, Total, Trace};
 
-const LATE_ONLY: OptionSpec = OptionSpec::switch("late-only", "Late only", "Draw only the buffers that were late");
+const LATE_ONLY: OptionSpec =
+    OptionSpec::switch("late-only", "Late only", "Draw only the buffers that were late");
 const NO_LATENCY: OptionSpec =
     OptionSpec::switch("no-latency", "Hide latency", "Leave out the lines for the pads' latency");
 
@@ -22,7 +24,7 @@ pub static FORMAT: Format = Format {
     options: &[INCLUDE, EXCLUDE, LATE_ONLY, NO_LATENCY],
     finds: &[],
     input: Input::Stream {
-        sign: Sign::Line(|line, splitter| splitter.fits(line, Lateness::has_layout)),
+        signature: Signature::Line(|line, splitter| splitter.fits(line, Lateness::has_layout)),
         open: Lateness::open,
         parts: None,
     },
@@ -30,7 +32,7 @@ pub static FORMAT: Format = Format {
 
 const LATENESS: usize = 0;
 const LATENCY: usize = 1;
-const LEAST_GROWTH_NS: f64 = 1e8;
+const MIN_GROWTH_NS: f64 = 1e8;
 
 struct Lateness;
 
@@ -80,7 +82,9 @@ struct LateBuffers {
 
 impl LateBuffers {
     fn of(pad: &Track) -> Self {
-        let late = (0..pad.times.len()).filter(|&row| is_late(pad, row)).map(|row| pad.fields[LATENESS].get(row));
+        let late = (0..pad.times.len())
+            .filter(|&row| is_late(pad, row))
+            .map(|row| pad.fields[LATENESS].get(row));
         late.fold(Self { count: 0, min: i64::MAX, max: 0, sum: 0 }, |so_far, lateness| Self {
             count: so_far.count + 1,
             min: so_far.min.min(lateness),
@@ -92,15 +96,22 @@ impl LateBuffers {
 
 fn series(pad: &Track, options: &Options) -> Vec<Series> {
     let is_late_only = options.is_on(&LATE_ONLY);
-    let points = if is_late_only { pad.points_where(LATENESS, &|row| is_late(pad, row)) } else { pad.points(LATENESS) };
+    let points = if is_late_only {
+        pad.points_where(LATENESS, &|row| is_late(pad, row))
+    } else {
+        pad.points(LATENESS)
+    };
     // A pad that only loses some of its lead is not falling behind.
     let ends_late = is_late(pad, pad.times.len() - 1);
     let lateness = Series {
         subject: format!("The lateness of {}", pad.short_name()),
         style: Style::Dots,
-        role: if ends_late { Role::Rising { least: LEAST_GROWTH_NS } } else { Role::Unjudged },
+        role: if ends_late { Role::Rising { least: MIN_GROWTH_NS } } else { Role::Unjudged },
         comparable: is_late_only.then(|| pad.points(LATENESS)),
-        advice: Some("Something in this pad's thread, or upstream of it, is slower than real time.".to_owned()),
+        advice: Some(
+            "Something in this pad's thread, or upstream of it, is slower than real time."
+                .to_owned(),
+        ),
         ..Series::new("lateness", &pad.name, Unit::Ns, points)
     };
     if options.is_on(&NO_LATENCY) {
@@ -128,7 +139,15 @@ fn table(pads: &[Track], late: &[LateBuffers]) -> Table {
     let rows = pads.iter().zip(late).map(|(pad, &LateBuffers { count, min, max, sum })| {
         let (any, percent) = (count > 0, 100.0 * count as f64 / pad.times.len() as f64);
         let mean = any.then(|| sum as f64 / count as f64);
-        row![pad.name.clone(), pad.times.len(), count, percent, any.then_some(min), any.then_some(max), mean]
+        row![
+            pad.name.clone(),
+            pad.times.len(),
+            count,
+            percent,
+            any.then_some(min),
+            any.then_some(max),
+            mean
+        ]
     });
     Table::new("pads", "Late buffers by pad", &headings, Table::rank(rows.collect(), 2, &[0]))
         .about("Least, most and mean are the lateness of the late buffers alone.")
@@ -136,33 +155,4 @@ fn table(pads: &[Track], late: &[LateBuffers]) -> Table {
 }
 
 #[cfg(test)]
-mod tests {
-    use crate::testing::report_of;
-    use serde_json::json;
-
-    const ROWS: &str = "1,a:src,0x1,1798184825686000000,1798184825686000000,-7,0\n2,a:src,0x1,0,0,5,5\n\
-                        3,a:src,0x1,0,0,6,5\n4,a:src,0x1,0,0,9,5\n5,:sink,0x2,0,0,0,0\n";
-
-    #[test]
-    fn late_means_above_the_latency() {
-        let report = report_of(ROWS, &[]).unwrap();
-        assert_eq!(
-            report["tables"]["pads"],
-            json!([
-                { "name": "a:src", "buffers": 4, "late": 2, "late_percent": 50.0,
-                  "late_min_ns": 6, "late_max_ns": 9, "late_mean_ns": 7.5 },
-                { "name": ":sink", "buffers": 1, "late": 0, "late_percent": 0.0 },
-            ])
-        );
-        assert_eq!(report["series"]["lateness/a:src"]["min"], -7);
-        assert_eq!(report["series"]["lateness/a:src latency"]["last"], 5);
-    }
-
-    #[test]
-    fn switches_thin_the_chart_but_not_the_table() {
-        let report = report_of(ROWS, &[("late-only", ""), ("no-latency", "")]).unwrap();
-        assert_eq!(report["series"].as_object().unwrap().len(), 1);
-        assert_eq!(report["series"]["lateness/a:src"]["min"], 6);
-        assert_eq!(report["tables"], report_of(ROWS, &[]).unwrap()["tables"]);
-    }
-}
+mod tests;

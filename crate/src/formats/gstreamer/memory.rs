@@ -1,12 +1,13 @@
-//! Reads `128514337,alloc,139926209325152,0x00000000,"SystemMemory",2055`: time, operation, pointer in decimal,
-//! parent in hexadecimal, type and size. A row with a parent is a share: a view that owns nothing.
+//! Reads `128514337,alloc,139926209325152,0x00000000,"SystemMemory",2055`: time, operation, pointer
+//! in decimal, parent in hexadecimal, type and size. A row with a parent is a share: a view that
+//! owns nothing.
 
 use super::memory_trace::{self, Shares};
-use crate::formats::{Format, Input, Sign};
-use crate::input::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
-use crate::limits;
-use crate::model::{LIVE_AT_END, LedgerBuilder, Log, Names, Pairing, Place, SortedRows, Trace, UNFREED};
-use crate::refusal::Result;
+use crate::base::{Log, Position, Result, limits};
+use crate::formats::{Format, Input, Signature};
+use crate::model::{LIVE_AT_END, LedgerBuilder, Pairing, Trace, UNFREED};
+use crate::parse::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
+use crate::store::{Names, SortedRows};
 
 pub static FORMAT: Format = Format {
     id: "gstreamer-memory",
@@ -19,14 +20,17 @@ pub static FORMAT: Format = Format {
     options: &[],
     finds: &[UNFREED, LIVE_AT_END],
     input: Input::Stream {
-        sign: Sign::Line(|line, splitter| splitter.fits(line, has_layout)),
+        signature: Signature::Line(|line, splitter| splitter.fits(line, has_layout)),
         open: |_| Ok(LineReader::boxed(Rows::default())),
         parts: None,
     },
 };
 
 fn has_layout(cells: &Cells) -> bool {
-    cells.len() >= 6 && cells.is_numeric(0) && (cells.is(1, "alloc") || cells.is(1, "free")) && cells.is_numeric(2)
+    cells.len() >= 6
+        && cells.is_numeric(0)
+        && (cells.is(1, "alloc") || cells.is(1, "free"))
+        && cells.is_numeric(2)
 }
 
 struct Row {
@@ -48,7 +52,12 @@ struct Rows {
 impl Default for Rows {
     fn default() -> Self {
         let types = Names::new("memory types", limits::SERIES);
-        Self { splitter: Splitter::default(), types, ledger: LedgerBuilder::default(), shares: SortedRows::default() }
+        Self {
+            splitter: Splitter::default(),
+            types,
+            ledger: LedgerBuilder::default(),
+            shares: SortedRows::default(),
+        }
     }
 }
 
@@ -59,7 +68,11 @@ impl Rows {
             let owner = self.types.intern(type_name)?;
             self.ledger.record(row.time, row.is_alloc, row.pointer, row.size, owner, 0);
         } else {
-            self.shares.push([row.time, row.pointer as i64, if row.is_alloc { row.parent as i64 } else { 0 }]);
+            self.shares.push([
+                row.time,
+                row.pointer as i64,
+                if row.is_alloc { row.parent as i64 } else { 0 },
+            ]);
         }
         Ok(())
     }
@@ -87,14 +100,20 @@ impl LineFormat for Rows {
         self.add(Row { time, is_alloc, pointer, parent, size }, type_name.trim_ascii()).ok()
     }
 
-    fn line(&mut self, line: &[u8], _: Place, _: &mut Log) -> std::result::Result<IsRecord, LineFault> {
+    fn line(
+        &mut self,
+        line: &[u8],
+        _: Position,
+        _: &mut Log,
+    ) -> std::result::Result<IsRecord, LineFault> {
         let cells = self.splitter.split(line, has_layout);
         let time = cells.amount(0, 1, "a time in nanoseconds")?;
         let is_alloc = cells.is(1, "alloc");
         if !is_alloc && !cells.is(1, "free") {
             return Err(cells.unexpected(1, "alloc or free").into());
         }
-        let (pointer, parent) = (cells.integer(2, "a pointer")?, cells.address(3, "a parent address")?);
+        let (pointer, parent) =
+            (cells.integer(2, "a pointer")?, cells.address(3, "a parent address")?);
         let last = cells.len().max(6) - 1;
         let size = cells.amount(last, 1, "a size")?;
         if last > 5 && cells.is_numeric(5) {
@@ -106,8 +125,12 @@ impl LineFormat for Rows {
     }
 
     fn finish(self, log: &mut Log) -> Result<Trace> {
-        let origin = self.ledger.earliest().into_iter().chain(self.shares.earliest()).min().unwrap_or(0);
+        let origin =
+            self.ledger.earliest().into_iter().chain(self.shares.earliest()).min().unwrap_or(0);
         let ledger = self.ledger.finish(origin, Pairing::Shared, "Type", self.types.all())?;
         Ok(memory_trace::describe(ledger, &Shares::replay(self.shares.finish(origin)), origin, log))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,10 +1,12 @@
 //! The panels, totals, tables and findings of a memory tracer file.
 
-use super::{LEAST_GROWTH_BUFFERS, LEAST_GROWTH_BYTES};
+use super::{MIN_GROWTH_BUFFERS, MIN_GROWTH_BYTES};
+use crate::base::{Clock, Log, Position, TimeRange, Unit, counted, row, shorten};
 use crate::model::{
-    Account, Block, BlockGroup, Clock, Column, Events, Finding, Heading, Ledger, Log, Panel, Place, Role, Series,
-    Table, TimeRange, Total, Trace, Unit, counted, row, shorten,
+    Account, Block, BlockGroup, Events, Finding, Heading, Ledger, Panel, Role, Series, Table,
+    Total, Trace,
 };
+use crate::store::Column;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -27,7 +29,11 @@ impl Shares {
         let (mut live, mut created) = (FxHashMap::default(), 0);
         for (pointer, parent) in pointers.iter().zip(parents.iter()) {
             created += i64::from(parent != 0);
-            let _ = if parent == 0 { live.remove(&pointer) } else { live.insert(pointer, parent as u64) };
+            let _ = if parent == 0 {
+                live.remove(&pointer)
+            } else {
+                live.insert(pointer, parent as u64)
+            };
         }
         Self {
             created,
@@ -42,13 +48,17 @@ pub fn describe(ledger: Ledger, shares: &Shares, origin: i64, log: &mut Log) -> 
     let ledger = Rc::new(ledger);
     let total = &ledger.total;
     let peak_event = total.bytes.peak(0..total.bytes.len());
-    let peak_time = peak_event.filter(|_| total.peak_bytes > 0).map_or(0, |event| total.bytes.time(event));
+    let peak_time =
+        peak_event.filter(|_| total.peak_bytes > 0).map_or(0, |event| total.bytes.time(event));
     let until_peak = peak_event.filter(|_| total.peak_bytes > 0).map_or(0, |event| event + 1);
     let live = groups(ledger.live_at_end());
     let at_peak = groups(ledger.survivors(0..until_peak, until_peak));
     let is_pinned = |block: &Block| shares.live_parents.contains(&block.pointer);
-    let pinned_bytes =
-        if shares.live == 0 { 0 } else { ledger.live_at_end().filter(is_pinned).map(|block| block.size).sum() };
+    let pinned_bytes = if shares.live == 0 {
+        0
+    } else {
+        ledger.live_at_end().filter(is_pinned).map(|block| block.size).sum()
+    };
     warn_of_unpaired_rows(total, log);
 
     let mut tables = vec![type_table(&ledger)];
@@ -85,16 +95,20 @@ fn by_type(groups: &Groups) -> impl Iterator<Item = &[((u32, i64), BlockGroup)]>
 
 fn warn_of_unpaired_rows(total: &Account, log: &mut Log) {
     if total.unmatched_frees > 0 {
-        let (frees, bytes) = (counted(total.unmatched_frees, "free"), Unit::Bytes.format(total.unmatched_bytes as f64));
-        let message =
-            format!("{frees} ({bytes}) had no alloc, as when a file starts mid-run; the levels understate the truth");
-        log.warn("unmatched free", Place::Trace, message);
+        let (frees, bytes) = (
+            counted(total.unmatched_frees, "free"),
+            Unit::Bytes.format(total.unmatched_bytes as f64),
+        );
+        let message = format!(
+            "{frees} ({bytes}) had no alloc, as when a file starts mid-run; the levels understate the truth"
+        );
+        log.warn("unmatched free", Position::Trace, message);
     }
     if total.replaced > 0 {
         let allocs = counted(total.replaced, "alloc");
         log.warn(
             "replaced alloc",
-            Place::Trace,
+            Position::Trace,
             format!("{allocs} reused a pointer that was still live, replacing its block"),
         );
     }
@@ -103,10 +117,12 @@ fn warn_of_unpaired_rows(total: &Account, log: &mut Log) {
 fn totals(total: &Account, shares: &Shares, peak_time: i64, pinned_bytes: i64) -> Vec<Total> {
     use Unit::{Bytes, Count, Time};
     vec![
-        Total::new("peak_bytes", "Peak", Bytes, total.peak_bytes).key(format!("at {}", Time.format(peak_time as f64))),
+        Total::new("peak_bytes", "Peak", Bytes, total.peak_bytes)
+            .key(format!("at {}", Time.format(peak_time as f64))),
         Total::new("peak_time_ns", "Peak reached at", Time, peak_time),
         Total::new("peak_buffers", "Most buffers", Count, total.peak_blocks),
-        Total::new("end_bytes", "Live at the end", Bytes, total.live_bytes).key(counted(total.live_blocks, "buffer")),
+        Total::new("end_bytes", "Live at the end", Bytes, total.live_bytes)
+            .key(counted(total.live_blocks, "buffer")),
         Total::new("end_buffers", "Buffers at the end", Count, total.live_blocks),
         Total::new("allocated_bytes", "Allocated in all", Bytes, total.allocated_bytes)
             .key(counted(total.allocs, "alloc")),
@@ -140,8 +156,15 @@ fn panels(ledger: &Ledger) -> Vec<Panel> {
             true => ("Total live memory".to_owned(), "The number of live buffers".to_owned()),
             false => (format!("Live {name}"), format!("The number of {name} buffers")),
         };
-        let count = series("buffers", Unit::Count, account.blocks.clone(), LEAST_GROWTH_BUFFERS, count_subject);
-        let bytes = series("memory", Unit::Bytes, account.bytes.clone(), LEAST_GROWTH_BYTES, bytes_subject);
+        let count = series(
+            "buffers",
+            Unit::Count,
+            account.blocks.clone(),
+            MIN_GROWTH_BUFFERS,
+            count_subject,
+        );
+        let bytes =
+            series("memory", Unit::Bytes, account.bytes.clone(), MIN_GROWTH_BYTES, bytes_subject);
         memory.push(Series { companion: Some((count.id.clone(), "buffer")), ..bytes });
         buffers.push(count);
     }
@@ -163,16 +186,41 @@ fn type_table(ledger: &Ledger) -> Table {
         Heading("end_buffers", "Buffers at the end", Unit::Count),
     ];
     let rows = ledger.accounts.iter().map(|each| {
-        let Account { allocs, frees, allocated_bytes, peak_bytes, peak_blocks, live_bytes, live_blocks, .. } = *each;
-        row![each.name.clone(), allocs, frees, allocated_bytes, peak_bytes, peak_blocks, live_bytes, live_blocks]
+        let Account {
+            allocs,
+            frees,
+            allocated_bytes,
+            peak_bytes,
+            peak_blocks,
+            live_bytes,
+            live_blocks,
+            ..
+        } = *each;
+        row![
+            each.name.clone(),
+            allocs,
+            frees,
+            allocated_bytes,
+            peak_bytes,
+            peak_blocks,
+            live_bytes,
+            live_blocks
+        ]
     });
     Table::new("types", "Memory types", &headings, Table::rank(rows.collect(), 4, &[0]))
 }
 
-fn live_tables(ledger: &Ledger, groups: &Groups, ids: [&'static str; 2], title: &str) -> [Table; 2] {
+fn live_tables(
+    ledger: &Ledger,
+    groups: &Groups,
+    ids: [&'static str; 2],
+    title: &str,
+) -> [Table; 2] {
     let name = |owner: u32| ledger.accounts[owner as usize].name.clone();
     let types = by_type(groups).map(|sizes| {
-        let sum = |figure: fn(&BlockGroup) -> i64| sizes.iter().map(|(_, group)| figure(group)).sum::<i64>();
+        let sum = |figure: fn(&BlockGroup) -> i64| {
+            sizes.iter().map(|(_, group)| figure(group)).sum::<i64>()
+        };
         row![name(sizes[0].0.0), sum(|group| group.count), sum(|group| group.bytes)]
     });
     let sizes = groups.iter().map(|&((owner, size), group)| {
@@ -196,8 +244,14 @@ fn live_tables(ledger: &Ledger, groups: &Groups, ids: [&'static str; 2], title: 
 fn findings(ledger: &Ledger, live: &Groups, pinned_bytes: i64, log: &Log) -> Vec<Finding> {
     let doubt = [
         (log.is_cut, "the file is cut off before the pipeline shut down"),
-        (ledger.total.unmatched_frees > 0, "the file starts mid-run, so it probably ends mid-run too"),
-        (log.has_losses || ledger.total.replaced > 0, "rows are damaged or missing, and frees may be among them"),
+        (
+            ledger.total.unmatched_frees > 0,
+            "the file starts mid-run, so it probably ends mid-run too",
+        ),
+        (
+            log.has_losses || ledger.total.replaced > 0,
+            "rows are damaged or missing, and frees may be among them",
+        ),
     ];
     let doubt = doubt.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt));
     let end = ledger.times().last().unwrap_or(0);
@@ -213,11 +267,17 @@ fn findings(ledger: &Ledger, live: &Groups, pinned_bytes: i64, log: &Log) -> Vec
             finding = finding.adding(&format!("Live shares pin {pinned} of what is left."));
         }
         if doubt.is_none() {
-            finding = finding.adding("That is a leak, unless the file was written mid-run by the write-log signal.");
+            finding = finding.adding(
+                "That is a leak, unless the file was written mid-run by the write-log signal.",
+            );
         }
         Some(Finding {
             series: Some(format!("memory/{}", account.name)),
-            evidence: sizes.iter().map(|(_, group)| group.first_born).min().map(|begin| TimeRange { begin, end }),
+            evidence: sizes
+                .iter()
+                .map(|(_, group)| group.first_born)
+                .min()
+                .map(|begin| TimeRange { begin, end }),
             cause: Some(account.name.to_string()),
             table: Some("live_sizes"),
             ..finding

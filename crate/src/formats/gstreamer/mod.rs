@@ -2,18 +2,17 @@
 
 mod lateness;
 mod memory;
-#[cfg(test)]
-mod memory_tests;
 mod memory_trace;
 mod name_filter;
 mod named_rows;
 mod pad_push;
 mod queue_levels;
 
-pub static FORMATS: &[&super::Format] = &[&memory::FORMAT, &queue_levels::FORMAT, &lateness::FORMAT, &pad_push::FORMAT];
+pub static FORMATS: &[&super::Format] =
+    &[&memory::FORMAT, &queue_levels::FORMAT, &lateness::FORMAT, &pad_push::FORMAT];
 
 /// All its tracers count from the start of GStreamer, so files of one run can share an axis.
 const CLOCK: &str = "GStreamer";
 
-const LEAST_GROWTH_BYTES: f64 = 65_536.0;
-const LEAST_GROWTH_BUFFERS: f64 = 16.0;
+const MIN_GROWTH_BYTES: f64 = 65_536.0;
+const MIN_GROWTH_BUFFERS: f64 = 16.0;

@@ -1,7 +1,7 @@
 //! Chooses queues or pads by name.
 
-use crate::options::{OptionSpec, Options};
-use crate::refusal::Result;
+use crate::base::Result;
+use crate::base::options::{OptionSpec, Options};
 use regex_lite::Regex;
 
 pub const INCLUDE: OptionSpec = OptionSpec::value(
@@ -26,7 +26,9 @@ impl NameFilter {
     pub fn parse(options: &Options) -> Result<Self> {
         let patterns = |spec: &OptionSpec| -> Result<Vec<Regex>> {
             let compile = |pattern: &String| {
-                Regex::new(pattern).map_err(|error| spec.rejects(pattern, &format!("a regular expression ({error})")))
+                Regex::new(pattern).map_err(|error| {
+                    spec.rejects(pattern, &format!("a regular expression ({error})"))
+                })
             };
             options.all(spec).iter().filter(|pattern| !pattern.is_empty()).map(compile).collect()
         };
@@ -35,6 +37,7 @@ impl NameFilter {
 
     pub fn keeps(&self, name: &str) -> bool {
         let matches = |pattern: &Regex| pattern.find(name).is_some_and(|found| found.start() == 0);
-        (self.include.is_empty() || self.include.iter().any(matches)) && !self.exclude.iter().any(matches)
+        (self.include.is_empty() || self.include.iter().any(matches))
+            && !self.exclude.iter().any(matches)
     }
 }

@@ -1,11 +1,13 @@
-//! Reads `38106335,bounded,0x55a59d278970,...`: a time, the name and address of a queue or pad, then numbers.
+//! Reads `38106335,bounded,0x55a59d278970,...`: a time, the name and address of a queue or pad,
+//! then numbers.
 
 use super::name_filter::NameFilter;
-use crate::input::{Cells, IsRecord, LineFault, LineFormat, LineReader, Reader, Scanner, Splitter};
-use crate::limits;
-use crate::model::{Clock, Column, Log, Names, Place, Points, SortedRows, Trace, counted, shorten};
-use crate::options::Options;
-use crate::refusal::{Result, refuse};
+use crate::base::options::Options;
+use crate::base::{Clock, Log, Position, Result, counted, limits, refuse, shorten};
+use crate::input::Reader;
+use crate::model::Trace;
+use crate::parse::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
+use crate::store::{Column, Names, Points, SortedRows};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -42,7 +44,9 @@ pub trait Tracer<const N: usize>: 'static {
     }
 
     fn has_layout(cells: &Cells) -> bool {
-        let Some(address @ 2..) = cells.len().checked_sub(Self::FIELDS.len() + 1) else { return false };
+        let Some(address @ 2..) = cells.len().checked_sub(Self::FIELDS.len() + 1) else {
+            return false;
+        };
         matches!(cells.get(address), [b'0', b'x' | b'X', ..])
             && cells.is_numeric(0)
             && (address + 1..cells.len()).all(|index| cells.is_numeric(index))
@@ -127,12 +131,20 @@ impl<T: Tracer<N>, const N: usize> LineFormat for NamedRows<T, N> {
         self.add(name, row).ok()
     }
 
-    fn line(&mut self, line: &[u8], _: Place, _: &mut Log) -> std::result::Result<IsRecord, LineFault> {
+    fn line(
+        &mut self,
+        line: &[u8],
+        _: Position,
+        _: &mut Log,
+    ) -> std::result::Result<IsRecord, LineFault> {
         let cells = self.splitter.split(line, T::has_layout);
         let (mut row, mut kept) = ([cells.amount(0, 1, "a time in nanoseconds")?; N], 0);
         // Names are not escaped, so the other cells are counted from the end.
         let address = cells.len().saturating_sub(T::FIELDS.len() + 1).max(2);
-        cells.address(address, &format!("an address before the last {}", counted(T::FIELDS.len(), "number")))?;
+        cells.address(
+            address,
+            &format!("an address before the last {}", counted(T::FIELDS.len(), "number")),
+        )?;
         for (field, index) in T::FIELDS.iter().zip(address + 1..) {
             let value = match field {
                 Field::Amount(what) => cells.amount(index, 1, what)?,
@@ -175,7 +187,10 @@ fn choose(tracks: &mut Vec<Track>, filter: &NameFilter, named: &str) -> Result<O
     if !tracks.iter().any(|track| filter.keeps(&track.name)) {
         let names: Vec<&str> = tracks.iter().take(100).map(|track| &*track.name).collect();
         let names = names.join(", ");
-        refuse!("the filters leave none of its {named}. They match from the start of a name: {}", shorten(&names, 200));
+        refuse!(
+            "the filters leave none of its {named}. They match from the start of a name: {}",
+            shorten(&names, 200)
+        );
     }
     tracks.retain(|track| filter.keeps(&track.name));
     Ok((tracks.len() < all).then(|| format!("The filters keep {} of {all} {named}.", tracks.len())))

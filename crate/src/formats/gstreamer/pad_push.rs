@@ -1,12 +1,12 @@
-//! The `pad-push-timings` tracer: how long each push on a pad took. A row is written at its end, with its start time.
+//! The `pad-push-timings` tracer: how long each push on a pad took. A row is written at its end,
+//! with its start time.
 
 use super::name_filter::{EXCLUDE, INCLUDE};
 use super::named_rows::{Field, Tracer, Track};
-use crate::formats::{Format, Input, Sign};
-use crate::limits;
-use crate::model::{Cell, Heading, Panel, Series, Style, Table, Total, Trace, Unit, counted, row};
-use crate::options::Options;
-use crate::refusal::Result;
+use crate::base::options::Options;
+use crate::base::{Cell, Result, Unit, counted, limits, row};
+use crate::formats::{Format, Input, Signature};
+use crate::model::{Heading, Panel, Series, Style, Table, Total, Trace};
 
 pub static FORMAT: Format = Format {
     id: "gstreamer-pad-push",
@@ -19,7 +19,7 @@ pub static FORMAT: Format = Format {
     options: &[INCLUDE, EXCLUDE],
     finds: &[],
     input: Input::Stream {
-        sign: Sign::Line(|line, splitter| splitter.fits(line, PadPush::has_layout)),
+        signature: Signature::Line(|line, splitter| splitter.fits(line, PadPush::has_layout)),
         open: PadPush::open,
         parts: None,
     },
@@ -73,24 +73,4 @@ fn statistics(pad: &Track) -> Result<Vec<Cell>> {
 }
 
 #[cfg(test)]
-mod tests {
-    use crate::testing::report_of;
-    use serde_json::json;
-
-    #[test]
-    fn pushes_are_ordered_by_their_start() {
-        let report = report_of("20,a:src,0x1,1\n10,a:src,0x1,40\n12,b:src,0x2,3\n", &[]).unwrap();
-        assert_eq!(report["series"]["push/a:src"]["last"], 1);
-        assert_eq!(report["totals"], json!({ "max_push_ns": 40, "pads": 2, "duration_ns": 10 }));
-        assert_eq!(
-            report["tables"]["pads"][0],
-            json!({ "name": "a:src", "pushes": 2, "total_ns": 41, "min_ns": 1, "max_ns": 40, "mean_ns": 20.5 })
-        );
-    }
-
-    #[test]
-    fn a_sum_that_overflows_is_refused() {
-        let refusal = report_of("1,a:src,0x1,4000000000000000000\n".repeat(3), &[]).unwrap_err();
-        assert!(refusal.to_string().contains("durations add up"));
-    }
-}
+mod tests;

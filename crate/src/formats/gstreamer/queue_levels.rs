@@ -1,18 +1,22 @@
-//! The `queue-levels` tracer: how full each queue was in bytes, time and buffers, then its three limits.
+//! The `queue-levels` tracer: how full each queue was in bytes, time and buffers, then its three
+//! limits.
 
 use super::name_filter::{EXCLUDE, INCLUDE};
 use super::named_rows::{Field, Tracer, Track};
-use super::{LEAST_GROWTH_BUFFERS, LEAST_GROWTH_BYTES};
-use crate::formats::{Format, Input, Sign};
-use crate::model::{Cell, Heading, Panel, Role, Series, Style, Table, Total, Trace, Unit, row};
-use crate::options::{OptionSpec, Options};
-use crate::refusal::Result;
+use super::{MIN_GROWTH_BUFFERS, MIN_GROWTH_BYTES};
+use crate::base::options::{OptionSpec, Options};
+use crate::base::{Cell, Result, Unit, row};
+use crate::formats::{Format, Input, Signature};
+use crate::model::{Heading, Panel, Role, Series, Style, Table, Total, Trace};
 
-const BYTES: OptionSpec = OptionSpec::switch("bytes", "Bytes", "Draw queue levels in bytes [default: all three]");
-const TIME: OptionSpec = OptionSpec::switch("time", "Time", "Draw queue levels in time [default: all three]");
+const BYTES: OptionSpec =
+    OptionSpec::switch("bytes", "Bytes", "Draw queue levels in bytes [default: all three]");
+const TIME: OptionSpec =
+    OptionSpec::switch("time", "Time", "Draw queue levels in time [default: all three]");
 const BUFFERS: OptionSpec =
     OptionSpec::switch("buffers", "Buffers", "Draw queue levels in buffers [default: all three]");
-const NO_MAX: OptionSpec = OptionSpec::switch("no-max", "Hide limits", "Leave out the lines for the queues' limits");
+const NO_MAX: OptionSpec =
+    OptionSpec::switch("no-max", "Hide limits", "Leave out the lines for the queues' limits");
 
 pub static FORMAT: Format = Format {
     id: "gstreamer-queue-levels",
@@ -25,15 +29,19 @@ pub static FORMAT: Format = Format {
     options: &[INCLUDE, EXCLUDE, BYTES, TIME, BUFFERS, NO_MAX],
     finds: &[],
     input: Input::Stream {
-        sign: Sign::Line(|line, splitter| splitter.fits(line, QueueLevels::has_layout)),
+        signature: Signature::Line(|line, splitter| splitter.fits(line, QueueLevels::has_layout)),
         open: QueueLevels::open,
         parts: None,
     },
 };
 
-/// In the order of a row's fields: the option, whose key is the panel's id, then the unit and the least growth.
-const MEASURES: [(OptionSpec, Unit, f64); 3] =
-    [(BYTES, Unit::Bytes, LEAST_GROWTH_BYTES), (TIME, Unit::Ns, 5e8), (BUFFERS, Unit::Count, LEAST_GROWTH_BUFFERS)];
+/// In the order of a row's fields: the option, whose key is the panel's id, then the unit and the
+/// least growth.
+const MEASURES: [(OptionSpec, Unit, f64); 3] = [
+    (BYTES, Unit::Bytes, MIN_GROWTH_BYTES),
+    (TIME, Unit::Ns, 5e8),
+    (BUFFERS, Unit::Count, MIN_GROWTH_BUFFERS),
+];
 const SUBJECTS: [&str; 3] = ["The data waiting", "The media time waiting", "The number of buffers"];
 /// A measure's limit lies this many fields after its level.
 const LIMIT: usize = MEASURES.len();
@@ -53,23 +61,31 @@ impl Tracer<7> for QueueLevels {
 
     fn describe(queues: &[Track], options: &Options) -> Result<Trace> {
         let draws_all = !MEASURES.iter().any(|(spec, ..)| options.is_on(spec));
-        let drawn = (0..MEASURES.len()).filter(|&measure| draws_all || options.is_on(&MEASURES[measure].0));
+        let drawn =
+            (0..MEASURES.len()).filter(|&measure| draws_all || options.is_on(&MEASURES[measure].0));
         let full: Vec<usize> = queues.iter().map(full_samples).collect();
         Ok(Trace {
             totals: totals(queues, &full),
             panels: drawn.map(|measure| panel(queues, measure, !options.is_on(&NO_MAX))).collect(),
             tables: vec![table(queues, &full)],
-            notes: vec!["A limit of 0 means unlimited, and has no line. A level can pass its limit.".to_owned()],
+            notes: vec![
+                "A limit of 0 means unlimited, and has no line. A level can pass its limit."
+                    .to_owned(),
+            ],
             ..Trace::default()
         })
     }
 }
 
 fn full_samples(queue: &Track) -> usize {
-    let limited: Vec<usize> = (0..LIMIT).filter(|measure| queue.extremes(measure + LIMIT).1 > 0).collect();
-    let reaches =
-        |measure: usize, row| (1..=queue.fields[measure].get(row)).contains(&queue.fields[measure + LIMIT].get(row));
-    (0..queue.times.len()).filter(|&row| limited.iter().any(|&measure| reaches(measure, row))).count()
+    let limited: Vec<usize> =
+        (0..LIMIT).filter(|measure| queue.extremes(measure + LIMIT).1 > 0).collect();
+    let reaches = |measure: usize, row| {
+        (1..=queue.fields[measure].get(row)).contains(&queue.fields[measure + LIMIT].get(row))
+    };
+    (0..queue.times.len())
+        .filter(|&row| limited.iter().any(|&measure| reaches(measure, row)))
+        .count()
 }
 
 fn last_limits(queue: &Track) -> [i64; LIMIT] {
@@ -77,17 +93,29 @@ fn last_limits(queue: &Track) -> [i64; LIMIT] {
 }
 
 fn totals(queues: &[Track], full: &[usize]) -> Vec<Total> {
-    let shares = queues.iter().zip(full).map(|(queue, &full)| (100.0 * full as f64 / queue.times.len() as f64, queue));
+    let shares = queues
+        .iter()
+        .zip(full)
+        .map(|(queue, &full)| (100.0 * full as f64 / queue.times.len() as f64, queue));
     let fullness = match shares.max_by(|left, right| left.0.total_cmp(&right.0)) {
         Some((share, queue)) if share > 0.0 => {
-            format!("{} is full in {} of its samples", queue.short_name(), Unit::Percent.format(share))
+            format!(
+                "{} is full in {} of its samples",
+                queue.short_name(),
+                Unit::Percent.format(share)
+            )
         }
         _ => "none was ever full".to_owned(),
     };
     let highest = queues.iter().max_by_key(|queue| queue.extremes(0).1);
     vec![
-        Total::new("max_level_bytes", "Highest level", Unit::Bytes, highest.map(|queue| queue.extremes(0).1))
-            .key(highest.map(Track::short_name).unwrap_or_default()),
+        Total::new(
+            "max_level_bytes",
+            "Highest level",
+            Unit::Bytes,
+            highest.map(|queue| queue.extremes(0).1),
+        )
+        .key(highest.map(Track::short_name).unwrap_or_default()),
         Total::new("queues", "Queues", Unit::Count, queues.len()).key(fullness),
     ]
 }
@@ -100,7 +128,9 @@ fn panel(queues: &[Track], measure: usize, draws_limits: bool) -> Panel {
             [0, 0, 0] => {
                 "The queue has no limit and is filled faster than it is read: set a max-size property, or speed up what follows it."
             }
-            _ => "The queue is filled faster than it is read, and will block or drop buffers at its limit.",
+            _ => {
+                "The queue is filled faster than it is read, and will block or drop buffers at its limit."
+            }
         };
         let level = Series {
             subject: format!("{} in queue {}", SUBJECTS[measure], queue.short_name()),
@@ -152,7 +182,10 @@ fn table(queues: &[Track], full: &[usize]) -> Table {
     let rows = queues.iter().zip(full).map(|(queue, &full)| {
         let mut row = row![queue.name.clone(), queue.times.len(), full];
         row.extend((0..LIMIT).map(|measure| Cell::from(queue.extremes(measure).1)));
-        row.extend(last_limits(queue).map(|limit| if limit == 0 { Cell::worded(limit, "none") } else { limit.into() }));
+        row.extend(
+            last_limits(queue)
+                .map(|limit| if limit == 0 { Cell::worded(limit, "none") } else { limit.into() }),
+        );
         row
     });
     Table::new("queues", "Queues", &headings, Table::rank(rows.collect(), 3, &[0]))
@@ -161,44 +194,4 @@ fn table(queues: &[Track], full: &[usize]) -> Table {
 }
 
 #[cfg(test)]
-mod tests {
-    use crate::testing::{analyse, report_of};
-    use serde_json::json;
-
-    const ROWS: &str = "30,a,b:1,0x10,700,0,5,0,0,5\n10,a,b:1,0x10,100,0,1,0,0,5\n20,a,b:1,0x10,900,0,9,0,0,0\n\
-                        15,sink-a,0x20,50,40,1,50,0,0\n";
-
-    fn series_ids(options: &[(&str, &str)]) -> Vec<String> {
-        report_of(ROWS, options).unwrap()["series"].as_object().unwrap().keys().cloned().collect()
-    }
-
-    #[test]
-    fn a_limit_of_zero_is_no_limit() {
-        let report = report_of(ROWS, &[]).unwrap();
-        assert_eq!(report["totals"], json!({ "max_level_bytes": 900, "queues": 2, "duration_ns": 20 }));
-        assert_eq!(
-            report["tables"]["queues"][0],
-            json!({ "name": "a,b:1", "samples": 3, "full_samples": 1, "peak_bytes": 900, "peak_level_ns": 0,
-                    "peak_buffers": 9, "limit_bytes": 0, "limit_ns": 0, "limit_buffers": 5 })
-        );
-        let trace = analyse(vec![("q".into(), ROWS.into())], &[]).unwrap().trace;
-        let limit = trace.find_series("buffers/a,b:1 limit").unwrap();
-        assert_eq!((limit.points.len(), limit.gaps.as_slice()), (2, &[1][..]));
-    }
-
-    #[test]
-    fn switches_choose_panels_and_limit_lines() {
-        assert_eq!(series_ids(&[]).len(), 8);
-        assert_eq!(series_ids(&[("bytes", "")]), ["bytes/a,b:1", "bytes/sink-a", "bytes/sink-a limit"]);
-        assert_eq!(series_ids(&[("buffers", ""), ("no-max", "")]), ["buffers/a,b:1", "buffers/sink-a"]);
-    }
-
-    #[test]
-    fn filters_match_from_the_start_of_a_name() {
-        assert_eq!(series_ids(&[("time", ""), ("include-filter", "x|a")]), ["time/a,b:1"]);
-        assert_eq!(series_ids(&[("time", ""), ("exclude-filter", "a")]), ["time/sink-a"]);
-        let refusal = |pattern| report_of(ROWS, &[("include-filter", pattern)]).unwrap_err().to_string();
-        assert!(refusal("ink").contains("leave none of its queues"));
-        assert!(refusal("(").contains("--include-filter takes a regular expression"));
-    }
-}
+mod tests;

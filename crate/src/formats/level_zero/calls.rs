@@ -1,9 +1,9 @@
 //! The rows as columns, in file order, with the signs of their deltas restored.
 
 use super::resources::{Effect, HANDLES, MEMORY};
-use crate::limits;
-use crate::model::{Column, Events, Log, Names, Place, Points, Unit, counted, shorten};
-use crate::refusal::Result;
+use crate::base::{Log, Position, Result, Unit, counted, limits, shorten};
+use crate::model::Events;
+use crate::store::{Column, Names, Points};
 use std::rc::Rc;
 
 /// Places in a [`Row`]. Those before `KEPT` become columns.
@@ -85,7 +85,8 @@ impl CallsBuilder {
         }
         let (effect, mut row) = (self.effects[id], *row);
         self.count(effect);
-        self.rss_turnover = self.rss_turnover.and_then(|sum| sum.checked_add(row[field::RSS_DELTA].abs()));
+        self.rss_turnover =
+            self.rss_turnover.and_then(|sum| sum.checked_add(row[field::RSS_DELTA].abs()));
         if !self.has_signs && row[field::DELTAS].iter().any(|&delta| delta < 0) {
             self.take_signs_as_written();
         }
@@ -133,15 +134,28 @@ impl CallsBuilder {
         limits::checked(self.rss_turnover, "RSS deltas")?;
         if self.numbering_breaks > 0 {
             let places = counted(self.numbering_breaks, "place");
-            log.warn("numbering", Place::Trace, format!("CallNumber jumps in {places}: rows are missing or reordered"));
+            log.warn(
+                "numbering",
+                Position::Trace,
+                format!("CallNumber jumps in {places}: rows are missing or reordered"),
+            );
         }
         if self.backward_times > 0 {
             let rows = counted(self.backward_times, "row");
-            log.warn("time", Place::Trace, format!("TimeMs goes back in {rows}, drawn at the latest time before"));
+            log.warn(
+                "time",
+                Position::Trace,
+                format!("TimeMs goes back in {rows}, drawn at the latest time before"),
+            );
         }
         let origin = self.columns[field::TIME].first().unwrap_or(0);
         self.columns[field::TIME].rebase(origin);
-        let apis = self.names.all().iter().zip(self.effects).map(|(name, effect)| Api { name: name.clone(), effect });
+        let apis = self
+            .names
+            .all()
+            .iter()
+            .zip(self.effects)
+            .map(|(name, effect)| Api { name: name.clone(), effect });
         Ok(Calls {
             origin,
             apis: apis.collect(),
@@ -154,15 +168,17 @@ impl CallsBuilder {
     }
 }
 
-/// The tracker writes how much a call changed, but not which way. The step from the previous row tells, where it is
-/// within a tenth of the delta; else the kind of call does.
+/// The tracker writes how much a call changed, but not which way. The step from the previous row
+/// tells, where it is within a tenth of the delta; else the kind of call does.
 #[inline]
 fn gave_back(row: &Row, previous: Option<&Row>, effect: Effect) -> bool {
     let fell = |level: usize, delta: usize| {
         let step = row[level] - previous?[level];
         (row[delta] > 0 && (step.abs() - row[delta]).abs() <= row[delta] / 10).then_some(step < 0)
     };
-    fell(field::SIZE, field::SIZE_DELTA).or_else(|| fell(field::RSS, field::RSS_DELTA)).unwrap_or(effect.is_release())
+    fell(field::SIZE, field::SIZE_DELTA)
+        .or_else(|| fell(field::RSS, field::RSS_DELTA))
+        .unwrap_or(effect.is_release())
 }
 
 pub struct Calls {
@@ -209,7 +225,11 @@ impl Calls {
     /// How many of a resource are live at the end, and the most that ever were.
     pub fn live_and_peak(&self, resource: usize) -> (i64, i64) {
         let (tally, counter) = (self.tallies[resource], field::HANDLES.start + resource);
-        if resource == MEMORY { (tally.live, tally.peak) } else { (self.last(counter), self.peak(counter)) }
+        if resource == MEMORY {
+            (tally.live, tally.peak)
+        } else {
+            (self.last(counter), self.peak(counter))
+        }
     }
 
     pub fn rss_growth(&self) -> i64 {
@@ -223,16 +243,20 @@ impl Events for Calls {
     }
 
     fn describe(&self, row: usize) -> String {
-        let allocated = self.get(field::ALLOCATED, row) - self.get(field::ALLOCATED, row.saturating_sub(1));
+        let allocated =
+            self.get(field::ALLOCATED, row) - self.get(field::ALLOCATED, row.saturating_sub(1));
         let changes = [
             ("allocated", allocated),
             ("RSS", self.get(field::RSS_DELTA, row)),
             ("VmSize", self.get(field::SIZE_DELTA, row)),
         ];
-        let call = format!("call {}: {}", self.get(field::CALL, row), shorten(&self.api(row).name, 80));
-        changes
-            .into_iter()
-            .filter(|(_, change)| *change != 0)
-            .fold(call, |words, (what, change)| format!("{words}, {what} {}", Unit::Bytes.format_change(change as f64)))
+        let call =
+            format!("call {}: {}", self.get(field::CALL, row), shorten(&self.api(row).name, 80));
+        changes.into_iter().filter(|(_, change)| *change != 0).fold(
+            call,
+            |words, (what, change)| {
+                format!("{words}, {what} {}", Unit::Bytes.format_change(change as f64))
+            },
+        )
     }
 }

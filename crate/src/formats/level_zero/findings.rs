@@ -3,7 +3,8 @@
 use super::calls::{Calls, field};
 use super::resources::{CONTEXTS, HANDLES, MEMORY, RESOURCES};
 use super::summary::Summary;
-use crate::model::{Finding, Severity, TimeRange, Unit, counted, shorten};
+use crate::base::{TimeRange, Unit, counted, shorten};
+use crate::model::{Finding, Severity};
 
 pub const DESTROY_GROWTH: &str = "destroy_growth";
 pub const UNMATCHED_DESTROY: &str = "unmatched_destroy";
@@ -23,7 +24,8 @@ pub fn all(summary: &Summary, is_cut: bool) -> Vec<Finding> {
 fn listed(counts: impl Iterator<Item = i64>) -> String {
     let mut counts: Vec<(i64, usize)> = counts.zip(0..).filter(|(count, _)| *count > 0).collect();
     counts.sort_unstable_by_key(|&(count, resource)| (-count, resource));
-    let mut items: Vec<String> = counts.iter().map(|&(count, index)| counted(count, RESOURCES[index].noun)).collect();
+    let mut items: Vec<String> =
+        counts.iter().map(|&(count, index)| counted(count, RESOURCES[index].noun)).collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
@@ -45,7 +47,9 @@ fn still_live(&Summary { ref calls, live_handles, .. }: &Summary, is_cut: bool) 
     };
     let doubt = match is_cut {
         true => Some("the file is cut off, so the run is unfinished"),
-        false => (live(CONTEXTS) > 0).then_some("a context is still live, so the run may be unfinished"),
+        false => {
+            (live(CONTEXTS) > 0).then_some("a context is still live, so the run may be unfinished")
+        }
     };
     let mut finding = Finding::still_live(&what, count, doubt);
     if live_handles > 0 {
@@ -55,7 +59,13 @@ fn still_live(&Summary { ref calls, live_handles, .. }: &Summary, is_cut: bool) 
         Some(commonest) if bytes == 0 => format!("resources/{}", RESOURCES[commonest].name),
         _ => "allocated/total".to_owned(),
     };
-    Some(Finding { series: Some(series), bytes, cause: Some(UNRELEASED.to_owned()), table: Some("balance"), ..finding })
+    Some(Finding {
+        series: Some(series),
+        bytes,
+        cause: Some(UNRELEASED.to_owned()),
+        table: Some("balance"),
+        ..finding
+    })
 }
 
 fn destroy_growth(Summary { calls, growth, growth_by_api, .. }: &Summary) -> Option<Finding> {
@@ -75,7 +85,10 @@ fn destroy_growth(Summary { calls, growth, growth_by_api, .. }: &Summary) -> Opt
     Some(Finding {
         series: Some("destroy_growth/cumulative".to_owned()),
         bytes: growth.total.bytes,
-        evidence: Some(TimeRange { begin: time(growth.rows.first()?), end: time(growth.rows.last()?) }),
+        evidence: Some(TimeRange {
+            begin: time(growth.rows.first()?),
+            end: time(growth.rows.last()?),
+        }),
         cause: Some(PROCESS_MEMORY.to_owned()),
         table: Some("destroy_growth_by_api"),
         ..finding
@@ -84,7 +97,10 @@ fn destroy_growth(Summary { calls, growth, growth_by_api, .. }: &Summary) -> Opt
 
 fn unmatched_destroy(calls: &Calls) -> Option<Finding> {
     let tallies = calls.tallies.iter().enumerate();
-    let excess = listed(tallies.map(|(index, tally)| calls.live_and_peak(index).0 - (tally.created - tally.destroyed)));
+    let excess =
+        listed(tallies.map(|(index, tally)| {
+            calls.live_and_peak(index).0 - (tally.created - tally.destroyed)
+        }));
     if excess.is_empty() {
         return None;
     }
@@ -96,5 +112,8 @@ fn unmatched_destroy(calls: &Calls) -> Option<Finding> {
         }
     };
     let message = format!("The run releases {excess} more than tracked calls created. {reason}");
-    Some(Finding { table: Some("balance"), ..Finding::new(UNMATCHED_DESTROY, Severity::Info, message) })
+    Some(Finding {
+        table: Some("balance"),
+        ..Finding::new(UNMATCHED_DESTROY, Severity::Info, message)
+    })
 }

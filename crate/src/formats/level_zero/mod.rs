@@ -1,4 +1,5 @@
-//! The CSV file of the system resource tracker in Level Zero's validation layer: a row after each tracked call.
+//! The CSV file of the system resource tracker in Level Zero's validation layer: a row after each
+//! tracked call.
 
 mod calls;
 mod findings;
@@ -10,9 +11,9 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use super::{Format, Input, Sign};
-use crate::input::LineReader;
+use super::{Format, Input, Signature};
 use crate::model::{LIVE_AT_END, UNFREED};
+use crate::parse::LineReader;
 
 pub static FORMATS: &[&Format] = &[&Format {
     id: "level-zero",
@@ -26,8 +27,9 @@ pub static FORMATS: &[&Format] = &[&Format {
     options: &[],
     finds: &[UNFREED, LIVE_AT_END, findings::DESTROY_GROWTH, findings::UNMATCHED_DESTROY],
     input: Input::Stream {
-        // Rows alone are claimed too, so that a lost header is named and the file is not read as plain series.
-        sign: Sign::Line(|line, splitter| splitter.fits(line, reader::has_layout)),
+        // Rows alone are claimed too, so that a lost header is named and the file is not read as
+        // plain series.
+        signature: Signature::Line(|line, splitter| splitter.fits(line, reader::has_layout)),
         open: |_| Ok(LineReader::boxed(reader::Rows::default())),
         parts: None,
     },

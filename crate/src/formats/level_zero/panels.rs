@@ -4,9 +4,11 @@ use super::calls::{Calls, field};
 use super::findings::{PROCESS_MEMORY, UNRELEASED};
 use super::resources::RESOURCES;
 use super::summary::Summary;
-use crate::model::{Column, MIB, Panel, Points, Role, Series, Style, Unit, shorten};
+use crate::base::{MIB, Unit, shorten};
+use crate::model::{Panel, Role, Series, Style};
+use crate::store::{Column, Points};
 
-const LEAST_GROWTH_HANDLES: f64 = 16.0;
+const MIN_GROWTH_HANDLES: f64 = 16.0;
 const TOP_APIS: usize = 5;
 
 pub fn all(summary: &Summary) -> Vec<Panel> {
@@ -14,8 +16,18 @@ pub fn all(summary: &Summary) -> Vec<Panel> {
     vec![
         process_memory(summary),
         allocated(calls),
-        handles(calls, "resources.setup", "Live contexts, queues, modules and kernels", &[0, 1, 2, 3]),
-        handles(calls, "resources.work", "Live lists, pools, events and other handles", &[4, 5, 6, 7, 8, 9]),
+        handles(
+            calls,
+            "resources.setup",
+            "Live contexts, queues, modules and kernels",
+            &[0, 1, 2, 3],
+        ),
+        handles(
+            calls,
+            "resources.work",
+            "Live lists, pools, events and other handles",
+            &[4, 5, 6, 7, 8, 9],
+        ),
         destroy_growth(summary),
         deltas(calls),
         running_sums(summary),
@@ -57,7 +69,10 @@ fn where_rss_grew(Summary { calls, by_api, .. }: &Summary) -> String {
 fn allocated(calls: &Calls) -> Panel {
     let advice = match calls.last(field::ALLOCATED) {
         0 => "Allocations outlive their use: free them sooner.".to_owned(),
-        left => format!("{} is left: look for a zeMemAlloc call with no zeMemFree.", Unit::Bytes.format(left as f64)),
+        left => format!(
+            "{} is left: look for a zeMemAlloc call with no zeMemFree.",
+            Unit::Bytes.format(left as f64)
+        ),
     };
     let total = Series {
         label: "Device, host and shared".to_owned(),
@@ -72,13 +87,16 @@ fn allocated(calls: &Calls) -> Panel {
 
 fn handles(calls: &Calls, id: &str, title: &str, resources: &[usize]) -> Panel {
     let counters = resources.iter().map(|&index| (&RESOURCES[index], field::HANDLES.start + index));
-    let series = counters.filter(|&(_, counter)| calls.peak(counter) > 0).map(|(resource, counter)| Series {
-        subject: format!("The number of live {}s", resource.noun),
-        role: Role::Rising { least: LEAST_GROWTH_HANDLES },
-        cause: Some(UNRELEASED.to_owned()),
-        advice: Some(format!("More {}s are created than destroyed.", resource.noun)),
-        ..Series::new("resources", resource.name, Unit::Count, calls.points(counter))
-    });
+    let series =
+        counters.filter(|&(_, counter)| calls.peak(counter) > 0).map(|(resource, counter)| {
+            Series {
+                subject: format!("The number of live {}s", resource.noun),
+                role: Role::Rising { least: MIN_GROWTH_HANDLES },
+                cause: Some(UNRELEASED.to_owned()),
+                advice: Some(format!("More {}s are created than destroyed.", resource.noun)),
+                ..Series::new("resources", resource.name, Unit::Count, calls.points(counter))
+            }
+        });
     Panel::new(id, title, Unit::Count, series.collect())
 }
 
@@ -87,9 +105,19 @@ fn destroy_growth(Summary { calls, growth, .. }: &Summary) -> Panel {
         label: "Cumulative".to_owned(),
         subject: "Growth in releasing calls".to_owned(),
         style: Style::Crosses,
-        ..Series::new("destroy_growth", "cumulative", Unit::Bytes, calls.at_each_row(growth.cumulative.clone()))
+        ..Series::new(
+            "destroy_growth",
+            "cumulative",
+            Unit::Bytes,
+            calls.at_each_row(growth.cumulative.clone()),
+        )
     };
-    let panel = Panel::new("destroy_growth", "RSS growth in releasing calls", Unit::Bytes, vec![cumulative]);
+    let panel = Panel::new(
+        "destroy_growth",
+        "RSS growth in releasing calls",
+        Unit::Bytes,
+        vec![cumulative],
+    );
     Panel { is_hidden: growth.rows.is_empty(), ..panel }
 }
 

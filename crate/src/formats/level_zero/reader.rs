@@ -1,12 +1,12 @@
-//! Reads `18,71,zeMemFree,14768,9060,2552,17844,1,3076,3076,3076,1,1,1,1,1,2,1,1,2,1,2097152` by its header's names.
+//! Reads `18,71,zeMemFree,14768,9060,2552,17844,1,3076,3076,3076,1,1,1,1,1,2,1,1,2,1,2097152` by
+//! its header's names.
 
 use super::calls::{CallsBuilder, Row, field};
 use super::resources::RESOURCES;
 use super::summary;
-use crate::input::{BadRow, Cells, IsRecord, LineFault, LineFormat, Scanner, Splitter};
-use crate::limits;
-use crate::model::{Log, Place, Trace};
-use crate::refusal::{Refusal, Result, refuse};
+use crate::base::{Log, Position, Refusal, Result, limits, refuse};
+use crate::model::Trace;
+use crate::parse::{BadRow, Cells, IsRecord, LineFault, LineFormat, Scanner, Splitter};
 
 const API_COLUMN: &str = "APICall";
 const KIB: i64 = 1024;
@@ -36,7 +36,8 @@ impl Numbers {
             ("Delta_VmData_KB", field::DATA_DELTA, KIB),
             ("TotalMemory_Bytes", field::ALLOCATED, 1),
         ];
-        let counters = RESOURCES.iter().zip(field::HANDLES).map(|(resource, field)| (resource.name, field, 1));
+        let counters =
+            RESOURCES.iter().zip(field::HANDLES).map(|(resource, field)| (resource.name, field, 1));
         fixed.into_iter().chain(counters).map(|(name, field, factor)| Self { name, field, factor })
     }
 
@@ -66,7 +67,8 @@ enum Slot {
 
 fn is_header(cells: &Cells) -> bool {
     let has = |name: &str| (0..cells.len()).any(|index| cells.is(index, name));
-    let telling = ["CallNumber", API_COLUMN, "Delta_VmRSS_KB", "CommandQueues", "TotalMemory_Bytes"];
+    let telling =
+        ["CallNumber", API_COLUMN, "Delta_VmRSS_KB", "CommandQueues", "TotalMemory_Bytes"];
     telling.into_iter().filter(|name| has(name)).count() >= 3
 }
 
@@ -83,18 +85,24 @@ pub fn has_layout(cells: &Cells) -> bool {
 fn slots(header: &Cells) -> Result<Vec<Slot>> {
     let mut slots = vec![Slot::Foreign; header.len()];
     let mut missing = Vec::new();
-    let numbers = Numbers::all().map(|numbers| (numbers.name, Slot::Number(numbers, numbers.bounds())));
+    let numbers =
+        Numbers::all().map(|numbers| (numbers.name, Slot::Number(numbers, numbers.bounds())));
     for (name, slot) in numbers.chain([(API_COLUMN, Slot::Api)]) {
         let mut places = (0..header.len()).filter(|&index| header.is(index, name));
         match (places.next(), places.next(), slot) {
             (Some(index), None, _) => slots[index] = slot,
-            (Some(_), Some(_), _) => refuse!("its Level Zero header has the column {name} twice. Remove one"),
+            (Some(_), Some(_), _) => {
+                refuse!("its Level Zero header has the column {name} twice. Remove one")
+            }
             (None, _, Slot::Number(numbers, _)) if numbers.is_optional() => {}
             (None, ..) => missing.push(name),
         }
     }
     if !missing.is_empty() {
-        refuse!("its Level Zero header lacks {}. Use the file as the tracker wrote it", missing.join(", "));
+        refuse!(
+            "its Level Zero header lacks {}. Use the file as the tracker wrote it",
+            missing.join(", ")
+        );
     }
     Ok(slots)
 }
@@ -114,7 +122,9 @@ fn parse_row(cells: &Cells, slots: &[Slot]) -> std::result::Result<(Row, Vec<u8>
     let (mut row, mut api) = (Row::default(), Vec::new());
     for (index, slot) in slots.iter().enumerate() {
         match *slot {
-            Slot::Api if cells.get(index).is_empty() => return Err(cells.unexpected(index, API_COLUMN)),
+            Slot::Api if cells.get(index).is_empty() => {
+                return Err(cells.unexpected(index, API_COLUMN));
+            }
             Slot::Api => api = cells.get(index).to_vec(),
             Slot::Number(numbers, _) => {
                 let read = if numbers.is_signed() { Cells::change } else { Cells::amount };
@@ -124,7 +134,11 @@ fn parse_row(cells: &Cells, slots: &[Slot]) -> std::result::Result<(Row, Vec<u8>
         }
     }
     if cells.len() > slots.len() {
-        return Err(BadRow(format!("expected {} cells as in the header, found {}", slots.len(), cells.len())));
+        return Err(BadRow(format!(
+            "expected {} cells as in the header, found {}",
+            slots.len(),
+            cells.len()
+        )));
     }
     Ok((row, api))
 }
@@ -142,7 +156,8 @@ impl LineFormat for Rows {
             }
             match *slot {
                 Slot::Number(numbers, [least, greatest]) => {
-                    let count = line.small_number().filter(|count| (least..=greatest).contains(count))?;
+                    let count =
+                        line.small_number().filter(|count| (least..=greatest).contains(count))?;
                     row[numbers.field] = count * numbers.factor;
                 }
                 Slot::Api => api = line.bare_name(b',')?,
@@ -155,7 +170,12 @@ impl LineFormat for Rows {
         Some(())
     }
 
-    fn line(&mut self, line: &[u8], _: Place, _: &mut Log) -> std::result::Result<IsRecord, LineFault> {
+    fn line(
+        &mut self,
+        line: &[u8],
+        _: Position,
+        _: &mut Log,
+    ) -> std::result::Result<IsRecord, LineFault> {
         let cells = self.splitter.split(line, has_layout);
         if self.slots.is_empty() {
             if is_header(cells) {
@@ -175,9 +195,11 @@ impl LineFormat for Rows {
                 self.ends_in_damage = false;
                 Ok(true)
             }
-            Err(_) if is_header(cells) => {
-                Err(BadRow("a second header: each process has its own file, so open them one by one".to_owned()).into())
-            }
+            Err(_) if is_header(cells) => Err(BadRow(
+                "a second header: each process has its own file, so open them one by one"
+                    .to_owned(),
+            )
+            .into()),
             Err(fault) => {
                 self.ends_in_damage |= cells.is_numeric(0);
                 Err(fault.into())

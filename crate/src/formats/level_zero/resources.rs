@@ -25,7 +25,12 @@ pub const MEMORY: usize = HANDLES;
 /// In the order of the tracker's columns.
 pub static RESOURCES: [Resource; HANDLES + 1] = [
     resource("Contexts", "context", &["zeContextCreate"], &["zeContextDestroy"]),
-    resource("CommandQueues", "command queue", &["zeCommandQueueCreate"], &["zeCommandQueueDestroy"]),
+    resource(
+        "CommandQueues",
+        "command queue",
+        &["zeCommandQueueCreate"],
+        &["zeCommandQueueDestroy"],
+    ),
     resource("Modules", "module", &["zeModuleCreate"], &["zeModuleDestroy"]),
     resource("Kernels", "kernel", &["zeKernelCreate"], &["zeKernelDestroy"]),
     resource("EventPools", "event pool", &["zeEventPoolCreate"], &["zeEventPoolDestroy"]),
@@ -57,7 +62,8 @@ pub enum Effect {
 
 impl Effect {
     pub fn of(api: &[u8]) -> Self {
-        let is_among = |names: &[&str]| names.iter().any(|name| api.eq_ignore_ascii_case(name.as_bytes()));
+        let is_among =
+            |names: &[&str]| names.iter().any(|name| api.eq_ignore_ascii_case(name.as_bytes()));
         let created = RESOURCES.iter().position(|resource| is_among(resource.creators));
         let released = RESOURCES.iter().position(|resource| is_among(resource.releasers));
         created.map(Self::Creates).or(released.map(Self::Releases)).unwrap_or(Self::Neither)

@@ -3,7 +3,8 @@
 use super::calls::{Calls, field};
 use super::resources::RESOURCES;
 use super::summary::{Sum, Summary, sums_by_api};
-use crate::model::{Cell, Heading, Rows, Table, TimeRange, Unit, counted, row};
+use crate::base::{Cell, TimeRange, Unit, counted, row};
+use crate::model::{Heading, Rows, Table};
 use std::rc::Rc;
 
 const API: Heading = Heading("api", "Call", Unit::Text);
@@ -21,8 +22,13 @@ pub fn all(summary: &Rc<Summary>) -> Vec<Table> {
         ranking(summary, "api_by_total", "Calls by total RSS change", 2),
         ranking(summary, "api_by_mean", "Calls by mean RSS change", 3),
         ranking(summary, "api_by_calls", "Most frequent calls", 1),
-        Table::new("destroy_growth_by_api", "Growth in releasing calls, by call", &API_HEADINGS, growth_by_api)
-            .bars("total_bytes"),
+        Table::new(
+            "destroy_growth_by_api",
+            "Growth in releasing calls, by call",
+            &API_HEADINGS,
+            growth_by_api,
+        )
+        .bars("total_bytes"),
         growth_events(summary),
     ]
 }
@@ -36,10 +42,18 @@ fn balance(calls: &Calls) -> Table {
         Heading("live", "Live at the end", Unit::Count),
         Heading("peak", "Peak", Unit::Count),
     ];
-    let rows = RESOURCES.iter().zip(&calls.tallies).enumerate().map(|(index, (resource, tally))| {
-        let (live, peak) = calls.live_and_peak(index);
-        row![resource.name, tally.created, tally.destroyed, tally.created - tally.destroyed, live, peak]
-    });
+    let rows =
+        RESOURCES.iter().zip(&calls.tallies).enumerate().map(|(index, (resource, tally))| {
+            let (live, peak) = calls.live_and_peak(index);
+            row![
+                resource.name,
+                tally.created,
+                tally.destroyed,
+                tally.created - tally.destroyed,
+                live,
+                peak
+            ]
+        });
     Table::new("balance", "Created and destroyed", &headings, Table::rank(rows.collect(), 4, &[0]))
         .about("The balance counts calls. Where it is below what is live, something untracked made handles.")
 }
@@ -76,9 +90,10 @@ fn growth_events(summary: &Rc<Summary>) -> Table {
     let Sum { calls, bytes } = summary.growth.total;
     let (calls, bytes) = (counted(calls, "releasing call"), Unit::Bytes.format(bytes as f64));
     let rows = GrowthEvents(summary.clone());
-    let mut table = Table::new("destroy_growth", "Growth in releasing calls, one by one", &headings, rows)
-        .about(format!("RSS rose by over 100 KiB inside {calls}, by {bytes} in all."))
-        .bars("bytes");
+    let mut table =
+        Table::new("destroy_growth", "Growth in releasing calls, one by one", &headings, rows)
+            .about(format!("RSS rose by over 100 KiB inside {calls}, by {bytes} in all."))
+            .bars("bytes");
     table.name_columns = 2;
     table
 }

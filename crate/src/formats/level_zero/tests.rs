@@ -32,10 +32,17 @@ fn a_sign_comes_from_vmsize_then_rss_then_the_kind_of_call() {
 
 #[test]
 fn one_negative_delta_makes_all_count_as_written() {
-    let report = report_of(file(&[("zeMemFreeExt", 9, 9, 0, 101), ("zeMemFree", 9, 9, -4, 100)]), &[]).unwrap();
+    let report =
+        report_of(file(&[("zeMemFreeExt", 9, 9, 0, 101), ("zeMemFree", 9, 9, -4, 100)]), &[])
+            .unwrap();
     let event = json!({ "api": "zeMemFreeExt", "call": 0, "time_ns": 0, "bytes": 101 * 1024 });
     assert_eq!(report["tables"]["destroy_growth"], json!([event]));
-    assert!(report["notes"][0].as_str().unwrap().contains("no leaks for this file, because it overlooks zeMemFreeExt"));
+    assert!(
+        report["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("no leaks for this file, because it overlooks zeMemFreeExt")
+    );
 }
 
 #[test]
@@ -51,14 +58,19 @@ fn what_is_never_destroyed_is_listed() {
     assert_eq!(own_kinds(&report), ["unfreed"]);
     let message = "32 handles and 14 allocations (224 KiB) were never freed. \
                    The handles: 20 events, 10 kernels, 1 module and 1 event pool.";
-    assert!(report["findings"].as_array().unwrap().iter().any(|finding| finding["message"] == message));
+    assert!(
+        report["findings"].as_array().unwrap().iter().any(|finding| finding["message"] == message)
+    );
 }
 
 #[test]
 fn growth_inside_a_destroy_call_is_told_from_memory_given_back() {
     let report = fixture("destroy-grows.csv.gz");
     assert_eq!(own_kinds(&report), ["destroy_growth"]);
-    assert_eq!([&report["totals"]["destroy_growth_events"], &report["totals"]["legacy_leak_events"]], [26, 51]);
+    assert_eq!(
+        [&report["totals"]["destroy_growth_events"], &report["totals"]["legacy_leak_events"]],
+        [26, 51]
+    );
     assert_eq!(report["tables"]["api_by_total"][0]["api"], "zeCommandListDestroy");
 }
 
@@ -66,22 +78,37 @@ fn growth_inside_a_destroy_call_is_told_from_memory_given_back() {
 fn growth_between_calls_and_untracked_handles_are_named() {
     assert_eq!(own_kinds(&fixture("app-growth.csv.gz")), ["unmatched_destroy"]);
     let trace = analyse(fixture_files("level-zero/app-growth.csv.gz"), &[]).unwrap().trace;
-    assert!(trace.find_series("memory/rss").unwrap().advice.as_ref().unwrap().contains("outside the tracked calls"));
+    assert!(
+        trace
+            .find_series("memory/rss")
+            .unwrap()
+            .advice
+            .as_ref()
+            .unwrap()
+            .contains("outside the tracked calls")
+    );
 }
 
 #[test]
 fn an_unfinished_run_is_not_called_a_leak() {
-    let row = |contexts| format!("{HEADER}0,0,zeMemAllocHost,9,9,9,9,1,0,0,0,{contexts},0,0,0,0,0,0,0,0,0,64\n");
+    let row = |contexts| {
+        format!("{HEADER}0,0,zeMemAllocHost,9,9,9,9,1,0,0,0,{contexts},0,0,0,0,0,0,0,0,0,64\n")
+    };
     assert_eq!(own_kinds(&report_of(row(0), &[]).unwrap()), ["unfreed"]);
     for unfinished in [row(1), row(0) + "1,0,zeMemF", row(0) + "1,0,zeMemF\n"] {
-        assert_eq!(own_kinds(&report_of(&unfinished, &[]).unwrap())[0], "live_at_end", "{unfinished}");
+        assert_eq!(
+            own_kinds(&report_of(&unfinished, &[]).unwrap())[0],
+            "live_at_end",
+            "{unfinished}"
+        );
     }
 }
 
 #[test]
 fn columns_are_found_by_name() {
     let clean = file(&[("zeMemAllocHost", 90, 80, 4, 8), ("zeMemFree", 86, 72, 4, 8)]);
-    let reordered = clean.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + ",remark\n");
+    let reordered =
+        clean.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + ",remark\n");
     assert_eq!(report_of(reordered.collect::<String>(), &[]), report_of(clean, &[]));
 }
 
@@ -107,14 +134,19 @@ fn a_damaged_file_is_refused_with_the_cause() {
 fn two_files_joined_into_one_give_warnings() {
     let report = report_of(file(&[("zeEventCreate", 9, 9, 0, 0); 3]).repeat(2), &[]).unwrap();
     let warnings = report["warnings"].to_string();
-    assert!(["a second header", "CallNumber jumps", "TimeMs goes back"].iter().all(|words| warnings.contains(words)));
+    assert!(
+        ["a second header", "CallNumber jumps", "TimeMs goes back"]
+            .iter()
+            .all(|words| warnings.contains(words))
+    );
 }
 
 #[test]
 fn a_range_narrows_the_rankings_and_a_call_is_described() {
     let content = file(&[("zeMemAllocHost", 90, 80, 0, 8), ("zeMemFree", 90, 72, 0, 8)]);
     let report = report_of(&content, &[("begin", "1ms")]).unwrap();
-    let only = json!({ "api": "zeMemFree", "calls": 1, "total_bytes": -8192, "mean_bytes": -8192.0 });
+    let only =
+        json!({ "api": "zeMemFree", "calls": 1, "total_bytes": -8192, "mean_bytes": -8192.0 });
     assert_eq!(report["tables"]["api_by_calls"], json!([only]));
     let trace = analyse(vec![("run.csv".into(), content.into())], &[]).unwrap().trace;
     assert_eq!(trace.events.as_ref().unwrap().describe(1), "call 1: zeMemFree, RSS -8 KiB");

@@ -1,10 +1,11 @@
 //! Events that the tracer dropped, or that could not be read.
 
 use super::ctf::Loss;
-use crate::model::{Log, Mark, Place, Total, Unit, counted};
+use crate::base::{Log, Position, Unit, counted};
+use crate::model::{Mark, Total};
 
 /// More marks than this could not be told apart.
-const MOST_MARKS: usize = 10_000;
+const MAX_MARKS: usize = 10_000;
 
 #[derive(Default)]
 pub struct Losses {
@@ -24,7 +25,7 @@ impl Losses {
     }
 
     pub fn mark(&mut self, loss: Loss, time: i64) {
-        if self.marks.len() < MOST_MARKS {
+        if self.marks.len() < MAX_MARKS {
             let label = match loss {
                 Loss::Events(count) => format!("{} lost", counted(count, "event")),
                 Loss::Packets(count) => format!("{} lost", counted(count, "packet")),
@@ -40,27 +41,36 @@ impl Losses {
 
     /// A clause, if anything is missing.
     pub fn words(&self) -> Option<String> {
-        self.tracer_words().or_else(|| self.is_damaged.then(|| "a part of the trace is damaged or missing".to_owned()))
+        self.tracer_words().or_else(|| {
+            self.is_damaged.then(|| "a part of the trace is damaged or missing".to_owned())
+        })
     }
 
     fn tracer_words(&self) -> Option<String> {
         let parts = [(self.events, "event"), (self.packets, "packet")];
-        let parts: Vec<String> =
-            parts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
+        let parts: Vec<String> = parts
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, noun)| counted(count, noun))
+            .collect();
         (!parts.is_empty()).then(|| format!("the tracer lost {}", parts.join(" and ")))
     }
 
     pub fn report(&self, log: &mut Log) -> [Total; 2] {
         log.has_losses |= self.words().is_some();
         if let Some(words) = self.tracer_words() {
-            let message = format!("{words}, and a lost free looks like a leak. Record again with larger buffers");
-            log.warn("lost events", Place::Trace, message);
+            let message = format!(
+                "{words}, and a lost free looks like a leak. Record again with larger buffers"
+            );
+            log.warn("lost events", Position::Trace, message);
         }
-        [("discarded_events", "Lost events", self.events), ("lost_packets", "Lost packets", self.packets)].map(
-            |(id, label, count)| {
-                let total = Total::new(id, label, Unit::Count, count);
-                if count > 0 { total.key("the tracer's buffers were full") } else { total }
-            },
-        )
+        [
+            ("discarded_events", "Lost events", self.events),
+            ("lost_packets", "Lost packets", self.packets),
+        ]
+        .map(|(id, label, count)| {
+            let total = Total::new(id, label, Unit::Count, count);
+            if count > 0 { total.key("the tracer's buffers were full") } else { total }
+        })
     }
 }

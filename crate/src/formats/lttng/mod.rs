@@ -10,27 +10,37 @@ mod session;
 mod tests;
 mod text;
 
-use super::{FolderReader, Format, Input, Progress, Sign};
-use crate::input::{LineReader, Source};
-use crate::model::{LIVE_AT_END, Log, Trace, UNFREED};
-use crate::options::{OptionSpec, Options, TOP};
-use crate::refusal::Result;
+use super::{FolderReader, Format, Input, Progress, Signature};
+use crate::base::options::{OptionSpec, Options, TOP};
+use crate::base::{Log, Result};
+use crate::input::Source;
+use crate::model::{LIVE_AT_END, Trace, UNFREED};
+use crate::parse::LineReader;
 use session::Session;
 
 pub static FORMATS: &[&Format] = &[&CTF, &TEXT];
 
-const REFRESH: OptionSpec =
-    OptionSpec::value("refresh", "SECONDS", "Window", "Also rank threads by pages in each window of this length")
-        .with_short('r');
-const TID: OptionSpec =
-    OptionSpec::value("tid", "TID,...", "Thread ids", "Count only the kernel pages of these threads");
+const REFRESH: OptionSpec = OptionSpec::value(
+    "refresh",
+    "SECONDS",
+    "Window",
+    "Also rank threads by pages in each window of this length",
+)
+.with_short('r');
+const TID: OptionSpec = OptionSpec::value(
+    "tid",
+    "TID,...",
+    "Thread ids",
+    "Count only the kernel pages of these threads",
+);
 const PROCNAME: OptionSpec = OptionSpec::value(
     "procname",
     "NAME,...",
     "Thread names",
     "Count only the kernel pages of threads with these names",
 );
-const CPU: OptionSpec = OptionSpec::value("cpu", "CPU,...", "CPUs", "Count only the page events on these CPUs");
+const CPU: OptionSpec =
+    OptionSpec::value("cpu", "CPU,...", "CPUs", "Count only the page events on these CPUs");
 const PAGE_OPTIONS: &[OptionSpec] = &[REFRESH, TID, PROCNAME, CPU];
 /// `TOP` chooses the threads that get a line, so a change of it reads the trace again.
 const OPTIONS: &[OptionSpec] = &[REFRESH, TID, PROCNAME, CPU, TOP];
@@ -61,7 +71,7 @@ static TEXT: Format = Format {
     options: OPTIONS,
     finds: &[UNFREED, LIVE_AT_END],
     input: Input::Stream {
-        sign: Sign::Line(|line, _| text::is_event(line)),
+        signature: Signature::Line(|line, _| text::is_event(line)),
         open: |options| Ok(LineReader::boxed(text::Lines::new(Session::new(options)?))),
         parts: None,
     },

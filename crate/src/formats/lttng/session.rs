@@ -6,13 +6,14 @@ use super::heap::Heap;
 use super::losses::Losses;
 use super::pages::Pages;
 use super::{PAGE_OPTIONS, REFRESH};
-use crate::model::{Clock, Heading, Log, Names, Place, Table, Total, Trace, Unit, counted, row};
-use crate::options::Options;
-use crate::refusal::{Result, refuse};
+use crate::base::options::Options;
+use crate::base::{Clock, Log, Position, Result, Unit, counted, refuse, row};
+use crate::model::{Heading, Table, Total, Trace};
+use crate::store::Names;
 use std::ops::Range;
 
-const MOST_EVENT_NAMES: usize = 100_000;
-const MOST_WINDOWS: usize = 100_000;
+const MAX_EVENT_NAMES: usize = 100_000;
+const MAX_WINDOWS: usize = 100_000;
 /// Tools that sort by time still print neighbours from two CPUs this far out of order.
 const HARMLESS_DISORDER_NS: i64 = 1_000_000;
 
@@ -43,8 +44,10 @@ impl Timeline {
 
     #[cold]
     fn open_window(&mut self) -> Result<()> {
-        if self.window_starts.len() == MOST_WINDOWS {
-            refuse!("--refresh gives more than 100,000 windows, which is the limit. Choose longer ones");
+        if self.window_starts.len() == MAX_WINDOWS {
+            refuse!(
+                "--refresh gives more than 100,000 windows, which is the limit. Choose longer ones"
+            );
         }
         self.window_starts.push(self.now);
         self.window_closes = self.now.saturating_add(self.window_ns.unwrap_or(i64::MAX));
@@ -76,8 +79,13 @@ impl Analyses {
         match class.kind {
             Kind::Other => Ok(()),
             Kind::Switch => self.pages.switch(fields),
-            Kind::PageAlloc | Kind::PageFree => self.pages.add(now, class.kind == Kind::PageAlloc, fields),
-            _ => self.heap.add(now, class, fields).inspect_err(|_| self.heap.losses.count(Loss::Damage)),
+            Kind::PageAlloc | Kind::PageFree => {
+                self.pages.add(now, class.kind == Kind::PageAlloc, fields)
+            }
+            _ => self
+                .heap
+                .add(now, class, fields)
+                .inspect_err(|_| self.heap.losses.count(Loss::Damage)),
         }?;
         self.counts[class.name as usize] += 1;
         Ok(())
@@ -96,11 +104,18 @@ impl Session {
             window_closes: window_ns.unwrap_or(i64::MAX),
         };
         Ok(Self {
-            names: Names::new("kinds of event", MOST_EVENT_NAMES),
+            names: Names::new("kinds of event", MAX_EVENT_NAMES),
             classes: Vec::new(),
-            analyses: Analyses { timeline, pages: Pages::new(options)?, heap: Heap::new(), counts: Vec::new() },
+            analyses: Analyses {
+                timeline,
+                pages: Pages::new(options)?,
+                heap: Heap::new(),
+                counts: Vec::new(),
+            },
             losses: Losses::default(),
-            has_page_options: PAGE_OPTIONS.iter().any(|option| options.list(option).next().is_some()),
+            has_page_options: PAGE_OPTIONS
+                .iter()
+                .any(|option| options.list(option).next().is_some()),
         })
     }
 
@@ -108,7 +123,12 @@ impl Session {
     pub fn class(&mut self, event_name: &[u8]) -> Result<Class> {
         let name = self.names.intern(event_name)?;
         self.analyses.counts.resize(self.names.all().len(), 0);
-        Ok(Class { name, kind: Kind::of(&self.names.all()[name as usize]), filled: 0, process: None })
+        Ok(Class {
+            name,
+            kind: Kind::of(&self.names.all()[name as usize]),
+            filled: 0,
+            process: None,
+        })
     }
 
     pub fn add(&mut self, class: &Class, event: &Event<'_>) -> std::result::Result<(), EventFault> {
@@ -125,20 +145,24 @@ impl Session {
 
     pub fn finish(self, log: &mut Log) -> Result<Trace> {
         let Analyses { timeline, pages, heap, counts } = self.analyses;
-        let mut trace = Trace { duration_ns: timeline.origin.map(|_| timeline.now), ..Trace::default() };
+        let mut trace =
+            Trace { duration_ns: timeline.origin.map(|_| timeline.now), ..Trace::default() };
         trace.clock = timeline.origin.and_then(Clock::dated).unwrap_or_default();
         if timeline.late_events > 0 {
             let events = counted(timeline.late_events, "event");
             log.warn(
                 "order",
-                Place::Trace,
+                Position::Trace,
                 format_args!("time runs backwards at {events}, which keep their place in the file"),
             );
         }
         let has_heap = heap.describe(&mut trace, log)?;
-        let has_pages = pages.describe(&timeline.window_starts, timeline.now, &self.losses, &mut trace)?;
+        let has_pages =
+            pages.describe(&timeline.window_starts, timeline.now, &self.losses, &mut trace)?;
         if !has_heap && !has_pages {
-            trace.totals.push(Total::new("events", "Events", Unit::Count, log.records).key("none about memory"));
+            trace.totals.push(
+                Total::new("events", "Events", Unit::Count, log.records).key("none about memory"),
+            );
             trace.notes.push(
                 "The trace has no memory events. For the heap, enable `lttng_ust_libc:*` and preload \
                  liblttng-ust-libc-wrapper.so. For kernel pages, enable `kmem_mm_page_alloc`, `kmem_mm_page_free` and \
@@ -153,8 +177,10 @@ impl Session {
         trace.marks = self.losses.marks;
 
         let counts = self.names.all().iter().zip(counts).filter(|(_, count)| *count > 0);
-        let rows = Table::rank(counts.map(|(name, count)| row![name.clone(), count]).collect(), 1, &[0]);
-        let headings = [Heading("name", "Event", Unit::Text), Heading("count", "Count", Unit::Count)];
+        let rows =
+            Table::rank(counts.map(|(name, count)| row![name.clone(), count]).collect(), 1, &[0]);
+        let headings =
+            [Heading("name", "Event", Unit::Text), Heading("count", "Count", Unit::Count)];
         trace.tables.push(Table::new("event_counts", "Events by name", &headings, rows));
         Ok(trace)
     }
@@ -183,7 +209,8 @@ impl Consumer for Session {
     }
 
     fn loss(&mut self, loss: Loss, classes: Range<u32>) {
-        let mut concerned = self.classes.iter().take(classes.end as usize).skip(classes.start as usize);
+        let mut concerned =
+            self.classes.iter().take(classes.end as usize).skip(classes.start as usize);
         let may_be_heap = concerned.any(|class| class.kind.is_heap());
         self.lose(loss, may_be_heap);
     }

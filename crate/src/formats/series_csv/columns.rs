@@ -1,18 +1,21 @@
 //! What a column's name says about it: its unit, and whether its growth is a danger.
 
-use crate::model::{Role, Unit};
+use crate::base::Unit;
+use crate::model::Role;
 
 const KIB: f64 = 1024.0;
-const LEAST_GROWTH_BYTES: f64 = 512.0 * KIB;
-const LEAST_GROWTH_COUNT: f64 = 10.0;
+const MIN_GROWTH_BYTES: f64 = 512.0 * KIB;
+const MIN_GROWTH_COUNT: f64 = 10.0;
 
 pub const TIME_WORDS: &str = "time timestamp datetime date elapsed ts uptime when";
 /// These name a time only on their own: `t`, but not `pause_ms`.
 const LONE_TIME_WORDS: &str =
     "t s sec secs second seconds ms millis min minute minutes hour hours epoch unix unixtime clock";
 pub const PERFMON: &str = "(PDH-";
-const MEMORY_WORDS: &str = "mem memory rss pss uss res resident heap vram ram swap footprint vsz vms pmem";
-const RESOURCE_WORDS: &str = "handle handles fd fds descriptors thread threads goroutines sockets connections objects";
+const MEMORY_WORDS: &str =
+    "mem memory rss pss uss res resident heap vram ram swap footprint vsz vms pmem";
+const RESOURCE_WORDS: &str =
+    "handle handles fd fds descriptors thread threads goroutines sockets connections objects";
 const LEFT_WORDS: &str = "free avail available";
 /// Address space, limits, high-water marks, caches that the system takes back, traffic and rates.
 const HARMLESS_WORDS: &str = "virtual virt vsz vsize vms vmsize limit max peak hwm capacity cache cached standby buff \
@@ -30,7 +33,8 @@ impl Measure {
     pub const NUMBER: Self = Self { unit: Unit::Number, factor: 1.0 };
     pub const PERCENT: Self = Self { unit: Unit::Percent, factor: 1.0 };
     /// The values that `--unit` is shown with.
-    pub const CHOICES: [&str; 9] = ["B", "KiB", "MiB", "GiB", "kB", "MB", "GB", "percent", "number"];
+    pub const CHOICES: [&str; 9] =
+        ["B", "KiB", "MiB", "GiB", "kB", "MB", "GB", "percent", "number"];
 
     /// As a file writes it. Memory tools mean 1,024 by kB, whatever the standard says.
     pub fn written(word: &str) -> Option<Self> {
@@ -53,9 +57,9 @@ impl Measure {
         match word.trim() {
             "percent" | "%" => Some(Self::PERCENT),
             "number" => Some(Self::NUMBER),
-            size if size.starts_with(char::is_alphabetic) => {
-                Unit::Bytes.parse(&format!("1{size}")).map(|factor| Self { unit: Unit::Bytes, factor })
-            }
+            size if size.starts_with(char::is_alphabetic) => Unit::Bytes
+                .parse(&format!("1{size}"))
+                .map(|factor| Self { unit: Unit::Bytes, factor }),
             _ => None,
         }
     }
@@ -76,10 +80,13 @@ pub struct Name {
 impl Name {
     pub fn new(header: &str) -> Self {
         let counter = perfmon_path(header).map(|(_, counter)| counter);
-        // Prometheus labels, as in `heap_bytes{job="cache"}`, say whose figure it is and not what it measures.
-        let metric = header.split_once('{').map(|(metric, _)| metric).filter(|metric| !metric.is_empty());
+        // Prometheus labels, as in `heap_bytes{job="cache"}`, say whose figure it is and not what
+        // it measures.
+        let metric =
+            header.split_once('{').map(|(metric, _)| metric).filter(|metric| !metric.is_empty());
         let words = words(counter.or(metric).unwrap_or(header).trim_end_matches(" / LIMIT"));
-        let bracketed = header.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '[']));
+        let bracketed =
+            header.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '[']));
         let bracketed = bracketed.filter(|(bare, _)| counter.is_none() && !bare.trim().is_empty());
         // "Private Bytes" is a name, but "RSS MB" and "rss_bytes" end in a unit.
         let is_symbol = |word: &str| word.len() > 1 && Measure::written(word).is_some();
@@ -88,9 +95,16 @@ impl Name {
             counter.is_none() && !bare.is_empty() && !is_noun && (is_symbol(unit) || *unit == "%")
         });
         let (bare, unit) = match bracketed.or(suffixed) {
-            Some((bare, unit)) if header.ends_with(']') || Measure::written(unit.trim()).is_some() => (bare, unit),
+            Some((bare, unit))
+                if header.ends_with(']') || Measure::written(unit.trim()).is_some() =>
+            {
+                (bare, unit)
+            }
             _ if counter.unwrap_or(header).contains('%') => (header, "%"),
-            _ => (header, words.iter().map(String::as_str).rfind(|word| is_symbol(word)).unwrap_or("")),
+            _ => (
+                header,
+                words.iter().map(String::as_str).rfind(|word| is_symbol(word)).unwrap_or(""),
+            ),
         };
         Self {
             header: header.to_owned(),
@@ -112,8 +126,10 @@ impl Name {
 
     /// Whether it says "time" and nothing else.
     pub fn is_time(&self) -> bool {
-        let is_timely = |word: &String| is_listed(word, TIME_WORDS) || is_listed(word, LONE_TIME_WORDS);
-        (!self.words.is_empty() && self.words.iter().all(is_timely)) || self.header.starts_with(PERFMON)
+        let is_timely =
+            |word: &String| is_listed(word, TIME_WORDS) || is_listed(word, LONE_TIME_WORDS);
+        (!self.words.is_empty() && self.words.iter().all(is_timely))
+            || self.header.starts_with(PERFMON)
     }
 
     /// Kubernetes writes `250m` for a quarter of a core.
@@ -130,9 +146,14 @@ impl Name {
         let size = |factor| Some(Measure { unit: Unit::Bytes, factor });
         match Measure::written(&self.unit) {
             Some(measure) if is_rate && measure.unit == Unit::Bytes => Some(Measure::NUMBER),
-            None if self.says("working") && self.says("set") && self.header.starts_with('\\') => size(1.0),
+            None if self.says("working") && self.says("set") && self.header.starts_with('\\') => {
+                size(1.0)
+            }
             // psrecord's CSV form has no units.
-            None if ["mem_real", "mem_virtual"].iter().any(|name| self.header.eq_ignore_ascii_case(name)) => {
+            None if ["mem_real", "mem_virtual"]
+                .iter()
+                .any(|name| self.header.eq_ignore_ascii_case(name)) =>
+            {
                 size(KIB * KIB)
             }
             // top writes KiB until the number gets too wide, and then `1.2g`.
@@ -144,7 +165,8 @@ impl Name {
 
     pub fn is_memory(&self) -> bool {
         // `free` heads its columns with these words alone.
-        let is_from_free = ["used", "available"].iter().any(|name| self.header.eq_ignore_ascii_case(name));
+        let is_from_free =
+            ["used", "available"].iter().any(|name| self.header.eq_ignore_ascii_case(name));
         self.says(MEMORY_WORDS) || is_from_free || (self.says("working") && self.says("set"))
     }
 
@@ -156,16 +178,18 @@ impl Name {
     pub fn role(&self, unit: Unit) -> Role {
         let least = match unit {
             _ if self.says(HARMLESS_WORDS)
-                || ["vmsize", "i/o"].iter().any(|part| self.header.to_lowercase().contains(part)) =>
+                || ["vmsize", "i/o"]
+                    .iter()
+                    .any(|part| self.header.to_lowercase().contains(part)) =>
             {
                 return Role::Unjudged;
             }
             _ if self.is_running_sum() => return Role::Unjudged,
-            Unit::Bytes => LEAST_GROWTH_BYTES,
+            Unit::Bytes => MIN_GROWTH_BYTES,
             Unit::Percent if self.is_memory() => 1.0,
             // The unit is not known, so only the relative rise can count.
             Unit::Number if self.is_memory() => 0.0,
-            Unit::Number if self.says(RESOURCE_WORDS) && !self.says("id total") => LEAST_GROWTH_COUNT,
+            Unit::Number if self.says(RESOURCE_WORDS) && !self.says("id total") => MIN_GROWTH_COUNT,
             _ => return Role::Unjudged,
         };
         if self.says(LEFT_WORDS) { Role::Falling { least } } else { Role::Rising { least } }

@@ -1,12 +1,15 @@
-//! Takes a date and time apart. The date is read once for each day, and its order is settled by the whole file.
+//! Takes a date and time apart. The date is read once for each day, and its order is settled by the
+//! whole file.
 
 use jiff::civil::Date;
 
 pub const SECOND: i64 = 1_000_000_000;
 pub const DAY: i64 = 86_400 * SECOND;
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-/// `03/04/2025 9:15:02.12 PM` as the text before the clock, the clock in nanoseconds, and the text after it.
+/// `03/04/2025 9:15:02.12 PM` as the text before the clock, the clock in nanoseconds, and the text
+/// after it.
 pub fn split_at_clock(cell: &str) -> Option<(&str, i64, &str)> {
     let Some(colon) = cell.find(':') else { return Some((cell, 0, "")) };
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
@@ -30,10 +33,12 @@ pub fn split_at_clock(cell: &str) -> Option<(&str, i64, &str)> {
         rest = Some(after).filter(|_| cell.len() - rest.len() - colon > 3)?;
     }
     rest = rest.trim_start();
-    if let Some(half) =
-        ["am", "pm"].iter().position(|half| rest.get(..2).is_some_and(|word| word.eq_ignore_ascii_case(half)))
+    if let Some(half) = ["am", "pm"]
+        .iter()
+        .position(|half| rest.get(..2).is_some_and(|word| word.eq_ignore_ascii_case(half)))
     {
-        (hours, rest) = (Some(hours).filter(|hours| *hours <= 12)? % 12 + 12 * half as i64, &rest[2..]);
+        (hours, rest) =
+            (Some(hours).filter(|hours| *hours <= 12)? % 12 + 12 * half as i64, &rest[2..]);
     }
     Some((&cell[..start], clock + hours * 3_600 * SECOND, rest))
 }
@@ -41,18 +46,31 @@ pub fn split_at_clock(cell: &str) -> Option<(&str, i64, &str)> {
 /// `20250304_200000` and `2025-03-04_20-00-00`, which suit file names, as `2025-03-04 20:00:00`.
 pub fn spelled_out(cell: &str) -> Option<String> {
     let is_compact = cell.bytes().all(|byte| byte.is_ascii_digit() || b"-_T ".contains(&byte));
-    let digits = Some(cell).filter(|cell| is_compact && cell.starts_with("20"))?.replace(['-', '_', 'T', ' '], "");
+    let digits = Some(cell)
+        .filter(|cell| is_compact && cell.starts_with("20"))?
+        .replace(['-', '_', 'T', ' '], "");
     let part = |at: usize| digits.get(at..at + 2).filter(|_| digits.len() == 14);
-    let spelled = format!("20{}-{}-{} {}:{}:{}", part(2)?, part(4)?, part(6)?, part(8)?, part(10)?, part(12)?);
+    let spelled = format!(
+        "20{}-{}-{} {}:{}:{}",
+        part(2)?,
+        part(4)?,
+        part(6)?,
+        part(8)?,
+        part(10)?,
+        part(12)?
+    );
     Moment::of(&spelled).map(|_| spelled)
 }
 
-/// `[[DAYS-]HH:]MM:SS`, as `ps` gives a process's age, or `2 days 03:04:05`, as pandas gives a span.
+/// `[[DAYS-]HH:]MM:SS`, as `ps` gives a process's age, or `2 days 03:04:05`, as pandas gives a
+/// span.
 pub fn age(cell: &str) -> Option<i64> {
     let (days, clock) = cell.split_once('-').or(cell.split_once(" day")).unwrap_or(("0", cell));
     let clock = clock.trim_start_matches(['s', ',', ' ']);
-    let with_hours = if clock.matches(':').count() == 1 { format!("0:{clock}") } else { clock.to_owned() };
-    let (_, clock, _) = split_at_clock(&with_hours).filter(|parts| clock.contains(':') && parts.0.is_empty())?;
+    let with_hours =
+        if clock.matches(':').count() == 1 { format!("0:{clock}") } else { clock.to_owned() };
+    let (_, clock, _) =
+        split_at_clock(&with_hours).filter(|parts| clock.contains(':') && parts.0.is_empty())?;
     Some(i64::from(days.parse::<u16>().ok()?) * DAY + clock)
 }
 
@@ -75,20 +93,26 @@ impl Day {
     pub fn parse(before: &str, after: &str) -> Option<Self> {
         let (after, offset) = match after.rfind(['+', '-']) {
             Some(sign) => (&after[..sign], Some(zone_offset(&after[sign..])?)),
-            None => {
-                (after, after.split(' ').any(|word| ["Z", "UTC", "GMT"].contains(&&*word.to_uppercase())).then_some(0))
-            }
+            None => (
+                after,
+                after
+                    .split(' ')
+                    .any(|word| ["Z", "UTC", "GMT"].contains(&&*word.to_uppercase()))
+                    .then_some(0),
+            ),
         };
         let before = before.trim_end_matches(['T', 't']);
-        let words =
-            [before, after].into_iter().flat_map(|text| text.split(|character: char| !character.is_alphanumeric()));
+        let words = [before, after]
+            .into_iter()
+            .flat_map(|text| text.split(|character: char| !character.is_alphanumeric()));
         let (mut numbers, mut month) = (Vec::new(), None);
         for word in words.filter(|word| !word.is_empty()) {
             if word.starts_with(|first: char| first.is_ascii_digit()) {
                 numbers.push(word.parse::<i16>().ok()?);
             }
-            let named =
-                MONTHS.iter().position(|month| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(month)));
+            let named = MONTHS.iter().position(|month| {
+                word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(month))
+            });
             month = named.map(|index| index as i16 + 1).or(month);
         }
         let readings = match (month, numbers.as_slice()) {
@@ -98,9 +122,13 @@ impl Day {
             _ => return None,
         };
         let midnights = readings.map(|(year, month, day)| {
-            let year = Some(if year < 100 { year + 2000 } else { year }).filter(|year| (1970..2100).contains(year))?;
+            let year = Some(if year < 100 { year + 2000 } else { year })
+                .filter(|year| (1970..2100).contains(year))?;
             let date = Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?;
-            Some(date.duration_since(jiff::civil::date(1970, 1, 1)).as_secs() * SECOND - offset.unwrap_or(0))
+            Some(
+                date.duration_since(jiff::civil::date(1970, 1, 1)).as_secs() * SECOND
+                    - offset.unwrap_or(0),
+            )
         });
         let day = Self { midnights, has_zone: offset.is_some(), is_dotted: before.contains('.') };
         midnights.iter().any(Option::is_some).then_some(day)
@@ -109,7 +137,8 @@ impl Day {
 
 /// `+01:00`, `-0500` or `+01`.
 fn zone_offset(zone: &str) -> Option<i64> {
-    let digits = zone[1..].trim_end_matches(|character: char| !character.is_ascii_digit()).replace(':', "");
+    let digits =
+        zone[1..].trim_end_matches(|character: char| !character.is_ascii_digit()).replace(':', "");
     let number = i64::from(digits.parse::<u16>().ok().filter(|number| *number < 2400)?);
     let minutes = if digits.len() <= 2 { number * 60 } else { number / 100 * 60 + number % 100 };
     Some(minutes * 60 * SECOND * if zone.starts_with('-') { -1 } else { 1 })
@@ -131,7 +160,8 @@ impl Moment {
         let (before, _, after) = split_at_clock(cell)?;
         match cell.contains(':') {
             true if before.is_empty() && after.is_empty() => Some(Self::Time),
-            has_clock => Day::parse(before, after).map(|_| if has_clock { Self::DateAndTime } else { Self::Date }),
+            has_clock => Day::parse(before, after)
+                .map(|_| if has_clock { Self::DateAndTime } else { Self::Date }),
         }
     }
 }

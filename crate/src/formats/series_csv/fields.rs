@@ -1,7 +1,7 @@
 //! Splits lines at a known separator. Lines without quotes, which are nearly all, are not copied.
 
 use super::numbers::is_sheet_error;
-use crate::input::Splitter;
+use crate::parse::Splitter;
 use std::borrow::Cow;
 
 /// Stands for any run of blanks.
@@ -33,8 +33,13 @@ impl Fields {
         (1..line.len()).filter(ends_cell).nth(self.separators_in_time).unwrap_or(line.len())
     }
 
-    /// Unquoted and trimmed. `None` stands for a line with quotes, which does not tell how many empty cells end it.
-    pub fn split<'a>(&'a mut self, mut line: &'a [u8], width: usize) -> (Vec<&'a [u8]>, Option<usize>) {
+    /// Unquoted and trimmed. `None` stands for a line with quotes, which does not tell how many
+    /// empty cells end it.
+    pub fn split<'a>(
+        &'a mut self,
+        mut line: &'a [u8],
+        width: usize,
+    ) -> (Vec<&'a [u8]>, Option<usize>) {
         let (separator, mut cells) = (self.separator, Vec::with_capacity(width));
         if self.separators_in_time > 0 {
             let time;
@@ -73,9 +78,11 @@ impl Fields {
         // psrecord's names hold blanks: `Elapsed time   CPU (%)   Read bytes`.
         let mut names: Vec<String> = Vec::new();
         for word in words {
-            let awaits_noun =
-                |name: &str| ["elapsed", "read", "write"].iter().any(|first| name.eq_ignore_ascii_case(first));
-            let is_noun = ["time", "count", "bytes"].iter().any(|noun| word.eq_ignore_ascii_case(noun));
+            let awaits_noun = |name: &str| {
+                ["elapsed", "read", "write"].iter().any(|first| name.eq_ignore_ascii_case(first))
+            };
+            let is_noun =
+                ["time", "count", "bytes"].iter().any(|noun| word.eq_ignore_ascii_case(noun));
             match names.last_mut() {
                 Some(name) if word.starts_with(['(', '[']) || (is_noun && awaits_noun(name)) => {
                     *name += &format!(" {word}")

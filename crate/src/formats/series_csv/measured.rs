@@ -5,7 +5,8 @@ use super::fields::text;
 use super::marks;
 use super::numbers::{self, Mark};
 use super::survey::Survey;
-use crate::model::{Log, Place, Role, Unit, shorten};
+use crate::base::{Log, Position, Unit, shorten};
+use crate::model::Role;
 
 pub struct Measured {
     pub column: usize,
@@ -26,18 +27,31 @@ pub struct Measured {
 }
 
 impl Measured {
-    pub fn new(survey: &Survey, column: usize, typed: Option<Measure>, mark: Mark, is_mark_typed: bool) -> Self {
-        let (name, measure) = (&survey.names[column], typed.or(survey.measure(column)).unwrap_or(Measure::NUMBER));
+    pub fn new(
+        survey: &Survey,
+        column: usize,
+        typed: Option<Measure>,
+        mark: Mark,
+        is_mark_typed: bool,
+    ) -> Self {
+        let (name, measure) =
+            (&survey.names[column], typed.or(survey.measure(column)).unwrap_or(Measure::NUMBER));
         Self {
             column,
             measure,
             is_typed: typed.is_some(),
             has_unit_in_cells: typed.is_none() && name.measure().is_none() && !name.is_cpu(),
-            first_unit: survey.units(column).find(|unit| !unit.is_empty()).unwrap_or_default().to_owned(),
+            first_unit: survey
+                .units(column)
+                .find(|unit| !unit.is_empty())
+                .unwrap_or_default()
+                .to_owned(),
             mark,
             is_mark_typed,
-            is_whole_so_far: !is_mark_typed && survey.cells(column).all(|cell| mark.decimals(cell).is_empty()),
-            is_never_negative: name.role(measure.unit) != Role::Unjudged && !name.says("delta diff change growth"),
+            is_whole_so_far: !is_mark_typed
+                && survey.cells(column).all(|cell| mark.decimals(cell).is_empty()),
+            is_never_negative: name.role(measure.unit) != Role::Unjudged
+                && !name.says("delta diff change growth"),
         }
     }
 
@@ -47,11 +61,17 @@ impl Measured {
 
     #[inline]
     pub fn value(&self, cell: &str) -> Option<f64> {
-        let by_other_mark = || numbers::parse(cell, self.mark.other()).filter(|_| self.is_mark_typed);
+        let by_other_mark =
+            || numbers::parse(cell, self.mark.other()).filter(|_| self.is_mark_typed);
         let (number, unit) = numbers::parse(cell, self.mark).or_else(by_other_mark)?;
         // A plain number among sizes, or a size among plain numbers, is on an unknown scale.
-        let is_size = || !unit.is_empty() && Measure::written(unit).is_some_and(|written| written.unit == Unit::Bytes);
-        let is_off_scale = self.has_unit_in_cells && number != 0.0 && is_size() != (self.measure.unit == Unit::Bytes);
+        let is_size = || {
+            !unit.is_empty()
+                && Measure::written(unit).is_some_and(|written| written.unit == Unit::Bytes)
+        };
+        let is_off_scale = self.has_unit_in_cells
+            && number != 0.0
+            && is_size() != (self.measure.unit == Unit::Bytes);
         if is_off_scale || (number < 0.0 && self.is_missing(cell)) {
             return None;
         }
@@ -69,7 +89,13 @@ impl Measured {
 
     /// As [`Measured::value`], with a warning for a cell that is lost or in doubt.
     #[inline]
-    pub fn read(&mut self, cell: &[u8], header: &str, place: Place, log: &mut Log) -> Option<f64> {
+    pub fn read(
+        &mut self,
+        cell: &[u8],
+        header: &str,
+        place: Position,
+        log: &mut Log,
+    ) -> Option<f64> {
         let has_mark = self.is_whole_so_far && cell.iter().any(|byte| matches!(byte, b'.' | b','));
         let cell = text(cell);
         let value = self.value(&cell);

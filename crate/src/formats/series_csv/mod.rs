@@ -1,5 +1,6 @@
-//! Sampled values in a table: one time column, and a series for each numeric column. Plain CSV has no standard, so
-//! the layout is worked out from the file's head, and each choice is shown with the option that overrides it.
+//! Sampled values in a table: one time column, and a series for each numeric column. Plain CSV has
+//! no standard, so the layout is worked out from the file's head, and each choice is shown with the
+//! option that overrides it.
 
 mod columns;
 mod dates;
@@ -17,28 +18,49 @@ mod tests;
 mod times;
 mod trace;
 
-use super::{Format, Input, Sign};
-use crate::input::{LineReader, Reader};
-use crate::limits::HEAD_BYTES;
-use crate::model::{Log, Trace};
-use crate::options::{OptionSpec, Options};
-use crate::refusal::{Refusal, Result};
+use super::{Format, Input, Signature};
+use crate::base::limits::HEAD_BYTES;
+use crate::base::options::{OptionSpec, Options};
+use crate::base::{Log, Refusal, Result};
+use crate::input::Reader;
+use crate::model::Trace;
+use crate::parse::LineReader;
 use layout::Layout;
 use rows::Rows;
 use survey::Survey;
 
 pub static FORMATS: &[&Format] = &[&FORMAT];
 
-const TIME_COLUMN: OptionSpec =
-    OptionSpec::value("time-column", "NAME", "Time column", "The column that holds the time, or `row` to count rows");
-const TIME_UNIT: OptionSpec =
-    OptionSpec::value("time-unit", "UNIT", "Time unit", "What a time of 1, or one row, stands for: ms, s, min, 5s");
-const DATE_ORDER: OptionSpec =
-    OptionSpec::value("date-order", "mdy|dmy", "Date order", "Whether 03/04/2025 starts with the month or the day");
-const DECIMAL: OptionSpec =
-    OptionSpec::value("decimal", "point|comma", "Decimal mark", "Whether 1,234 is over a thousand or under two");
-const SPLIT_BY: OptionSpec =
-    OptionSpec::value("split-by", "NAME,...", "Split by", "The columns that say which thing a row is about, or `none`");
+const TIME_COLUMN: OptionSpec = OptionSpec::value(
+    "time-column",
+    "NAME",
+    "Time column",
+    "The column that holds the time, or `row` to count rows",
+);
+const TIME_UNIT: OptionSpec = OptionSpec::value(
+    "time-unit",
+    "UNIT",
+    "Time unit",
+    "What a time of 1, or one row, stands for: ms, s, min, 5s",
+);
+const DATE_ORDER: OptionSpec = OptionSpec::value(
+    "date-order",
+    "mdy|dmy",
+    "Date order",
+    "Whether 03/04/2025 starts with the month or the day",
+);
+const DECIMAL: OptionSpec = OptionSpec::value(
+    "decimal",
+    "point|comma",
+    "Decimal mark",
+    "Whether 1,234 is over a thousand or under two",
+);
+const SPLIT_BY: OptionSpec = OptionSpec::value(
+    "split-by",
+    "NAME,...",
+    "Split by",
+    "The columns that say which thing a row is about, or `none`",
+);
 const UNIT: OptionSpec = OptionSpec::value(
     "unit",
     "COLUMN=UNIT",
@@ -57,8 +79,10 @@ static FORMAT: Format = Format {
     options: &[TIME_COLUMN, TIME_UNIT, DATE_ORDER, DECIMAL, SPLIT_BY, UNIT],
     finds: &[],
     input: Input::Stream {
-        sign: Sign::LastResort(|head| !matches!(Survey::of(head), Ok(None))),
-        open: |options| Ok(Box::new(HeadFirst { options: options.clone(), head: Vec::new(), lines: None })),
+        signature: Signature::LastResort(|head| !matches!(Survey::of(head), Ok(None))),
+        open: |options| {
+            Ok(Box::new(HeadFirst { options: options.clone(), head: Vec::new(), lines: None }))
+        },
         parts: None,
     },
 };
@@ -76,8 +100,10 @@ impl HeadFirst {
             Some(lines) => lines,
             None => {
                 let head = std::mem::take(&mut self.head);
-                let survey = Survey::of(&head[..head.len().min(HEAD_BYTES)])?.ok_or_else(no_table)?;
-                let mut lines = LineReader::boxed(Rows::new(Layout::new(survey, &self.options, log)?));
+                let survey =
+                    Survey::of(&head[..head.len().min(HEAD_BYTES)])?.ok_or_else(no_table)?;
+                let mut lines =
+                    LineReader::boxed(Rows::new(Layout::new(survey, &self.options, log)?));
                 lines.feed(&head, log)?;
                 lines
             }

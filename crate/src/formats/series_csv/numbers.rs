@@ -45,15 +45,32 @@ impl Mark {
 
 /// The ways in which samplers say that they have no value.
 pub fn is_missing(cell: &str) -> bool {
-    let words = ["", "-", "--", "?", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "nil", "undefined", "<na>"];
-    words.iter().any(|word| cell.eq_ignore_ascii_case(word)) || (cell.starts_with('[') && cell.ends_with(']'))
+    let words = [
+        "",
+        "-",
+        "--",
+        "?",
+        "na",
+        "n/a",
+        "#n/a",
+        "nan",
+        "-nan",
+        "null",
+        "none",
+        "nil",
+        "undefined",
+        "<na>",
+    ];
+    words.iter().any(|word| cell.eq_ignore_ascii_case(word))
+        || (cell.starts_with('[') && cell.ends_with(']'))
 }
 
 /// `#N/A`, `#DIV/0!`, their translations, and the `####` of a column that is too narrow.
 pub fn is_sheet_error(cell: &str) -> bool {
     let Some(word) = cell.strip_prefix('#') else { return false };
     ["N/A", "NV", "N/D", "N/B"].contains(&word)
-        || (word.ends_with(['!', '?']) && !word.contains(|letter: char| letter.is_lowercase() || letter == ' '))
+        || (word.ends_with(['!', '?'])
+            && !word.contains(|letter: char| letter.is_lowercase() || letter == ' '))
         || (word.len() > 1 && word.bytes().all(|byte| byte == b'#'))
 }
 
@@ -72,26 +89,29 @@ pub fn parse(cell: &str, mark: Mark) -> Option<(f64, &str)> {
 #[inline]
 pub fn plain_digits(cell: &str, mark: Mark) -> Option<(Cow<'_, str>, &str)> {
     // docker stats writes the size in use and then its limit: `1.5GiB / 7.6GiB`.
-    let is_of_limit = |(used, limit): &(&str, &str)| used.trim_end().ends_with('B') && limit.ends_with('B');
+    let is_of_limit =
+        |(used, limit): &(&str, &str)| used.trim_end().ends_with('B') && limit.ends_with('B');
     let cell = cell.split_once('/').filter(is_of_limit).map_or(cell, |(used, _)| used.trim_end());
     let (number, unit) = cell.split_at(cell.bytes().rposition(|byte| byte.is_ascii_digit())? + 1);
-    if !unit
-        .chars()
-        .all(|letter| letter.is_alphabetic() || matches!(letter, '%' | '/' | '°') || SPACERS.contains(&letter))
-    {
+    if !unit.chars().all(|letter| {
+        letter.is_alphabetic() || matches!(letter, '%' | '/' | '°') || SPACERS.contains(&letter)
+    }) {
         return None;
     }
     let ((decimal, grouping), unit) = (mark.characters(), unit.trim_start());
     if number.bytes().all(|byte| byte.is_ascii_digit() || (byte == b'.' && mark == Mark::Point)) {
         return Some((number.into(), unit));
     }
-    let (whole, fraction) = number.split_once(decimal).map_or((number, None), |(whole, rest)| (whole, Some(rest)));
-    let groups: Vec<&str> = whole.split(|character| character == grouping || SPACERS.contains(&character)).collect();
+    let (whole, fraction) =
+        number.split_once(decimal).map_or((number, None), |(whole, rest)| (whole, Some(rest)));
+    let groups: Vec<&str> =
+        whole.split(|character| character == grouping || SPACERS.contains(&character)).collect();
     if let [first, rest @ ..] = groups.as_slice()
         && !rest.is_empty()
     {
         let first = first.trim_start_matches(['-', '+']);
-        let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+        let is_group =
+            |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
         if !(1..=3).contains(&first.len()) || first.starts_with('0') || !rest.iter().all(is_group) {
             return None;
         }
@@ -101,19 +121,4 @@ pub fn plain_digits(cell: &str, mark: Mark) -> Option<(Cow<'_, str>, &str)> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn thousands_are_taken_only_in_groups_of_three() {
-        let read = |cell| [Mark::Point, Mark::Comma].map(|mark| parse(cell, mark).map(|(number, _)| number));
-        assert_eq!(read("1,234"), [Some(1234.0), Some(1.234)]);
-        assert_eq!(read("0,234"), [None, Some(0.234)]);
-        assert_eq!(read("-1.234.567,5"), [None, Some(-1_234_567.5)]);
-        assert_eq!(read("1 234 MiB"), [Some(1234.0); 2]);
-        assert_eq!(read("1.5e-3"), [Some(0.0015), None]);
-        for text in ["1e999", "inf", "0x1f", "12:30", "1,2,3", "P8", "10.0.0.1"] {
-            assert_eq!(read(text), [None; 2], "{text}");
-        }
-    }
-}
+mod tests;

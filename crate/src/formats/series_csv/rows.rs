@@ -4,10 +4,10 @@ use super::fields::{BLANKS, comment, text};
 use super::layout::Layout;
 use super::measured::Measured;
 use super::{heading, trace};
-use crate::input::{BadRow, IsRecord, LineFault, LineFormat};
-use crate::limits;
-use crate::model::{Column, Log, Names, Place, Points, Trace, counted};
-use crate::refusal::{Result, refuse};
+use crate::base::{Log, Position, Result, counted, limits, refuse};
+use crate::model::Trace;
+use crate::parse::{BadRow, IsRecord, LineFault, LineFormat};
+use crate::store::{Column, Names, Points};
 
 /// No finite float is stored as this.
 pub const MISSING: i64 = i64::MIN;
@@ -42,7 +42,7 @@ struct Turns {
 }
 
 impl Turns {
-    fn next(&mut self, gpus: usize, stamp: i64, place: Place, log: &mut Log) -> usize {
+    fn next(&mut self, gpus: usize, stamp: i64, place: Position, log: &mut Log) -> usize {
         let (gpu, gap) = (self.rows % gpus, if self.rows > 0 { stamp - self.stamp } else { 0 });
         if gpu == 0 && gap < self.gap {
             log.warn(
@@ -59,11 +59,19 @@ impl Turns {
 impl Rows {
     pub fn new(layout: Layout) -> Self {
         let keys = Names::new("things to split rows by", limits::SERIES);
-        Self { layout, lines_seen: 0, keys, key: Vec::new(), turns: Turns::default(), tracks: Vec::new() }
+        Self {
+            layout,
+            lines_seen: 0,
+            keys,
+            key: Vec::new(),
+            turns: Turns::default(),
+            tracks: Vec::new(),
+        }
     }
 
-    /// A line that is no row may be the header again. With other columns, the rows below it would be misread.
-    fn is_header(&mut self, line: &[u8], place: Place) -> Result<bool> {
+    /// A line that is no row may be the header again. With other columns, the rows below it would
+    /// be misread.
+    fn is_header(&mut self, line: &[u8], place: Position) -> Result<bool> {
         let Layout { fields, names, has_header, .. } = &mut self.layout;
         let found = fields.names(line);
         let headers = || names.iter().map(|name| &name.header);
@@ -72,9 +80,11 @@ impl Rows {
                 .iter()
                 .zip(headers())
                 .all(|(found, header)| found.is_empty() || found.eq_ignore_ascii_case(header));
-        let shares_names =
-            || found.len() > 1 && found.iter().take(8).any(|found| headers().any(|header| header == found));
-        if let (false, true, Place::Line(line)) = (is_same, *has_header, place)
+        let shares_names = || {
+            found.len() > 1
+                && found.iter().take(8).any(|found| headers().any(|header| header == found))
+        };
+        if let (false, true, Position::Line(line)) = (is_same, *has_header, place)
             && heading::is_header(&found)
             && shares_names()
         {
@@ -84,16 +94,28 @@ impl Rows {
     }
 
     #[inline(never)]
-    fn row(&mut self, line: &[u8], place: Place, log: &mut Log) -> std::result::Result<(), LineFault> {
-        let Layout { fields, names, time, date, keys, unnumbered_gpus, times, measured, .. } = &mut self.layout;
+    fn row(
+        &mut self,
+        line: &[u8],
+        place: Position,
+        log: &mut Log,
+    ) -> std::result::Result<(), LineFault> {
+        let Layout { fields, names, time, date, keys, unnumbered_gpus, times, measured, .. } =
+            &mut self.layout;
         let (width, is_aligned_by_blanks) = (names.len(), fields.separator() == BLANKS);
         let (cells, written) = fields.split(line, width);
         let written = written.unwrap_or(width);
         let miscount = |found| format!("expected {}, found {found}", counted(width, "cell"));
-        if cells.len() > width || written < if is_aligned_by_blanks { width } else { width.div_ceil(2) } {
-            return Err(BadRow(miscount(if cells.len() > width { cells.len() } else { written })).into());
+        if cells.len() > width
+            || written < if is_aligned_by_blanks { width } else { width.div_ceil(2) }
+        {
+            return Err(
+                BadRow(miscount(if cells.len() > width { cells.len() } else { written })).into()
+            );
         }
-        let cell = |column: Option<usize>| column.and_then(|column| cells.get(column).copied()).unwrap_or_default();
+        let cell = |column: Option<usize>| {
+            column.and_then(|column| cells.get(column).copied()).unwrap_or_default()
+        };
         let is_value = |each: &Measured| {
             let cell = text(cell(Some(each.column)));
             each.is_missing(&cell) || each.value(&cell).is_some()
@@ -102,19 +124,33 @@ impl Rows {
             return Err(BadRow("expected numbers, found none".into()).into());
         }
         // A line that is no row must not add a key.
-        let timed = if time.is_some() { Some(times.stamp(&text(cell(*date)), &text(cell(*time)), 0)??) } else { None };
+        let timed = if time.is_some() {
+            Some(times.stamp(&text(cell(*date)), &text(cell(*time)), 0)??)
+        } else {
+            None
+        };
         self.key.clear();
         for &column in keys.iter() {
             self.key.extend_from_slice(cell(Some(column)));
             self.key.push(KEY_END as u8);
         }
         if let Some(gpus) = *unnumbered_gpus {
-            self.key.extend_from_slice(self.turns.next(gpus, timed.unwrap_or(0), place, log).to_string().as_bytes());
+            self.key.extend_from_slice(
+                self.turns.next(gpus, timed.unwrap_or(0), place, log).to_string().as_bytes(),
+            );
         }
         let index = self.keys.intern(&self.key)? as usize;
         if index == self.tracks.len() {
-            limits::check_count((index + 1) * measured.len(), limits::SERIES, "series", "Keep fewer columns")?;
-            self.tracks.push(Track { stamps: Column::default(), values: vec![Column::default(); measured.len()] });
+            limits::check_count(
+                (index + 1) * measured.len(),
+                limits::SERIES,
+                "series",
+                "Keep fewer columns",
+            )?;
+            self.tracks.push(Track {
+                stamps: Column::default(),
+                values: vec![Column::default(); measured.len()],
+            });
         }
         let track = &mut self.tracks[index];
         track.stamps.push(match timed {
@@ -122,7 +158,11 @@ impl Rows {
             None => times.stamp("", "", track.stamps.len())??,
         });
         if written < width {
-            log.warn("short row", place, format_args!("{}; the rest count as missing", miscount(written)));
+            log.warn(
+                "short row",
+                place,
+                format_args!("{}; the rest count as missing", miscount(written)),
+            );
         }
         for (each, values) in measured.iter_mut().zip(&mut track.values) {
             let value = each.read(cell(Some(each.column)), &names[each.column].header, place, log);
@@ -135,19 +175,26 @@ impl Rows {
 impl LineFormat for Rows {
     const KEEPS_UNENDED_LINE: bool = true;
 
-    fn line(&mut self, line: &[u8], place: Place, log: &mut Log) -> std::result::Result<IsRecord, LineFault> {
+    fn line(
+        &mut self,
+        line: &[u8],
+        place: Position,
+        log: &mut Log,
+    ) -> std::result::Result<IsRecord, LineFault> {
         self.lines_seen = self.lines_seen.saturating_add(1);
         if self.lines_seen <= self.layout.title_lines {
             return Err(BadRow("the line lies above the table".into()).into());
         }
         let place_in_table = self.lines_seen - self.layout.title_lines;
-        let is_heading =
-            place_in_table == 1 || (place_in_table == 2 && heading::is_units(&self.layout.fields.names(line)));
+        let is_heading = place_in_table == 1
+            || (place_in_table == 2 && heading::is_units(&self.layout.fields.names(line)));
         if self.layout.has_header && is_heading {
             return Ok(false);
         }
         match self.row(line, place, log) {
-            Err(LineFault::Bad(_)) if self.is_header(line, place)? || comment(line).is_some() => Ok(false),
+            Err(LineFault::Bad(_)) if self.is_header(line, place)? || comment(line).is_some() => {
+                Ok(false)
+            }
             outcome => outcome.map(|()| true),
         }
     }

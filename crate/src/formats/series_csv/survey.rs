@@ -1,5 +1,5 @@
-//! Finds a table of samples in the head of a file. This format is tried last and fits much, so the tests here are
-//! what keeps it from taking a tracer's damaged log for samples.
+//! Finds a table of samples in the head of a file. This format is tried last and fits much, so the
+//! tests here are what keeps it from taking a tracer's damaged log for samples.
 
 use super::columns::{Measure, Name, TIME_WORDS};
 use super::dates::Moment;
@@ -7,14 +7,14 @@ use super::fields::{BLANKS, Fields, SEPARATORS};
 use super::heading::{check_stray_header, heading, is_data, may_start_table};
 use super::numbers::{self, Mark};
 use super::times::epoch_unit;
-use crate::input::lines_of;
-use crate::limits::HEAD_BYTES;
-use crate::model::{Names, Unit};
-use crate::refusal::Result;
+use crate::base::limits::HEAD_BYTES;
+use crate::base::{Result, Unit};
+use crate::parse::lines_of;
+use crate::store::Names;
 
 const TITLE_LINES: usize = 100;
 const SAMPLE_ROWS: usize = 500;
-const MOST_UNNAMED_COLUMNS: usize = 6;
+const MAX_UNNAMED_COLUMNS: usize = 6;
 const SAMPLE_CELLS: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +32,8 @@ impl Kind {
             return Some(Self::Moment(Moment::DateAndTime));
         }
         let moment = || Moment::of(cell).map_or(Self::Text, Self::Moment);
-        (!numbers::is_missing(cell)).then(|| if numbers::is_number(cell) { Self::Number } else { moment() })
+        (!numbers::is_missing(cell))
+            .then(|| if numbers::is_number(cell) { Self::Number } else { moment() })
     }
 }
 
@@ -51,15 +52,21 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// `None` if the file is something else, and a refusal if it is a log of samples that cannot be read.
+    /// `None` if the file is something else, and a refusal if it is a log of samples that cannot be
+    /// read.
     pub fn of(head: &[u8]) -> Result<Option<Self>> {
         let mut lines: Vec<&[u8]> = lines_of(head).take(TITLE_LINES + SAMPLE_ROWS).collect();
-        lines.truncate(lines.len().saturating_sub(usize::from(head.len() >= HEAD_BYTES && lines.len() > 2)));
+        lines.truncate(
+            lines.len().saturating_sub(usize::from(head.len() >= HEAD_BYTES && lines.len() > 2)),
+        );
         let mut has_failed = false;
-        for start in (0..lines.len().min(TITLE_LINES)).filter(|&start| may_start_table(lines[start])) {
+        for start in
+            (0..lines.len().min(TITLE_LINES)).filter(|&start| may_start_table(lines[start]))
+        {
             for mut fields in SEPARATORS.map(Fields::new) {
                 let Some(names) = heading(&mut fields, &lines[start..]) else { continue };
-                // A title can pass for a header. Below one that gave no table, only a header with a time is tried.
+                // A title can pass for a header. Below one that gave no table, only a header with a
+                // time is tried.
                 let is_timed = names.iter().any(|name| Name::new(name).is_time());
                 if is_timed || !has_failed {
                     let survey = Self::of_table(fields, names, &lines, start);
@@ -77,25 +84,35 @@ impl Survey {
         Ok(None)
     }
 
-    fn of_table(mut fields: Fields, names: Vec<String>, lines: &[&[u8]], start: usize) -> Option<Self> {
+    fn of_table(
+        mut fields: Fields,
+        names: Vec<String>,
+        lines: &[&[u8]],
+        start: usize,
+    ) -> Option<Self> {
         let (has_header, width) = (!names.is_empty(), fields.texts(lines[start]).len());
         let body = lines[start..].iter().filter(|line| !has_header || **line != lines[start]);
         let body: Vec<Vec<String>> = body.map(|line| fields.texts(line)).collect();
         let names = if has_header { names } else { vec![String::new(); width] };
         let width = names.len();
         let count = body.len().min(SAMPLE_CELLS / width + 3);
-        let mut rows: Vec<Vec<String>> = body.into_iter().filter(|row| is_data(row, width)).collect();
-        // With no header to go by, ragged rows may be of several types. But a loop that outlives its process goes on
-        // writing the time alone.
-        let is_lone_time = |cell: &str| Moment::of(cell).is_some() || cell.parse().ok().and_then(epoch_unit).is_some();
-        let is_even = |row: &&Vec<String>| row.len() == width || (row.len() == 1 && is_lone_time(&row[0]));
+        let mut rows: Vec<Vec<String>> =
+            body.into_iter().filter(|row| is_data(row, width)).collect();
+        // With no header to go by, ragged rows may be of several types. But a loop that outlives
+        // its process goes on writing the time alone.
+        let is_lone_time = |cell: &str| {
+            Moment::of(cell).is_some() || cell.parse().ok().and_then(epoch_unit).is_some()
+        };
+        let is_even =
+            |row: &&Vec<String>| row.len() == width || (row.len() == 1 && is_lone_time(&row[0]));
         if !has_header && 10 * rows.iter().filter(is_even).count() < 9 * count {
             return None;
         }
         rows.truncate(SAMPLE_CELLS / width + 3);
         rows.iter_mut().for_each(|row| row.resize(width, String::new()));
-        let named =
-            |(name, place): (String, usize)| Name::new(&if name.is_empty() { format!("column {place}") } else { name });
+        let named = |(name, place): (String, usize)| {
+            Name::new(&if name.is_empty() { format!("column {place}") } else { name })
+        };
         let names = names.into_iter().zip(1..).map(named).collect();
         let mut survey = Self {
             fields,
@@ -118,26 +135,34 @@ impl Survey {
 
     /// A column's first cells, without the missing ones.
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
-        self.rows.iter().map(move |row| row[column].as_str()).filter(|cell| !numbers::is_missing(cell))
+        self.rows
+            .iter()
+            .map(move |row| row[column].as_str())
+            .filter(|cell| !numbers::is_missing(cell))
     }
 
     /// The unit of a column's values, or failing that, of its name.
     pub fn measure(&self, column: usize) -> Option<Measure> {
         let name = &self.names[column];
-        let written =
-            || self.units(column).find_map(Measure::written).filter(|it| it.unit != Unit::Bytes || !name.is_cpu());
+        let written = || {
+            self.units(column)
+                .find_map(Measure::written)
+                .filter(|it| it.unit != Unit::Bytes || !name.is_cpu())
+        };
         name.measure().or_else(written)
     }
 
     /// What is written after each of a column's first numbers.
     pub fn units(&self, column: usize) -> impl Iterator<Item = &str> {
-        self.cells(column)
-            .filter_map(|cell| Some(numbers::parse(cell, Mark::Point).or_else(|| numbers::parse(cell, Mark::Comma))?.1))
+        self.cells(column).filter_map(|cell| {
+            Some(numbers::parse(cell, Mark::Point).or_else(|| numbers::parse(cell, Mark::Comma))?.1)
+        })
     }
 
     fn commonest_kind(&self, column: usize) -> Kind {
         let kinds: Vec<Kind> = self.cells(column).take(50).filter_map(Kind::of).collect();
-        let count = |kind: &Kind| (kinds.iter().filter(|each| *each == kind).count(), *kind != Kind::Text);
+        let count =
+            |kind: &Kind| (kinds.iter().filter(|each| *each == kind).count(), *kind != Kind::Text);
         kinds.iter().copied().max_by_key(count).unwrap_or(Kind::Number)
     }
 
@@ -155,9 +180,12 @@ impl Survey {
         let columns = || 0..self.names.len();
         let moment = |moment| columns().find(|&column| self.kinds[column] == Kind::Moment(moment));
         let numeric = |says: &dyn Fn(&Name) -> bool| {
-            let is_plain = |column| self.kinds[column] == Kind::Number && self.measure(column).is_none();
+            let is_plain =
+                |column| self.kinds[column] == Kind::Number && self.measure(column).is_none();
             let fitting: Vec<usize> = columns()
-                .filter(|&column| says(&self.names[column]) && is_plain(column) && self.ascends(column))
+                .filter(|&column| {
+                    says(&self.names[column]) && is_plain(column) && self.ascends(column)
+                })
                 .collect();
             // `start_time` and `response_time` are named like a clock, but do not advance like one.
             let advances = |&column: &usize| {
@@ -166,25 +194,41 @@ impl Survey {
             };
             fitting.iter().copied().find(advances).or(fitting.first().copied())
         };
-        let named = || numeric(&|name| name.says(TIME_WORDS) && !name.says("cpu user system gc processor"));
+        let named =
+            || numeric(&|name| name.says(TIME_WORDS) && !name.says("cpu user system gc processor"));
         let lone = || numeric(&Name::is_time);
         let first = || {
-            let is_time = !self.has_header && self.kinds[0] == Kind::Number && (self.ascends(0) || self.is_epoch(0));
+            let is_time = !self.has_header
+                && self.kinds[0] == Kind::Number
+                && (self.ascends(0) || self.is_epoch(0));
             is_time.then_some(0)
         };
-        // A spreadsheet may have cut dates to the minute, so elapsed time is better where there are both.
-        let fine = |column: &usize| 2 * self.distinct(*column) * self.combinations(&self.keys) > self.rows.len();
+        // A spreadsheet may have cut dates to the minute, so elapsed time is better where there are
+        // both.
+        let fine = |column: &usize| {
+            2 * self.distinct(*column) * self.combinations(&self.keys) > self.rows.len()
+        };
         // Beside an epoch time, what looks like a time of day may be the CPU time of `ps`.
         let epoch = || named().or_else(lone).filter(|&column| self.is_epoch(column));
-        let dated = moment(Moment::DateAndTime).or_else(|| moment(Moment::Time).map(|clock| epoch().unwrap_or(clock)));
-        dated.filter(fine).or_else(named).or_else(lone).or(dated).or(moment(Moment::Date)).or_else(first)
+        let dated = moment(Moment::DateAndTime)
+            .or_else(|| moment(Moment::Time).map(|clock| epoch().unwrap_or(clock)));
+        dated
+            .filter(fine)
+            .or_else(named)
+            .or_else(lone)
+            .or(dated)
+            .or(moment(Moment::Date))
+            .or_else(first)
     }
 
     /// How often a column's number rises from one row to the next, and how often it falls.
     fn steps(&self, column: usize) -> (usize, usize) {
         let mark = self.cells(column).find_map(Mark::shown_by).unwrap_or(Mark::Point);
-        let times: Vec<f64> = self.cells(column).filter_map(|cell| Some(numbers::parse(cell, mark)?.0)).collect();
-        let steps = |holds: fn(&f64, &f64) -> bool| times.windows(2).filter(|pair| holds(&pair[0], &pair[1])).count();
+        let times: Vec<f64> =
+            self.cells(column).filter_map(|cell| Some(numbers::parse(cell, mark)?.0)).collect();
+        let steps = |holds: fn(&f64, &f64) -> bool| {
+            times.windows(2).filter(|pair| holds(&pair[0], &pair[1])).count()
+        };
         (steps(f64::lt), steps(f64::gt))
     }
 
@@ -198,12 +242,15 @@ impl Survey {
     }
 
     fn holds_samples(&self) -> bool {
-        let columns =
-            || (0..self.names.len()).filter(|&column| Some(column) != self.time && !self.keys.contains(&column));
+        let columns = || {
+            (0..self.names.len())
+                .filter(|&column| Some(column) != self.time && !self.keys.contains(&column))
+        };
         let values = || columns().filter(|&column| self.kinds[column] == Kind::Number);
         let mut texts = columns().filter(|&column| self.kinds[column] == Kind::Text);
         let is_memory = |column| {
-            self.measure(column).is_some_and(|measure| measure.unit == Unit::Bytes) || self.names[column].is_memory()
+            self.measure(column).is_some_and(|measure| measure.unit == Unit::Bytes)
+                || self.names[column].is_memory()
         };
         let has_clock_or_memory = self.time.is_some() || values().any(is_memory);
         let is_bare = !self.has_header || self.fields.separator() == BLANKS;
@@ -211,24 +258,27 @@ impl Survey {
         let is_dated = is_separated && self.kinds[0] == Kind::Moment(Moment::DateAndTime);
         // A tracer's rows have no header either, but they have neither dates nor units.
         let may_have_text = !is_bare || is_dated || (is_separated && values().any(is_memory));
-        let has_unnamed_text = !self.has_header && self.keys.iter().any(|&key| self.kinds[key] == Kind::Text);
+        let has_unnamed_text =
+            !self.has_header && self.keys.iter().any(|&key| self.kinds[key] == Kind::Text);
         let enough_rows = if self.has_header { 1 } else { 3 };
         values().next().is_some()
-            && (self.has_header || is_dated || self.names.len() <= MOST_UNNAMED_COLUMNS)
+            && (self.has_header || is_dated || self.names.len() <= MAX_UNNAMED_COLUMNS)
             && self.rows.len() >= enough_rows
             && has_clock_or_memory
             && (may_have_text || !has_unnamed_text)
             && texts.all(|column| may_have_text && !self.names_events(column))
     }
 
-    /// Text that changes from row to row names events, where a note or a phase would stay the same for a while.
+    /// Text that changes from row to row names events, where a note or a phase would stay the same
+    /// for a while.
     fn names_events(&self, column: usize) -> bool {
         // Things that are asked in turn are sampled, however often their state changes.
         if self.has_header && self.take_turns(&self.keys) {
             return false;
         }
-        let is_one_row_a_tick =
-            self.combinations(&self.keys) > 1 || self.time.is_some_and(|time| self.distinct(time) == self.rows.len());
-        self.changes(column) > if is_one_row_a_tick { (self.rows.len() / 2).max(8) } else { self.rows.len() / 10 }
+        let is_one_row_a_tick = self.combinations(&self.keys) > 1
+            || self.time.is_some_and(|time| self.distinct(time) == self.rows.len());
+        self.changes(column)
+            > if is_one_row_a_tick { (self.rows.len() / 2).max(8) } else { self.rows.len() / 10 }
     }
 }

@@ -3,13 +3,14 @@
 use super::DATE_ORDER;
 use super::dates::{DAY, Day, SECOND, age, spelled_out, split_at_clock};
 use super::numbers::{self, Mark};
-use crate::input::BadRow;
-use crate::limits::MAGNITUDE;
-use crate::model::{Guess, Log, Names, Place, Unit, shorten};
-use crate::refusal::Result;
+use crate::base::limits::MAGNITUDE;
+use crate::base::{Log, Position, Result, Unit, shorten};
+use crate::model::Guess;
+use crate::parse::BadRow;
+use crate::store::Names;
 
 /// More than a century of them, and few enough that a stamp fits an `i64`.
-const MOST_DAYS: usize = 50_000;
+const MAX_DAYS: usize = 50_000;
 pub const ORDERS: [(&str, &str); 2] = [("mdy", "month/day/year"), ("dmy", "day/month/year")];
 
 pub enum Times {
@@ -41,22 +42,34 @@ pub struct Dates {
 }
 
 impl Times {
-    /// A row's stamp: its time, or for a date, the day's id and the clock. `date` is a separate date cell, if any.
+    /// A row's stamp: its time, or for a date, the day's id and the clock. `date` is a separate
+    /// date cell, if any.
     #[inline]
-    pub fn stamp(&mut self, date: &str, cell: &str, earlier_rows: usize) -> Result<std::result::Result<i64, BadRow>> {
+    pub fn stamp(
+        &mut self,
+        date: &str,
+        cell: &str,
+        earlier_rows: usize,
+    ) -> Result<std::result::Result<i64, BadRow>> {
         let stamp = match self {
             Self::Rows { each_ns } => each_ns.checked_mul(earlier_rows as i64),
             Self::Numbers { each_ns, mark } => scaled(cell, *each_ns, *mark),
             Self::Clock { latest } => split_at_clock(cell)
                 .filter(|parts| cell.contains(':') && parts.0.is_empty())
-                .map(|(_, clock, _)| *latest.insert(latest.map_or(clock, |latest| on_nearest_day(clock, latest)))),
+                .map(|(_, clock, _)| {
+                    *latest.insert(latest.map_or(clock, |latest| on_nearest_day(clock, latest)))
+                }),
             Self::Ages => age(cell),
-            Self::Dates(dates) => dates.stamp(date, spelled_out(cell).as_deref().unwrap_or(cell))?,
+            Self::Dates(dates) => {
+                dates.stamp(date, spelled_out(cell).as_deref().unwrap_or(cell))?
+            }
         };
         Ok(stamp.filter(|stamp| (-MAGNITUDE / 8..MAGNITUDE).contains(stamp)).ok_or_else(|| {
             let cause = match self {
                 _ if is_rounded(cell) => ": a spreadsheet has rounded it, so use the original file",
-                Self::Dates(_) if cell.contains(':') => ": a date must exist, in the years 1970 to 2099",
+                Self::Dates(_) if cell.contains(':') => {
+                    ": a date must exist, in the years 1970 to 2099"
+                }
                 _ => "",
             };
             BadRow(format!("expected a time, found {:?}{cause}", shorten(cell, 60)))
@@ -64,9 +77,12 @@ impl Times {
     }
 }
 
-/// A time of day, on the day that puts it nearest to the row before. Rows that run newest first pass midnight backwards.
+/// A time of day, on the day that puts it nearest to the row before. Rows that run newest first
+/// pass midnight backwards.
 fn on_nearest_day(clock: i64, latest: i64) -> i64 {
-    let time = clock + (latest - clock + DAY / 2).div_euclid(DAY).clamp(-(MOST_DAYS as i64), MOST_DAYS as i64) * DAY;
+    let time = clock
+        + (latest - clock + DAY / 2).div_euclid(DAY).clamp(-(MAX_DAYS as i64), MAX_DAYS as i64)
+            * DAY;
     // From the first morning to its evening is a pause, and no step back to the evening before.
     if time < 0 && latest >= 0 && latest - time > DAY / 4 { clock } else { time }
 }
@@ -83,20 +99,26 @@ fn is_rounded(cell: &str) -> bool {
 #[inline]
 fn scaled(cell: &str, each_ns: i64, mark: Mark) -> Option<i64> {
     let (digits, unit) = numbers::plain_digits(cell, mark)?;
-    let each_ns = if unit.is_empty() { each_ns } else { Unit::Ns.parse(&format!("1{unit}"))? as i64 };
-    let (whole, fraction) = digits.split_at(digits.bytes().position(|byte| byte == b'.').unwrap_or(digits.len()));
-    let times = |number: &str| number.parse::<f64>().ok().map(|number| (number * each_ns as f64).round() as i64);
+    let each_ns =
+        if unit.is_empty() { each_ns } else { Unit::Ns.parse(&format!("1{unit}"))? as i64 };
+    let (whole, fraction) =
+        digits.split_at(digits.bytes().position(|byte| byte == b'.').unwrap_or(digits.len()));
+    let times = |number: &str| {
+        number.parse::<f64>().ok().map(|number| (number * each_ns as f64).round() as i64)
+    };
     match whole.parse::<i64>() {
-        Ok(count) if digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') => {
-            count.checked_mul(each_ns)?.checked_add(if fraction.is_empty() { 0 } else { times(fraction)? })
-        }
+        Ok(count) if digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') => count
+            .checked_mul(each_ns)?
+            .checked_add(if fraction.is_empty() { 0 } else { times(fraction)? }),
         _ => times(&digits).filter(|_| !is_rounded(cell)),
     }
 }
 
 /// What a time of 1 is, where its size shows it to count from 1970.
 pub fn epoch_unit(time: f64) -> Option<i64> {
-    [SECOND, 1_000_000, 1_000, 1].into_iter().find(|&each_ns| (9e17..4e18).contains(&(time * each_ns as f64)))
+    [SECOND, 1_000_000, 1_000, 1]
+        .into_iter()
+        .find(|&each_ns| (9e17..4e18).contains(&(time * each_ns as f64)))
 }
 
 /// How stamps become times, once every row is known.
@@ -116,11 +138,20 @@ impl Calendar {
 
 impl Dates {
     pub fn new(chosen: Option<usize>, usual: Option<usize>) -> Self {
-        Self { texts: Names::new("dates", MOST_DAYS), days: Vec::new(), latest: Default::default(), chosen, usual }
+        Self {
+            texts: Names::new("dates", MAX_DAYS),
+            days: Vec::new(),
+            latest: Default::default(),
+            chosen,
+            usual,
+        }
     }
 
     fn stamp(&mut self, date: &str, cell: &str) -> Result<Option<i64>> {
-        let Some((before, clock, after)) = split_at_clock(cell).filter(|parts| parts.1 < DAY) else { return Ok(None) };
+        let Some((before, clock, after)) = split_at_clock(cell).filter(|parts| parts.1 < DAY)
+        else {
+            return Ok(None);
+        };
         if !date.is_empty() && (!before.is_empty() || cell.is_empty()) {
             return Ok(None);
         }
@@ -139,16 +170,29 @@ impl Dates {
         let midnights = |order: usize| self.days.iter().map(move |day| day.midnights[order]);
         let [by_month, by_day] = [0, 1].map(|order| {
             let valid = || midnights(order).flatten();
-            (self.days.len() - valid().count(), valid().max().unwrap_or(0) - valid().min().unwrap_or(0))
+            (
+                self.days.len() - valid().count(),
+                valid().max().unwrap_or(0) - valid().min().unwrap_or(0),
+            )
         });
         let usual = self.usual.unwrap_or(self.days.iter().any(|day| day.is_dotted).into());
-        let order = self.chosen.unwrap_or(if by_month == by_day { usual } else { (by_day < by_month).into() });
+        let order = self.chosen.unwrap_or(if by_month == by_day {
+            usual
+        } else {
+            (by_day < by_month).into()
+        });
         let is_open = !midnights(0).eq(midnights(1));
         let is_guessed = is_open && self.chosen.is_none() && by_month.0 == by_day.0;
-        let doubt =
-            format!("Dates were read as {}, but fit the other order too; --date-order changes that.", ORDERS[order].1);
+        let doubt = format!(
+            "Dates were read as {}, but fit the other order too; --date-order changes that.",
+            ORDERS[order].1
+        );
         if is_guessed && by_month != by_day && self.usual != Some(order) {
-            log.warn("date order", Place::Trace, doubt.trim_end_matches('.').replacen('D', "d", 1));
+            log.warn(
+                "date order",
+                Position::Trace,
+                doubt.trim_end_matches('.').replacen('D', "d", 1),
+            );
         }
         Calendar {
             midnights: midnights(order).collect(),

@@ -8,8 +8,8 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 
-use super::{Format, Input, Parts, Sign};
-use crate::input::LineReader;
+use super::{Format, Input, Parts, Signature};
+use crate::parse::LineReader;
 
 const NS_PER_MS: i64 = 1_000_000;
 
@@ -24,7 +24,7 @@ pub static FORMATS: &[&Format] = &[&Format {
     options: &[],
     finds: &[],
     input: Input::Stream {
-        sign: Sign::Line(|line, splitter| splitter.fits(line, reader::has_layout)),
+        signature: Signature::Line(|line, splitter| splitter.fits(line, reader::has_layout)),
         open: |_| Ok(LineReader::boxed(reader::Rows::default())),
         parts: Some(Parts { trace_name: rotation::trace_name, order: reader::first_time }),
     },

@@ -9,14 +9,17 @@
 use super::NS_PER_MS;
 use super::recording::{Record, Recording};
 use super::samples::Sample;
-use crate::input::{BadRow, Cells, IsRecord, LineFault, LineFormat, Scanner, Splitter, lines_of, scaled};
-use crate::model::{Log, Place, Trace};
-use crate::refusal::Result;
+use crate::base::{Log, Position, Result};
+use crate::model::Trace;
+use crate::parse::{
+    BadRow, Cells, IsRecord, LineFault, LineFormat, Scanner, Splitter, lines_of, scaled,
+};
 
 const KIB: i64 = 1024;
 /// Far above any load, and low enough that no sum of loads overflows.
 const GREATEST_LOAD: f64 = 1e12;
-const TYPES: [&str; 7] = ["time_exec", "time_event", "cpu", "gpu", "proc_mem", "sys_mem", "gpu_mem"];
+const TYPES: [&str; 7] =
+    ["time_exec", "time_event", "cpu", "gpu", "proc_mem", "sys_mem", "gpu_mem"];
 /// The cells of the widest row, to which a spreadsheet pads all others.
 const WIDEST_ROW: usize = 5;
 
@@ -45,7 +48,12 @@ pub fn has_layout(cells: &Cells) -> bool {
 /// The time of a file's first row.
 pub fn first_time(head: &[u8]) -> i64 {
     let mut splitter = Splitter::default();
-    let time = |line| Some(splitter.split(line, has_layout)).filter(|cells| has_layout(cells))?.integer(1, "").ok();
+    let time = |line| {
+        Some(splitter.split(line, has_layout))
+            .filter(|cells| has_layout(cells))?
+            .integer(1, "")
+            .ok()
+    };
     lines_of(head).find_map(time).unwrap_or(0)
 }
 
@@ -61,7 +69,8 @@ impl Rows {
     #[inline(always)]
     fn add(&mut self, time: i64, record: Record<'_>, width: usize) -> Result<()> {
         if matches!(record, Record::Sample(_)) {
-            self.narrowest_sample = Some(self.narrowest_sample.map_or(width, |narrowest| narrowest.min(width)));
+            self.narrowest_sample =
+                Some(self.narrowest_sample.map_or(width, |narrowest| narrowest.min(width)));
         }
         self.recording.add(time, record)
     }
@@ -94,7 +103,10 @@ fn scan_row<'a>(line: &mut Scanner<'a>) -> Option<(i64, Record<'a>, usize)> {
         b"time_event" => return Some((time, Record::Marker { name: line.until(b'\n') }, 3)),
         b"cpu" => (Sample::CpuLoad(scan_cell(line, 1)?, scan_load(line)?), 4),
         b"proc_mem" => (Sample::ProcessMemory([scan_cell(line, KIB)?, last_size(line)?]), 4),
-        b"sys_mem" => (Sample::SystemMemory([scan_cell(line, KIB)?, scan_cell(line, KIB)?, last_size(line)?]), 5),
+        b"sys_mem" => (
+            Sample::SystemMemory([scan_cell(line, KIB)?, scan_cell(line, KIB)?, last_size(line)?]),
+            5,
+        ),
         b"gpu" => match line.attempt(|line| scan_cell(line, 1)) {
             Some(gpu) => (Sample::GpuLoad(gpu, scan_load(line)?), 4),
             None => (Sample::GpuLoad(0, scan_load(line)?), 3),
@@ -115,7 +127,9 @@ fn parse_sample(kind: &str, cells: &Cells) -> std::result::Result<Sample, BadRow
     let size = |index| cells.amount(index, KIB, "a size in KiB");
     let unit = || cells.amount(2, 1, "the index of a core or GPU");
     let load = |index| match cells.float(index, "a load in percent")? {
-        load if load.is_finite() && load.abs() > GREATEST_LOAD => Err(cells.unexpected(index, "a load in percent")),
+        load if load.is_finite() && load.abs() > GREATEST_LOAD => {
+            Err(cells.unexpected(index, "a load in percent"))
+        }
         load => Ok(load),
     };
     Ok(match (kind, cells.len()) {
@@ -131,11 +145,14 @@ fn parse_sample(kind: &str, cells: &Cells) -> std::result::Result<Sample, BadRow
     })
 }
 
-/// As the library writes it, a name is the rest of the line. Only in a line that was saved again is it a cell.
+/// As the library writes it, a name is the rest of the line. Only in a line that was saved again is
+/// it a cell.
 fn parse_name(line: &[u8], cells: &Cells, index: usize) -> Vec<u8> {
     let parts: Vec<&[u8]> = line.splitn(index + 1, |byte| *byte == b';').collect();
     match parts.split_last() {
-        Some((name, before)) if before.iter().copied().eq(cells.iter().take(index)) => name.to_vec(),
+        Some((name, before)) if before.iter().copied().eq(cells.iter().take(index)) => {
+            name.to_vec()
+        }
         _ if cells.len() > index => cells.join(index..cells.len(), b';'),
         _ => Vec::new(),
     }
@@ -149,18 +166,29 @@ impl LineFormat for Rows {
         self.add(time, record, width).ok()
     }
 
-    fn line(&mut self, line: &[u8], _: Place, _: &mut Log) -> std::result::Result<IsRecord, LineFault> {
+    fn line(
+        &mut self,
+        line: &[u8],
+        _: Position,
+        _: &mut Log,
+    ) -> std::result::Result<IsRecord, LineFault> {
         let cells = self.splitter.split(line, has_layout);
-        let kind = row_type(cells).ok_or_else(|| cells.unexpected(0, "a row type such as cpu or time_exec"))?;
+        let kind = row_type(cells)
+            .ok_or_else(|| cells.unexpected(0, "a row type such as cpu or time_exec"))?;
         let time = cells.amount(1, NS_PER_MS, "a time in milliseconds")?;
         let width = memchr::memchr_iter(cells.separator(), line).count() + 1;
         let name;
         let record = match (kind, width) {
-            ("time_exec", ..=3) | ("time_event", ..=2) => return Err(cells.unexpected(width, "a name").into()),
+            ("time_exec", ..=3) | ("time_event", ..=2) => {
+                return Err(cells.unexpected(width, "a name").into());
+            }
             ("time_exec", _) => {
                 let start = cells.amount(2, NS_PER_MS, "a start time in milliseconds")?;
                 if start > time {
-                    return Err(BadRow("the task ends before it starts, as when the clock is set back".into()).into());
+                    return Err(BadRow(
+                        "the task ends before it starts, as when the clock is set back".into(),
+                    )
+                    .into());
                 }
                 name = parse_name(line, cells, 3);
                 Record::Span { start, name: &name }

@@ -3,8 +3,8 @@
 use super::rotation::Files;
 use super::samples::{Sample, Samples};
 use super::tasks::TasksBuilder;
-use crate::model::{Clock, Log, Trace};
-use crate::refusal::Result;
+use crate::base::{Clock, Log, Result};
+use crate::model::Trace;
 
 pub enum Record<'a> {
     /// A finished task. The row's time is its end.
@@ -51,7 +51,9 @@ impl Recording {
         if let Some(restart) = self.files.check(log) {
             for series in trace.panels.iter_mut().flat_map(|panel| &mut panel.series) {
                 let point = series.points.times().count_below(restart - origin);
-                series.gaps.extend(Some(point).filter(|point| (1..series.points.len()).contains(point)));
+                series
+                    .gaps
+                    .extend(Some(point).filter(|point| (1..series.points.len()).contains(point)));
             }
         }
         Ok(trace)

@@ -1,9 +1,11 @@
-//! With a size cap, the library writes `NAME_0.log` and `NAME_1.log` in turn. Either can be the newer.
+//! With a size cap, the library writes `NAME_0.log` and `NAME_1.log` in turn. Either can be the
+//! newer.
 
 use super::NS_PER_MS;
-use crate::model::{Log, Place, Unit};
+use crate::base::{Log, Position, Unit};
 
-/// A pause between two files is suspect if it is this many times the longest inside them, and at least this long.
+/// A pause between two files is suspect if it is this many times the longest inside them, and at
+/// least this long.
 const SUSPECT_PAUSE: (i64, i64) = (5, 500 * NS_PER_MS);
 
 /// `logs/app_1.log` is a part of `logs/app.log`.
@@ -32,7 +34,8 @@ pub struct Files {
 impl Files {
     #[inline(always)]
     pub fn note(&mut self, time: i64) {
-        let extent = self.current.get_or_insert(Extent { first: time, last: time, longest_pause: 0 });
+        let extent =
+            self.current.get_or_insert(Extent { first: time, last: time, longest_pause: 0 });
         extent.longest_pause = extent.longest_pause.max(time - extent.last);
         extent.first = extent.first.min(time);
         extent.last = extent.last.max(time);
@@ -48,20 +51,31 @@ impl Files {
         first.zip(self.ended.iter().map(|file| file.last).max()).unwrap_or_default()
     }
 
-    /// Warns if the files are not of one run. After a long pause, gives the time at which the newer one starts.
+    /// Warns if the files are not of one run. After a long pause, gives the time at which the newer
+    /// one starts.
     pub fn check(&self, log: &mut Log) -> Option<i64> {
         let [.., older, newer] = self.ended[..] else { return None };
-        let usual = older.longest_pause.max(newer.longest_pause).saturating_mul(SUSPECT_PAUSE.0).max(SUSPECT_PAUSE.1);
+        let usual = older
+            .longest_pause
+            .max(newer.longest_pause)
+            .saturating_mul(SUSPECT_PAUSE.0)
+            .max(SUSPECT_PAUSE.1);
         let pause = newer.first - older.last;
         if pause.abs() <= usual {
             return None;
         }
         let length = Unit::Ns.format(pause.abs() as f64);
         let fault = match pause {
-            0.. => format!("have a gap of {length} between them, so the older may be left over from an earlier run"),
+            0.. => format!(
+                "have a gap of {length} between them, so the older may be left over from an earlier run"
+            ),
             _ => format!("overlap by {length}, so they may come from two processes"),
         };
-        log.warn("rotation", Place::Trace, format!("the two files {fault}; open each alone to keep them apart"));
+        log.warn(
+            "rotation",
+            Position::Trace,
+            format!("the two files {fault}; open each alone to keep them apart"),
+        );
         (pause > 0).then_some(newer.first)
     }
 }

@@ -1,17 +1,16 @@
 //! The monitors' samples of load and memory.
 
-use crate::limits;
-use crate::model::{
-    Cell, Heading, MIB, Panel, Points, PointsBuilder, Role, Series, SortedRows, Style, Table, Total, Trace, Unit, row,
-};
-use crate::refusal::Result;
+use crate::base::{Cell, MIB, Result, Unit, limits, row};
+use crate::model::{Heading, Panel, Role, Series, Style, Table, Total, Trace};
+use crate::store::{Points, PointsBuilder, SortedRows};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// With more cores than this, single lines are hard to follow, and their mean is drawn too.
 const FEW_CORES: usize = 8;
 
-/// Loads and a GPU's memory come with the index of their core or GPU. Sizes are in bytes, in the order of their row.
+/// Loads and a GPU's memory come with the index of their core or GPU. Sizes are in bytes, in the
+/// order of their row.
 #[derive(Clone, Copy)]
 pub enum Sample {
     CpuLoad(i64, f64),
@@ -41,7 +40,12 @@ impl<T: Default> ByIndex<T> {
     fn place(&mut self, index: i64) -> Result<usize> {
         let place = *self.places.entry(index).or_insert(self.kept.len());
         if place == self.kept.len() {
-            limits::check_count(place + 1, limits::SERIES, "cores or GPUs", "The file must be damaged")?;
+            limits::check_count(
+                place + 1,
+                limits::SERIES,
+                "cores or GPUs",
+                "The file must be damaged",
+            )?;
             self.kept.push((index, T::default()));
         }
         Ok(place)
@@ -49,7 +53,9 @@ impl<T: Default> ByIndex<T> {
 
     fn ascending(mut self) -> impl Iterator<Item = (i64, T)> {
         let indexes = ascending(self.places.keys().copied().collect());
-        indexes.into_iter().map(move |index| (index, std::mem::take(&mut self.kept[self.places[&index]].1)))
+        indexes
+            .into_iter()
+            .map(move |index| (index, std::mem::take(&mut self.kept[self.places[&index]].1)))
     }
 }
 
@@ -75,7 +81,8 @@ impl MeanLoad {
         if core <= self.core {
             self.end_round();
         }
-        (self.time, self.core, self.sum, self.count) = (time, core, self.sum + load, self.count + 1);
+        (self.time, self.core, self.sum, self.count) =
+            (time, core, self.sum + load, self.count + 1);
     }
 
     fn end_round(&mut self) {
@@ -101,24 +108,33 @@ impl Samples {
     #[inline(always)]
     pub fn add(&mut self, time: i64, sample: Sample) -> Result<()> {
         match sample {
-            Sample::CpuLoad(_, load) | Sample::GpuLoad(_, load) if !load.is_finite() => self.missing += 1,
+            Sample::CpuLoad(_, load) | Sample::GpuLoad(_, load) if !load.is_finite() => {
+                self.missing += 1
+            }
             Sample::CpuLoad(core, load) => {
                 self.cpu_loads.at(core)?.push_float(time, load);
                 self.mean_cpu_load.add(time, core, load);
             }
             Sample::GpuLoad(gpu, load) => self.gpu_loads.at(gpu)?.push_float(time, load),
             Sample::ProcessMemory([rss, shared]) => self.process_memory.push([time, rss, shared]),
-            Sample::SystemMemory([total, available, free]) => self.system_memory.push([time, total, available, free]),
-            Sample::GpuMemory(gpu, [used, total]) => self.gpu_memory.at(gpu)?.push([time, used, total]),
+            Sample::SystemMemory([total, available, free]) => {
+                self.system_memory.push([time, total, available, free])
+            }
+            Sample::GpuMemory(gpu, [used, total]) => {
+                self.gpu_memory.at(gpu)?.push([time, used, total])
+            }
         }
         Ok(())
     }
 
     /// Adds its part to a trace that has its tasks.
     pub fn describe(mut self, origin: i64, trace: &mut Trace) {
-        let gpus =
-            ascending(self.gpu_loads.places.keys().chain(self.gpu_memory.places.keys()).copied().collect()).len();
-        let (process, system) = (points(self.process_memory, origin), points(self.system_memory, origin));
+        let gpus = ascending(
+            self.gpu_loads.places.keys().chain(self.gpu_memory.places.keys()).copied().collect(),
+        )
+        .len();
+        let (process, system) =
+            (points(self.process_memory, origin), points(self.system_memory, origin));
         trace.totals.splice(0..0, memory_totals(&process[0], &system[1]));
         trace.totals.extend([
             Total::new("cpus", "CPU cores", Unit::Count, self.cpu_loads.places.len()),
@@ -137,11 +153,17 @@ impl Samples {
         if cpu.series.len() > FEW_CORES {
             self.mean_cpu_load.end_round();
             let means = self.mean_cpu_load.means.finish(origin);
-            let mean = line("cpu", "mean", "Mean of all cores", "The mean CPU load", Unit::Percent, means);
+            let mean =
+                line("cpu", "mean", "Mean of all cores", "The mean CPU load", Unit::Percent, means);
             cpu.series.insert(0, Series { is_total: true, ..mean });
         }
         trace.panels.insert(0, process_panel(&process));
-        trace.panels.extend([cpu, system_panel(&system), gpu, gpu_memory_panel(self.gpu_memory, origin)]);
+        trace.panels.extend([
+            cpu,
+            system_panel(&system),
+            gpu,
+            gpu_memory_panel(self.gpu_memory, origin),
+        ]);
     }
 }
 
@@ -162,11 +184,20 @@ fn memory_totals(rss: &Points, available: &Points) -> Vec<Total> {
         && let (Cell::Int(first), Cell::Int(last)) = (rss.exact(0), rss.exact(rss.len() - 1))
     {
         let when = format!("at {}", Unit::Time.format(rss.time(peak) as f64));
-        totals.push(Total::new("peak_rss_bytes", "Peak RSS", Unit::Bytes, rss.exact(peak)).key(when));
-        totals.push(Total::new("rss_growth_bytes", "RSS, last minus first", Unit::Bytes, last - first));
+        totals
+            .push(Total::new("peak_rss_bytes", "Peak RSS", Unit::Bytes, rss.exact(peak)).key(when));
+        totals.push(Total::new(
+            "rss_growth_bytes",
+            "RSS, last minus first",
+            Unit::Bytes,
+            last - first,
+        ));
     }
     if let Some((least, _)) = available.exact_extremes(0..available.len()) {
-        totals.push(Total::new("min_available_bytes", "Least available", Unit::Bytes, least).key("in the system"));
+        totals.push(
+            Total::new("min_available_bytes", "Least available", Unit::Bytes, least)
+                .key("in the system"),
+        );
     }
     totals
 }
@@ -177,7 +208,14 @@ fn process_panel(points: &[Points]) -> Panel {
         advice: Some("The tasks that run while it rises are the place to look.".to_owned()),
         ..line("proc_mem", "rss", "RSS", "Resident memory", Unit::Bytes, points[0].clone())
     };
-    let shared = line("proc_mem", "shared", "Shared", "Shared resident memory", Unit::Bytes, points[1].clone());
+    let shared = line(
+        "proc_mem",
+        "shared",
+        "Shared",
+        "Shared resident memory",
+        Unit::Bytes,
+        points[1].clone(),
+    );
     let shared = Series { parent: Some(rss.id.clone()), ..shared };
     Panel::new("proc_mem", "Process memory", Unit::Bytes, vec![rss, shared])
 }
@@ -190,7 +228,10 @@ fn system_panel(points: &[Points]) -> Panel {
     // Free memory falls as the page cache fills, which is no loss.
     let available = Series {
         role: Role::Falling { least: 16.0 * MIB },
-        advice: Some("This is the whole machine, so another process or a driver can be the cause.".to_owned()),
+        advice: Some(
+            "This is the whole machine, so another process or a driver can be the cause."
+                .to_owned(),
+        ),
         ..series(1, "Available")
     };
     let total = Series { style: Style::Limit, ..series(0, "Total") };
@@ -201,11 +242,20 @@ fn gpu_memory_panel(gpus: ByIndex<SortedRows<3>>, origin: i64) -> Panel {
     let series = gpus.ascending().flat_map(|(gpu, rows)| {
         let points = points(rows, origin);
         let series = |field: usize, name: &str| {
-            let (label, subject) = (format!("GPU {gpu} {name}"), format!("The {name} memory of GPU {gpu}"));
-            line("gpu_mem", &format!("{name}_{gpu}"), &label, &subject, Unit::Bytes, points[field].clone())
+            let (label, subject) =
+                (format!("GPU {gpu} {name}"), format!("The {name} memory of GPU {gpu}"));
+            line(
+                "gpu_mem",
+                &format!("{name}_{gpu}"),
+                &label,
+                &subject,
+                Unit::Bytes,
+                points[field].clone(),
+            )
         };
         let used = Series { role: Role::Rising { least: 4.0 * MIB }, ..series(0, "used") };
-        let total = Series { style: Style::Limit, parent: Some(used.id.clone()), ..series(1, "total") };
+        let total =
+            Series { style: Style::Limit, parent: Some(used.id.clone()), ..series(1, "total") };
         [used, total]
     });
     Panel::new("gpu_mem", "GPU memory", Unit::Bytes, series.collect())
@@ -214,7 +264,14 @@ fn gpu_memory_panel(gpus: ByIndex<SortedRows<3>>, origin: i64) -> Panel {
 fn load_panel(id: &str, noun: &str, loads: ByIndex<PointsBuilder>, origin: i64) -> Panel {
     let series = loads.ascending().map(|(index, points)| {
         let label = format!("{noun} {index}");
-        line(id, &index.to_string(), &label, &format!("The load of {label}"), Unit::Percent, points.finish(origin))
+        line(
+            id,
+            &index.to_string(),
+            &label,
+            &format!("The load of {label}"),
+            Unit::Percent,
+            points.finish(origin),
+        )
     });
     Panel::new(id, &format!("{noun} load"), Unit::Percent, series.collect())
 }
@@ -226,10 +283,16 @@ fn load_table<'a>(loads: impl Iterator<Item = &'a Series>) -> Table {
         Heading("mean", "Mean", Unit::Percent),
         Heading("max", "Highest", Unit::Percent),
     ];
-    let by_name: std::collections::BTreeMap<&str, &Points> = loads.map(|load| (&*load.id, &load.points)).collect();
+    let by_name: std::collections::BTreeMap<&str, &Points> =
+        loads.map(|load| (&*load.id, &load.points)).collect();
     let rows = by_name.into_iter().map(|(name, points)| {
         let sum: f64 = (0..points.len()).map(|index| points.value(index)).sum();
-        row![name, points.len(), sum / points.len() as f64, points.extremes(0..points.len()).map(|(_, max)| max)]
+        row![
+            name,
+            points.len(),
+            sum / points.len() as f64,
+            points.extremes(0..points.len()).map(|(_, max)| max)
+        ]
     });
     Table::new("loads", "Loads", &headings, rows.collect::<Vec<_>>())
         .about("The mean is that of the samples, not weighted by time.")

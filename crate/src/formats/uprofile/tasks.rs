@@ -1,11 +1,9 @@
 //! Spans and markers: the timeline and its tables.
 
 use super::NS_PER_MS;
-use crate::limits;
-use crate::model::{
-    Cell, Column, Heading, Lane, Mark, Names, Panel, Rows, SortedRows, Table, TimeRange, Total, Trace, Unit, counted,
-};
-use crate::refusal::Result;
+use crate::base::{Cell, Result, TimeRange, Unit, counted, limits};
+use crate::model::{Heading, Lane, Mark, Panel, Rows, Table, Total, Trace};
+use crate::store::{Column, Names, SortedRows};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -16,7 +14,8 @@ const TASK: Heading = Heading("name", "Task", Unit::Text);
 
 pub struct TasksBuilder {
     names: Names,
-    /// Start, name, and the duration in milliseconds, which packs tighter. A marker is a span that takes no time.
+    /// Start, name, and the duration in milliseconds, which packs tighter. A marker is a span that
+    /// takes no time.
     spans: SortedRows<3>,
     markers: SortedRows<3>,
     /// The sum of all durations. While it fits, so does that of any task.
@@ -26,7 +25,12 @@ pub struct TasksBuilder {
 impl Default for TasksBuilder {
     fn default() -> Self {
         let names = Names::new("different tasks and markers", NAMES);
-        Self { names, spans: SortedRows::default(), markers: SortedRows::default(), total_ns: Some(0) }
+        Self {
+            names,
+            spans: SortedRows::default(),
+            markers: SortedRows::default(),
+            total_ns: Some(0),
+        }
     }
 }
 
@@ -53,7 +57,8 @@ impl TasksBuilder {
         let spans = Rc::new(Spans::new(self.spans.finish(origin), &names, &ranks));
         let markers = Spans::new(self.markers.finish(origin), &names, &ranks);
         let tasks = Rc::new(Tasks::of(&spans, TimeRange::ALL));
-        let mark = |row| Mark { time: markers.starts.get(row), label: markers.name(row), is_loss: false };
+        let mark =
+            |row| Mark { time: markers.starts.get(row), label: markers.name(row), is_loss: false };
         trace.marks = (0..markers.count()).map(mark).collect();
         trace.panels.push(Panel::timeline("time_exec", "Tasks", lanes(&spans, &tasks)));
         let span_count = Total::new("spans", "Task runs", Unit::Count, spans.count());
@@ -65,9 +70,13 @@ impl TasksBuilder {
             },
             Total::new("markers", "Markers", Unit::Count, markers.count()),
         ]);
-        let span_headings =
-            [TASK, Heading("start_ns", "Start", Unit::Time), Heading("duration_ns", "Duration", Unit::Ns)];
-        let marker_headings = [Heading("name", "Marker", Unit::Text), Heading("time_ns", "Time", Unit::Time)];
+        let span_headings = [
+            TASK,
+            Heading("start_ns", "Start", Unit::Time),
+            Heading("duration_ns", "Duration", Unit::Ns),
+        ];
+        let marker_headings =
+            [Heading("name", "Marker", Unit::Text), Heading("time_ns", "Time", Unit::Time)];
         trace.tables.extend([
             task_table(spans.clone(), tasks),
             Table::new("spans", "Task runs", &span_headings, Spans::clone(&spans))
@@ -139,8 +148,10 @@ impl Spans {
 
     /// The rows that can touch `range`: none starts earlier than the longest span reaches back.
     fn near(&self, range: TimeRange) -> Range<usize> {
-        let longest = self.durations_ms.extremes(0..self.count()).map_or(0, |(_, max)| max * NS_PER_MS);
-        self.starts.count_below(range.begin.saturating_sub(longest))..self.starts.count_through(range.end)
+        let longest =
+            self.durations_ms.extremes(0..self.count()).map_or(0, |(_, max)| max * NS_PER_MS);
+        self.starts.count_below(range.begin.saturating_sub(longest))
+            ..self.starts.count_through(range.end)
     }
 }
 
@@ -241,7 +252,8 @@ fn lanes(spans: &Spans, Tasks { names, tasks }: &Tasks) -> Vec<Lane> {
         }
     }
     let lanes = columns.into_iter().zip(tasks).map(|((starts, ends), task)| {
-        let name = Some(names[task.name_rank as usize].clone()).filter(|name| !name.trim().is_empty());
+        let name =
+            Some(names[task.name_rank as usize].clone()).filter(|name| !name.trim().is_empty());
         Lane {
             name: name.unwrap_or_else(|| "(no name)".into()),
             starts: starts.into(),

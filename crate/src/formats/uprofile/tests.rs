@@ -1,5 +1,6 @@
-use crate::model::{Clock, Trace};
-use crate::report::json;
+use crate::base::Clock;
+use crate::export::json;
+use crate::model::Trace;
 use crate::testing::{analyse, fixture_report, report_of};
 use serde_json::{Value, json};
 
@@ -15,7 +16,15 @@ fn column<'a>(report: &'a Value, table: &str, id: &str) -> Vec<&'a Value> {
 fn a_name_is_the_rest_of_its_line() {
     let report = fixture_report("uprofile/odd-names.log", &[]);
     let names = column(&report, "tasks", "name");
-    for name in ["SELECT a; SELECT b; COMMIT", "\"quoted start", "42", "décodage 画像", "", "a,b", "trailing;"] {
+    for name in [
+        "SELECT a; SELECT b; COMMIT",
+        "\"quoted start",
+        "42",
+        "décodage 画像",
+        "",
+        "a,b",
+        "trailing;",
+    ] {
         assert!(names.contains(&&json!(name)), "{name}");
     }
     assert_eq!(column(&report, "markers", "name"), ["mark;one", "twice"]);
@@ -39,20 +48,26 @@ fn both_gpu_layouts_and_a_decimal_comma_give_the_same() {
 
 #[test]
 fn spans_are_ordered_by_start_name_and_duration_from_the_earliest_start() {
-    let content = "proc_mem;8;2;1\ntime_exec;9;7;b\ntime_exec;8;7;b\ntime_exec;12;7;a\ntime_exec;13;3;main\n";
+    let content =
+        "proc_mem;8;2;1\ntime_exec;9;7;b\ntime_exec;8;7;b\ntime_exec;12;7;a\ntime_exec;13;3;main\n";
     let report = report_of(content, &[]).unwrap();
     assert_eq!(column(&report, "spans", "name"), ["main", "a", "b", "b"]);
     assert_eq!(column(&report, "spans", "duration_ns"), [10, 5, 1, 2].map(|ms| ms * 1_000_000));
-    assert_eq!([&report["tables"]["spans"][1]["start_ns"], &report["totals"]["duration_ns"]], [4_000_000, 10_000_000]);
+    assert_eq!(
+        [&report["tables"]["spans"][1]["start_ns"], &report["totals"]["duration_ns"]],
+        [4_000_000, 10_000_000]
+    );
     let b = json!({ "name": "b", "count": 2, "total_ns": 3_000_000, "mean_ns": 1.5e6, "max_ns": 2_000_000 });
     assert_eq!(report["tables"]["tasks"][2], b);
-    assert_eq!(column(&report_of(content, &[("begin", "7ms")]).unwrap(), "tasks", "name"), ["main", "a"]);
+    assert_eq!(
+        column(&report_of(content, &[("begin", "7ms")]).unwrap(), "tasks", "name"),
+        ["main", "a"]
+    );
 }
 
 #[test]
 fn rows_that_do_not_fit_are_skipped() {
-    let content =
-        "cpu;1;0;5\ntime_exec;1;2;back\ntime_exec;2;1\ncpu;1;5\ndisk;1;2\nproc_mem;1;x;2\ncpu;9000000000000;0;1\n";
+    let content = "cpu;1;0;5\ntime_exec;1;2;back\ntime_exec;2;1\ncpu;1;5\ndisk;1;2\nproc_mem;1;x;2\ncpu;9000000000000;0;1\n";
     let report = report_of(content, &[]).unwrap();
     assert_eq!([&report["records"], &report["skipped"]], [1, 6]);
     let refusal = report_of("time_exec;4000000000000;0;a\n".repeat(3), &[]).unwrap_err();
@@ -61,14 +76,19 @@ fn rows_that_do_not_fit_are_skipped() {
 
 #[test]
 fn only_a_plausible_date_is_offered_as_one() {
-    assert_eq!(trace_of("time_event;1798184825880;a\n").clock, Clock::Epoch(1_798_184_825_880_000_000));
+    assert_eq!(
+        trace_of("time_event;1798184825880;a\n").clock,
+        Clock::Epoch(1_798_184_825_880_000_000)
+    );
     let since_boot = trace_of("time_event;687550;a\n");
     assert_eq!((since_boot.clock, &*since_boot.marks[0].label), (Clock::Unknown, "a"));
 }
 
 #[test]
 fn tasks_past_the_last_lane_share_it() {
-    let trace = trace_of(&(1..=40).map(|task| format!("time_exec;{task};0;t{task:02}\n")).collect::<String>());
+    let trace = trace_of(
+        &(1..=40).map(|task| format!("time_exec;{task};0;t{task:02}\n")).collect::<String>(),
+    );
     let lanes = &trace.panels[0].lanes;
     assert_eq!((lanes.len(), &*lanes[0].name, &*lanes[31].name), (32, "t40", "9 other tasks"));
     let (ranks, names) = lanes[31].span_names.as_ref().unwrap();
@@ -77,9 +97,14 @@ fn tasks_past_the_last_lane_share_it() {
 
 #[test]
 fn many_cores_get_a_line_for_their_mean() {
-    let rows = (0..2).flat_map(|round| (0..11).map(move |core| format!("cpu;{round};{core};{}\n", core + round)));
+    let rows = (0..2).flat_map(|round| {
+        (0..11).map(move |core| format!("cpu;{round};{core};{}\n", core + round))
+    });
     let report = report_of(rows.collect::<String>(), &[]).unwrap();
-    assert_eq!([&report["series"]["cpu/mean"]["min"], &report["series"]["cpu/mean"]["last"]], [5.0, 6.0]);
+    assert_eq!(
+        [&report["series"]["cpu/mean"]["min"], &report["series"]["cpu/mean"]["last"]],
+        [5.0, 6.0]
+    );
     assert_eq!(column(&report, "loads", "name")[..4], ["cpu/0", "cpu/1", "cpu/10", "cpu/2"]);
 }
 
@@ -89,10 +114,14 @@ fn a_rotated_pair_is_one_trace_with_the_older_file_first() {
     assert_eq!((&report["name"], &report["warnings"]), (&json!("uprofile.log"), &json!([])));
     let pair = |newer: &str| {
         let older = "proc_mem;100;1;0\nproc_mem;300;2;0\n";
-        analyse(vec![("a_0.log".into(), newer.into()), ("a_1.log".into(), older.into())], &[]).unwrap()
+        analyse(vec![("a_0.log".into(), newer.into()), ("a_1.log".into(), older.into())], &[])
+            .unwrap()
     };
     let tied = json::trace(&pair("proc_mem;300;3;0\n"));
-    assert_eq!((&tied["series"]["proc_mem/rss"]["last"], &tied["warnings"]), (&json!(3 * 1024), &json!([])));
+    assert_eq!(
+        (&tied["series"]["proc_mem/rss"]["last"], &tied["warnings"]),
+        (&json!(3 * 1024), &json!([]))
+    );
     let stale = pair("proc_mem;60000;3;0\n").trace;
     assert!(stale.log.warnings[0].message.contains("left over from an earlier run"));
     assert_eq!(stale.find_series("proc_mem/rss").unwrap().gaps, [2]);
@@ -100,6 +129,7 @@ fn a_rotated_pair_is_one_trace_with_the_older_file_first() {
 
 #[test]
 fn only_the_librarys_suffix_marks_a_part() {
-    let names = ["a.b/run_1", "run_0.log.gz", "run_2.log", "a_0.b/run"].map(super::rotation::trace_name);
+    let names =
+        ["a.b/run_1", "run_0.log.gz", "run_2.log", "a_0.b/run"].map(super::rotation::trace_name);
     assert_eq!(names, [Some("a.b/run".into()), Some("run.log".into()), None, None]);
 }

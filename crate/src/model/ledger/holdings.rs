@@ -2,13 +2,15 @@
 
 use super::NEVER_FREED;
 
-/// Room for this many pointers is made as they come, live or not, so that a steady trace seldom sweeps.
+/// Room for this many pointers is made as they come, live or not, so that a steady trace seldom
+/// sweeps.
 const ROOMY_SLOTS: usize = if cfg!(test) { 64 } else { 1 << 15 };
 const UNUSED: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Holding {
-    /// The event that allocated it. Where nothing is live it is `NEVER_FREED`, a new allocation's partner.
+    /// The event that allocated it. Where nothing is live it is `NEVER_FREED`, a new allocation's
+    /// partner.
     pub birth: u32,
     pub owner: u32,
     pub size: i64,
@@ -23,8 +25,8 @@ impl Holding {
     }
 }
 
-/// Open addressing. Allocators reuse pointers, so a freed one keeps its slot: that makes an allocation and a free the
-/// same look-up, and the processor need not guess which comes next.
+/// Open addressing. Allocators reuse pointers, so a freed one keeps its slot: that makes an
+/// allocation and a free the same look-up, and the processor need not guess which comes next.
 pub struct Holdings {
     slots: Vec<(i64, Holding)>,
     used: usize,
@@ -37,12 +39,16 @@ impl Holdings {
         Self { slots: Vec::new(), used: 0, space_mask: if has_one_space { 0 } else { u32::MAX } }
     }
 
-    /// Must come before `more` calls of [`Holdings::exchange`]. When room runs out, freed pointers are swept away.
+    /// Must come before `more` calls of [`Holdings::exchange`]. When room runs out, freed pointers
+    /// are swept away.
     pub fn make_room(&mut self, more: usize, live: usize) {
         if self.used + more < self.slots.len() / 4 * 3 {
             return;
         }
-        let length = (2 * (live + more)).max((2 * self.slots.len()).min(ROOMY_SLOTS)).max(4).next_power_of_two();
+        let length = (2 * (live + more))
+            .max((2 * self.slots.len()).min(ROOMY_SLOTS))
+            .max(4)
+            .next_power_of_two();
         self.used = 0;
         for (pointer, holding) in std::mem::replace(&mut self.slots, vec![(0, NOTHING); length]) {
             if holding.is_live() {
@@ -60,7 +66,9 @@ impl Holdings {
         loop {
             at &= self.slots.len() - 1;
             let (held, holding) = self.slots[at];
-            if (held == pointer && holding.owner & self.space_mask == space) || holding.owner == UNUSED {
+            if (held == pointer && holding.owner & self.space_mask == space)
+                || holding.owner == UNUSED
+            {
                 return &mut self.slots[at];
             }
             at += 1;

@@ -15,7 +15,7 @@ import { keepPainted } from "./painting.ts";
 import { followPointer } from "./pointer.ts";
 import { Announcer, TimeFlag } from "./Readout.tsx";
 
-const LEAST_FITTED_HEIGHT = 130;
+const MIN_FITTED_HEIGHT = 130;
 
 interface Props {
   tab: Tab;
@@ -25,7 +25,10 @@ interface Props {
 }
 
 function fitted(panels: PanelInfo[], room: number): PanelInfo[] {
-  const shown = panels.slice(0, Math.max(1, Math.floor(room / (LEAST_FITTED_HEIGHT + PANEL_HEADER_HEIGHT))));
+  const shown = panels.slice(
+    0,
+    Math.max(1, Math.floor(room / (MIN_FITTED_HEIGHT + PANEL_HEADER_HEIGHT))),
+  );
   return shown.map((panel) => ({
     ...panel,
     height: Math.max(Math.floor(room / shown.length) - PANEL_HEADER_HEIGHT, 40),
@@ -59,11 +62,17 @@ export function Charts({ tab, outline, toolbar }: Props): JSX.Element {
     paintedDark.current = isDark.value;
   }, [isDark.value]);
   useWindowEvent("keydown", (event) => {
-    if (handleKey(event, crosshair, (event.target as Element).matches?.(".panels") ?? false)) event.preventDefault();
+    if (handleKey(event, crosshair, (event.target as Element).matches?.(".panels") ?? false))
+      event.preventDefault();
   });
 
   return (
-    <section class="charts card" ref={stack} aria-label="Charts" style={{ "--gutter": `${outline.gutter}px` }}>
+    <section
+      class="charts card"
+      ref={stack}
+      aria-label="Charts"
+      style={{ "--gutter": `${outline.gutter}px` }}
+    >
       <div class="charts-top">
         {toolbar}
         {outline.panels.length > 0 && (
@@ -102,7 +111,9 @@ export function Charts({ tab, outline, toolbar }: Props): JSX.Element {
             isCompact={!toolbar}
           />
         ))}
-        {outline.panels.length === 0 && <p class="muted nothing">This trace has nothing to draw.</p>}
+        {outline.panels.length === 0 && (
+          <p class="muted nothing">This trace has nothing to draw.</p>
+        )}
       </div>
       {folded.length > 0 && (
         <div class="folded">
@@ -111,7 +122,9 @@ export function Charts({ tab, outline, toolbar }: Props): JSX.Element {
             <button
               key={id}
               type="button"
-              onClick={() => attempt(tab.change((view) => withOpenPanel(view, outline.panels, metric)))}
+              onClick={() =>
+                attempt(tab.change((view) => withOpenPanel(view, outline.panels, metric)))
+              }
             >
               + {title}
             </button>

@@ -10,8 +10,10 @@ export const OVERVIEW_HEIGHT = 34;
 const WARM_UP_STEPS = 50;
 
 const xIn = (event: PointerEvent): number =>
-  event.clientX - ((event.target as Element).closest(".overview")?.getBoundingClientRect().left ?? 0);
-const capture = (event: PointerEvent): void => (event.target as Element).setPointerCapture(event.pointerId);
+  event.clientX -
+  ((event.target as Element).closest(".overview")?.getBoundingClientRect().left ?? 0);
+const capture = (event: PointerEvent): void =>
+  (event.target as Element).setPointerCapture(event.pointerId);
 
 function WarmUpHandle({ crosshair, time }: { crosshair: Crosshair; time: number }): JSX.Element {
   const { tab } = crosshair;
@@ -19,7 +21,11 @@ function WarmUpHandle({ crosshair, time }: { crosshair: Crosshair; time: number 
   const [dragged, setDragged] = useState<number | null>(null);
   const set = (end: number | null): void => {
     const values = end === null ? [] : [seconds(Math.round(clamp(end, ...whole)))];
-    attempt(tab.change((view) => withOptions(view, { "warm-up": values })).finally(() => setDragged(null)));
+    attempt(
+      tab
+        .change((view) => withOptions(view, { "warm-up": values }))
+        .finally(() => setDragged(null)),
+    );
   };
   const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
   return (
@@ -34,10 +40,14 @@ function WarmUpHandle({ crosshair, time }: { crosshair: Crosshair; time: number 
       title="Growth is judged after this time. Drag to move it; double-click for automatic"
       style={{ left: `${crosshair.xOf(dragged ?? time, whole)}px` }}
       onPointerDown={capture}
-      onPointerMove={(event) => event.buttons === 1 && setDragged(crosshair.timeAt(xIn(event), whole))}
+      onPointerMove={(event) =>
+        event.buttons === 1 && setDragged(crosshair.timeAt(xIn(event), whole))
+      }
       onPointerUp={() => dragged !== null && set(dragged)}
       onDblClick={() => set(null)}
-      onKeyDown={({ key }) => key in steps && set(time + ((steps[key] ?? 0) * whole[1]) / WARM_UP_STEPS)}
+      onKeyDown={({ key }) =>
+        key in steps && set(time + ((steps[key] ?? 0) * whole[1]) / WARM_UP_STEPS)
+      }
     >
       <span>warm-up</span>
     </div>
@@ -66,7 +76,10 @@ export function Overview({ crosshair, warmUp, children }: Props): JSX.Element {
     if (moved) tab.zoomTo([moved[0] + now - time, moved[1] + now - time]);
     else if (Math.abs(now - time) > whole[1] / 500) tab.zoomTo(ordered(time, now));
   };
-  const [left, right] = [crosshair.xOf((zoom ?? whole)[0], whole), crosshair.xOf((zoom ?? whole)[1], whole)];
+  const [left, right] = [
+    crosshair.xOf((zoom ?? whole)[0], whole),
+    crosshair.xOf((zoom ?? whole)[1], whole),
+  ];
   return (
     <div class="overview">
       <div

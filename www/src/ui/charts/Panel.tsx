@@ -6,14 +6,29 @@ import type { Tab } from "../../state/tab.ts";
 import { IconButton } from "../Icon.tsx";
 import { attempt } from "../Toast.tsx";
 import type { Crosshair } from "./crosshair.ts";
-import { hideSeries, isolateSeries, movePanel, resetSeries, showSeries, withoutPanel } from "./layout.ts";
+import {
+  hideSeries,
+  isolateSeries,
+  movePanel,
+  resetSeries,
+  showSeries,
+  withoutPanel,
+} from "./layout.ts";
 import { PanelReadout, SelectionShade } from "./Readout.tsx";
 
 /** Of a compact panel, whose legend keeps to one line. */
 export const PANEL_HEADER_HEIGHT = 26;
 const FIRST_ENTRIES = 12;
 
-function LegendEntry({ tab, panel, series }: { tab: Tab; panel: PanelInfo; series: SeriesInfo }): JSX.Element {
+function LegendEntry({
+  tab,
+  panel,
+  series,
+}: {
+  tab: Tab;
+  panel: PanelInfo;
+  series: SeriesInfo;
+}): JSX.Element {
   const highlight = (id: string | null) => (): void => {
     tab.highlight.value = series.is_shown ? id : null;
   };
@@ -60,7 +75,11 @@ function Legend({ tab, panel }: { tab: Tab; panel: PanelInfo }): JSX.Element {
         </button>
       )}
       {panel.series.some(({ id }) => hide.includes(id)) && (
-        <button type="button" class="link" onClick={() => attempt(tab.change((view) => resetSeries(view, panel)))}>
+        <button
+          type="button"
+          class="link"
+          onClick={() => attempt(tab.change((view) => resetSeries(view, panel)))}
+        >
           Show hidden
         </button>
       )}
@@ -80,7 +99,8 @@ interface Props {
 export function Panel({ crosshair, panel, all, isFirst, isLast, isCompact }: Props): JSX.Element {
   const { tab } = crosshair;
   const { id, title, metric, height } = panel;
-  const move = (steps: number) => (): void => attempt(tab.change((view) => movePanel(view, all, metric, steps)));
+  const move = (steps: number) => (): void =>
+    attempt(tab.change((view) => movePanel(view, all, metric, steps)));
   return (
     <section class="panel" data-panel={id} aria-label={title}>
       <header>
@@ -88,8 +108,18 @@ export function Panel({ crosshair, panel, all, isFirst, isLast, isCompact }: Pro
         <Legend tab={tab} panel={panel} />
         {!isCompact && (
           <div class="panel-buttons">
-            <IconButton icon="moveUp" label={`Move ${title} up`} disabled={isFirst} onClick={move(-1)} />
-            <IconButton icon="moveDown" label={`Move ${title} down`} disabled={isLast} onClick={move(1)} />
+            <IconButton
+              icon="moveUp"
+              label={`Move ${title} up`}
+              disabled={isFirst}
+              onClick={move(-1)}
+            />
+            <IconButton
+              icon="moveDown"
+              label={`Move ${title} down`}
+              disabled={isLast}
+              onClick={move(1)}
+            />
             <IconButton
               icon="close"
               label={`Hide ${title}`}
@@ -99,7 +129,11 @@ export function Panel({ crosshair, panel, all, isFirst, isLast, isCompact }: Pro
         )}
       </header>
       <div class="plot" style={{ height: `${height}px` }}>
-        <canvas role="img" aria-label={panel.alternative} data-layer={JSON.stringify({ panel: [id, height] })} />
+        <canvas
+          role="img"
+          aria-label={panel.alternative}
+          data-layer={JSON.stringify({ panel: [id, height] })}
+        />
         <SelectionShade crosshair={crosshair} />
         <PanelReadout crosshair={crosshair} panel={panel} isLast={isLast || isCompact} />
       </div>

@@ -18,7 +18,10 @@ export function TimeFlag({ crosshair }: { crosshair: Crosshair }): JSX.Element |
   if (!readout) return null;
   const [x, width] = [crosshair.xOf(readout.time), crosshair.tab.width.value];
   return (
-    <div class="time-flag" style={{ transform: `translateX(calc(${x}px - ${(100 * x) / width}%))` }}>
+    <div
+      class="time-flag"
+      style={{ transform: `translateX(calc(${x}px - ${(100 * x) / width}%))` }}
+    >
       {readout.label}
     </div>
   );
@@ -55,7 +58,9 @@ export function PanelReadout({
               <span class="muted">{detail}</span>
             </div>
           ))}
-          {count > readings.length && <p class="muted">and {count - readings.length} more, with smaller values</p>}
+          {count > readings.length && (
+            <p class="muted">and {count - readings.length} more, with smaller values</p>
+          )}
           {lines.map((line, index) => (
             <p key={index}>{line}</p>
           ))}

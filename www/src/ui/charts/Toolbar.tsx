@@ -20,7 +20,12 @@ function ZoomButtons({ tab }: { tab: Tab }): JSX.Element {
   return (
     <>
       <IconButton icon="plus" label="Zoom in (W)" onClick={() => zoomStep(tab, true)} />
-      <IconButton icon="minus" label="Zoom out (S)" disabled={isWhole} onClick={() => zoomStep(tab, false)} />
+      <IconButton
+        icon="minus"
+        label="Zoom out (S)"
+        disabled={isWhole}
+        onClick={() => zoomStep(tab, false)}
+      />
       <button type="button" class="quiet" disabled={isWhole} onClick={() => tab.zoomTo(null)}>
         Show all
       </button>
@@ -30,7 +35,9 @@ function ZoomButtons({ tab }: { tab: Tab }): JSX.Element {
 
 export function Toolbar({ tab, outline, selectionLabel }: Props): JSX.Element {
   const [{ fit, options }, selection] = [tab.view.value, tab.selection.value];
-  const setOptions = outline.options.filter(({ key }) => key in options && key !== "begin" && key !== "end").length;
+  const setOptions = outline.options.filter(
+    ({ key }) => key in options && key !== "begin" && key !== "end",
+  ).length;
   const toggleClock = (): void =>
     attempt(tab.change((view) => withOptions(view, { clock: options.clock ? [] : [""] })));
   return (
@@ -52,14 +59,22 @@ export function Toolbar({ tab, outline, selectionLabel }: Props): JSX.Element {
           <button
             type="button"
             class="quiet"
-            onClick={() => document.getElementById("selection")?.scrollIntoView({ behavior: "smooth" })}
+            onClick={() =>
+              document.getElementById("selection")?.scrollIntoView({ behavior: "smooth" })
+            }
           >
             Figures
           </button>
-          <IconButton icon="close" label="Clear the range (Esc)" onClick={() => attempt(tab.select(null))} />
+          <IconButton
+            icon="close"
+            label="Clear the range (Esc)"
+            onClick={() => attempt(tab.select(null))}
+          />
         </div>
       ) : (
-        <span class="hint muted">Drag to select a range. Ctrl + wheel zooms, Shift + drag pans.</span>
+        <span class="hint muted">
+          Drag to select a range. Ctrl + wheel zooms, Shift + drag pans.
+        </span>
       )}
       <div class="buttons">
         <ZoomButtons tab={tab} />
@@ -73,7 +88,12 @@ export function Toolbar({ tab, outline, selectionLabel }: Props): JSX.Element {
           Fit values
         </button>
         {outline.has_dates && (
-          <button type="button" class="quiet" aria-pressed={"clock" in options} onClick={toggleClock}>
+          <button
+            type="button"
+            class="quiet"
+            aria-pressed={"clock" in options}
+            onClick={toggleClock}
+          >
             Clock time
           </button>
         )}

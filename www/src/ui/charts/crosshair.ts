@@ -15,8 +15,12 @@ export interface Place {
   y: number | null;
 }
 
-export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
-export const ordered = (one: number, other: number): Span => [Math.min(one, other), Math.max(one, other)];
+export const clamp = (value: number, least: number, most: number): number =>
+  Math.max(least, Math.min(value, most));
+export const ordered = (one: number, other: number): Span => [
+  Math.min(one, other),
+  Math.max(one, other),
+];
 
 export class Crosshair {
   readonly readout = signal<(Readout & { panel: string }) | null>(null);
@@ -51,7 +55,10 @@ export class Crosshair {
   }
 
   private async read(place: Place): Promise<void> {
-    const readout = await this.tab.ask("probe", { ...place, height: this.heights.get(place.panel) ?? 0 });
+    const readout = await this.tab.ask("probe", {
+      ...place,
+      height: this.heights.get(place.panel) ?? 0,
+    });
     if (this.place) this.readout.value = readout && { ...readout, panel: place.panel };
   }
 

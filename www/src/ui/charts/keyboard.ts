@@ -18,11 +18,16 @@ export function handleKey(event: KeyboardEvent, crosshair: Crosshair, hasFocus: 
   if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return false;
   const { tab, left, plotWidth } = crosshair;
   const panels = [...crosshair.heights.keys()];
-  const place: Place = crosshair.place ?? { panel: panels[0] ?? "", x: left + plotWidth / 2, y: null };
+  const place: Place = crosshair.place ?? {
+    panel: panels[0] ?? "",
+    x: left + plotWidth / 2,
+    y: null,
+  };
   const time = crosshair.readout.peek()?.time ?? crosshair.timeAt(place.x);
   const selection = tab.selection.peek();
 
-  const zoom = (isIn: boolean) => (): void => zoomStep(tab, isIn, crosshair.place ? time : undefined);
+  const zoom = (isIn: boolean) => (): void =>
+    zoomStep(tab, isIn, crosshair.place ? time : undefined);
   const slide = (direction: number) => (): void => {
     const x = clamp(place.x + (direction * plotWidth) / CROSSHAIR_STEPS, left, left + plotWidth);
     const [from, to] = [crosshair.timeAt(place.x), crosshair.timeAt(x)];
@@ -35,13 +40,18 @@ export function handleKey(event: KeyboardEvent, crosshair: Crosshair, hasFocus: 
     crosshair.commitDrag();
   };
   const climb = (direction: number) => (): void => {
-    crosshair.moveTo({ ...place, panel: panels[panels.indexOf(place.panel) + direction] ?? place.panel, y: null });
+    crosshair.moveTo({
+      ...place,
+      panel: panels[panels.indexOf(place.panel) + direction] ?? place.panel,
+      y: null,
+    });
   };
   const step = (forward: boolean) => async (): Promise<void> => {
     const next = await tab.ask("step", { panel: place.panel, time, forward });
     if (next === null) return;
     const [begin, end] = tab.range.peek();
-    if (next < begin || next > end) tab.zoomTo([next - (end - begin) / 2, next + (end - begin) / 2]);
+    if (next < begin || next > end)
+      tab.zoomTo([next - (end - begin) / 2, next + (end - begin) / 2]);
     crosshair.moveTo({ ...place, x: crosshair.xOf(next), y: null });
   };
 

@@ -48,7 +48,9 @@ export function resetSeries(view: View, panel: PanelInfo): View {
 
 /** Shows one series alone; if it is alone already, brings the others back. */
 export function isolateSeries(view: View, panel: PanelInfo, id: string): View {
-  const others = panel.series.filter((series) => series.id !== id && series.is_shown).map((series) => series.id);
+  const others = panel.series
+    .filter((series) => series.id !== id && series.is_shown)
+    .map((series) => series.id);
   const isAlone = others.length === 0 && panel.series.some((series) => series.is_shown);
   return isAlone ? resetSeries(view, panel) : withSeries(view, [id], others);
 }

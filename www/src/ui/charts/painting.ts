@@ -13,7 +13,11 @@ const WIDEST_DRAFT_COLUMN = 8;
 const GESTURE_PAUSE_MS = 120;
 
 /** Paints them all now, and all but the overview whenever the zoom or highlight changes. Gives a way to stop. */
-export function keepPainted(stack: HTMLElement, crosshair: Crosshair, run: ReturnType<typeof latestOnly>): () => void {
+export function keepPainted(
+  stack: HTMLElement,
+  crosshair: Crosshair,
+  run: ReturnType<typeof latestOnly>,
+): () => void {
   const { tab } = crosshair;
   const all = [...stack.querySelectorAll<HTMLCanvasElement>("canvas[data-layer]")];
   const zoomed = all.filter((canvas) => !canvas.closest(".overview"));

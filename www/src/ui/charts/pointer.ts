@@ -33,13 +33,16 @@ export function followPointer(stack: HTMLElement, crosshair: Crosshair, signal: 
   function pinch(finger: number, x: number): void {
     const [[, otherX] = [0, 0]] = [...fingers].filter(([other]) => other !== finger);
     const [before, after] = [Math.abs((fingers.get(finger) ?? x) - otherX), Math.abs(x - otherX)];
-    if (Math.min(before, after) > DRAG_THRESHOLD) tab.zoomBy(before / after, crosshair.timeAt(otherX));
+    if (Math.min(before, after) > DRAG_THRESHOLD)
+      tab.zoomBy(before / after, crosshair.timeAt(otherX));
   }
 
   function continueDrag(current: Drag, x: number, lastX: number): void {
-    if (current.kind === "click" && Math.abs(x - current.startX) > DRAG_THRESHOLD) current.kind = "select";
+    if (current.kind === "click" && Math.abs(x - current.startX) > DRAG_THRESHOLD)
+      current.kind = "select";
     if (current.kind === "pan") tab.panBy((lastX - x) / crosshair.plotWidth);
-    if (current.kind === "select") crosshair.dragged.value = ordered(current.startTime, crosshair.timeAt(x));
+    if (current.kind === "select")
+      crosshair.dragged.value = ordered(current.startTime, crosshair.timeAt(x));
   }
 
   on("pointerdown", (event) => {
@@ -80,7 +83,10 @@ export function followPointer(stack: HTMLElement, crosshair: Crosshair, signal: 
     const [across, along] = [event.deltaX * unit, event.deltaY * unit];
     if (event.ctrlKey || event.metaKey) {
       // A pinch on a touchpad sends many small steps, a wheel a few large ones.
-      tab.zoomBy(Math.exp(Math.sign(along) * Math.min(Math.abs(along) * 0.012, 0.4)), crosshair.timeAt(xOf(event)));
+      tab.zoomBy(
+        Math.exp(Math.sign(along) * Math.min(Math.abs(along) * 0.012, 0.4)),
+        crosshair.timeAt(xOf(event)),
+      );
     } else if (tab.zoom.peek() && Math.abs(across) > Math.abs(along)) {
       tab.panBy(across / crosshair.plotWidth);
     } else {

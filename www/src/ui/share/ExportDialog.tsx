@@ -19,19 +19,26 @@ export function ExportDialog({ tab }: { tab: Tab }): JSX.Element {
   };
   const saveReport = async (isStatic: boolean): Promise<string | undefined> => {
     const link = linkPairs({ ...tab.link(), urls: [], example: null, theme: null });
-    const isWhole = await download(tab, { report: { viewer: isStatic ? null : viewerText(), link } }, "report.html");
-    return isWhole || isStatic ? undefined : "Saved as a static report, since the trace is over 128 MiB compressed.";
+    const isWhole = await download(
+      tab,
+      { report: { viewer: isStatic ? null : viewerText(), link } },
+      "report.html",
+    );
+    return isWhole || isStatic
+      ? undefined
+      : "Saved as a static report, since the trace is over 128 MiB compressed.";
   };
   return (
     <Dialog title="Save or export">
       <h3>Report</h3>
       <p>
-        One HTML file that opens anywhere. With scripts off it shows the findings, charts and tables; with scripts on it
-        is this viewer, at this view.
+        One HTML file that opens anywhere. With scripts off it shows the findings, charts and
+        tables; with scripts on it is this viewer, at this view.
       </p>
       <p class="notice">
-        The file carries the whole trace, including any command lines and page titles in it. A static report carries
-        only the findings, charts and tables; so does any report of a trace over 128 MiB compressed.
+        The file carries the whole trace, including any command lines and page titles in it. A
+        static report carries only the findings, charts and tables; so does any report of a trace
+        over 128 MiB compressed.
       </p>
       <div class="buttons">
         <button type="button" class="primary" onClick={run(() => saveReport(false))}>
@@ -43,7 +50,10 @@ export function ExportDialog({ tab }: { tab: Tab }): JSX.Element {
       </div>
       <h3>Pictures and data</h3>
       <div class="buttons">
-        <button type="button" onClick={run(async () => save(tab, await pictureOf(tab), "chart.png"))}>
+        <button
+          type="button"
+          onClick={run(async () => save(tab, await pictureOf(tab), "chart.png"))}
+        >
           PNG
         </button>
         <button type="button" onClick={run(() => download(tab, { svg: {} }, "chart.svg"))}>

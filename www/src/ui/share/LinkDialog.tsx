@@ -4,7 +4,8 @@ import { Dialog, showDialog } from "../Dialog.tsx";
 import { say } from "../Toast.tsx";
 import { copy, SelectableText } from "./deliver.tsx";
 
-const VIEW_ONLY = "It holds the view, not the trace: the reader drops the same file. To send both, save a report.";
+const VIEW_ONLY =
+  "It holds the view, not the trace: the reader drops the same file. To send both, save a report.";
 
 export async function copyLink(tab: Tab): Promise<void> {
   const link = tab.link();

@@ -27,9 +27,13 @@ export function WikiDialog({ tab, table }: { tab: Tab; table?: Arrangement }): J
   const text = useAnswer(() => textAs(markup).catch(explain), [markup]) ?? "";
   const copyText = async (): Promise<void> => {
     const items: Record<string, string> =
-      markup === "html" ? { "text/html": text, "text/plain": await textAs("markdown") } : { "text/plain": text };
+      markup === "html"
+        ? { "text/html": text, "text/plain": await textAs("markdown") }
+        : { "text/plain": text };
     setStatus(
-      (await copy(items)) ? "Text copied." : "The clipboard is not available here. Select the text and copy it.",
+      (await copy(items))
+        ? "Text copied."
+        : "The clipboard is not available here. Select the text and copy it.",
     );
   };
   const copyPicture = async (picture: Blob): Promise<void> => {
@@ -59,7 +63,12 @@ export function WikiDialog({ tab, table }: { tab: Tab; table?: Arrangement }): J
         <button type="button" class="primary" onClick={() => attempt(copyText())}>
           Copy text
         </button>
-        <Choice label="As" value={markup} choices={MARKUPS} onChoose={(chosen) => setMarkup(chosen as Markup)} />
+        <Choice
+          label="As"
+          value={markup}
+          choices={MARKUPS}
+          onChoose={(chosen) => setMarkup(chosen as Markup)}
+        />
         <span role="status">{status}</span>
       </div>
     </Dialog>

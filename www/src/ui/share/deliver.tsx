@@ -5,7 +5,7 @@ import type { Export } from "../../engine/protocol.ts";
 import type { Tab } from "../../state/tab.ts";
 import { Dialog, showDialog } from "../Dialog.tsx";
 
-const MOST_SHOWN_BYTES = 8 << 20;
+const MAX_SHOWN_BYTES = 8 << 20;
 const KEEP_URL_MS = 60_000;
 
 export function SelectableText({ label, text }: { label: string; text: string }): JSX.Element {
@@ -39,11 +39,13 @@ export async function save(tab: Tab, file: Blob, suffix: string): Promise<void> 
     .replace(/(\.[a-z]\w{0,7}){1,2}(?= |$)/g, "")
     .replace(/[^\p{L}\p{N}_.-]+/gu, "-")
     .slice(0, 80)}-${suffix}`;
-  const href = URL.createObjectURL(file.type ? file : new Blob([file], { type: "application/octet-stream" }));
+  const href = URL.createObjectURL(
+    file.type ? file : new Blob([file], { type: "application/octet-stream" }),
+  );
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
   if (!isSandboxed()) return;
-  const text = file.type === "image/png" || file.size > MOST_SHOWN_BYTES ? null : await file.text();
+  const text = file.type === "image/png" || file.size > MAX_SHOWN_BYTES ? null : await file.text();
   showDialog(
     <Dialog title={name} isWide>
       <p>

@@ -21,7 +21,11 @@ function wholeLife(scope: Scope | undefined): Omit<TreeChoice, "kind"> {
   return { scope: scope?.id ?? "", snapshot: last, baseline: first < last ? first : null };
 }
 
-export function Explorer({ tab, snapshots: { noun, list, kinds, scopes }, group }: Props): JSX.Element {
+export function Explorer({
+  tab,
+  snapshots: { noun, list, kinds, scopes },
+  group,
+}: Props): JSX.Element {
   const scopeOf = (id: string | null): Scope | undefined => scopes.find((scope) => scope.id === id);
   const [{ tree, toggled }, setState] = useState<{ tree: TreeChoice; toggled: number[] }>(() => ({
     tree: { kind: 0, ...wholeLife(scopeOf(group) ?? scopes[0]) },
@@ -34,7 +38,11 @@ export function Explorer({ tab, snapshots: { noun, list, kinds, scopes }, group 
   const chooseScope = (id: string | null): void => {
     const [scope, { snapshot, baseline }] = [scopeOf(id), wholeLife(scopeOf(tree.scope))];
     if (scope)
-      choose(tree.snapshot === snapshot && tree.baseline === baseline ? wholeLife(scope) : { scope: scope.id });
+      choose(
+        tree.snapshot === snapshot && tree.baseline === baseline
+          ? wholeLife(scope)
+          : { scope: scope.id },
+      );
   };
   const picked = tab.picked.value;
   useLayoutEffect(() => chooseScope(group), [group]);

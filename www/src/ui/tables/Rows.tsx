@@ -49,9 +49,19 @@ function Text({ text }: { text: string }): JSX.Element {
   );
 }
 
-function FirstCell({ row, text, onChoose }: { row: Row; text: string; onChoose(row: Row): void }): JSX.Element {
+function FirstCell({
+  row,
+  text,
+  onChoose,
+}: {
+  row: Row;
+  text: string;
+  onChoose(row: Row): void;
+}): JSX.Element {
   const { branch, range } = row;
-  const indent = branch ? { paddingLeft: `${branch.depth * 14 + (branch.is_open === null ? 16 : 0)}px` } : undefined;
+  const indent = branch
+    ? { paddingLeft: `${branch.depth * 14 + (branch.is_open === null ? 16 : 0)}px` }
+    : undefined;
   if (!range && !branch) return <Text text={text} />;
   if (!range && branch?.is_open === null) return <span style={indent}>{text}</span>;
   return (
@@ -83,7 +93,8 @@ export function Rows({
   const { headings, rows, count, first, bars, notice } = page;
   const hidden = Math.max(count - visible, 0);
   const travel = Math.min(hidden * ROW_HEIGHT, TALLEST);
-  const sortedAs = (column: number) => (sort?.[0] === column ? (sort[1] ? "descending" : "ascending") : undefined);
+  const sortedAs = (column: number) =>
+    sort?.[0] === column ? (sort[1] ? "descending" : "ascending") : undefined;
   const cellClass = (column: number): string => (headings[column]?.[1] ? "figure" : "text");
   return (
     <>

@@ -11,11 +11,14 @@ import { Rows, usePage } from "./Rows.tsx";
 
 const VISIBLE_ROWS = 15;
 const TABLES_PER_FRAME = 1;
-const MOST_NARROW_COLUMNS = 5;
+const MAX_NARROW_COLUMNS = 5;
 
 function showOnChart(tab: Tab, { range }: Row): void {
   if (!range) return;
-  const margin = Math.max((range[1] - range[0]) / 4, range[0] === range[1] ? tab.whole.peek()[1] / 100 : 0);
+  const margin = Math.max(
+    (range[1] - range[0]) / 4,
+    range[0] === range[1] ? tab.whole.peek()[1] / 100 : 0,
+  );
   attempt(tab.select(range));
   tab.zoomTo([range[0] - margin, range[1] + margin]);
   document.querySelector(".charts")?.scrollIntoView({ behavior: "smooth" });
@@ -29,10 +32,12 @@ function TableCard({
   table: TableInfo;
 }): JSX.Element {
   const [table, arrange] = useState<Arrangement>({ id, sort: null, filter: "" });
-  const paging = usePage((first, count) => tab.ask("table", { table, first, count }), VISIBLE_ROWS, table, [
-    tab.view.value.options,
-    tab.reads.value,
-  ]);
+  const paging = usePage(
+    (first, count) => tab.ask("table", { table, first, count }),
+    VISIBLE_ROWS,
+    table,
+    [tab.view.value.options, tab.reads.value],
+  );
   const count = paging.page?.count ?? 0;
   const sortBy = (column: number, isFigure: boolean): void => {
     const { sort } = table;
@@ -42,7 +47,7 @@ function TableCard({
   return (
     <section
       id={`table-${id}`}
-      class={columns > MOST_NARROW_COLUMNS ? "card table wide" : "card table"}
+      class={columns > MAX_NARROW_COLUMNS ? "card table wide" : "card table"}
       tabIndex={-1}
       aria-label={title}
     >
@@ -83,7 +88,13 @@ function TableCard({
         )}
       </header>
       {about && count > 0 && <p class="about muted">{about}</p>}
-      <Rows label={title} paging={paging} sort={table.sort} onSort={sortBy} onChoose={(row) => showOnChart(tab, row)} />
+      <Rows
+        label={title}
+        paging={paging}
+        sort={table.sort}
+        onSort={sortBy}
+        onChoose={(row) => showOnChart(tab, row)}
+      />
     </section>
   );
 }

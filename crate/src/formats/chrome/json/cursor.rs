@@ -1,13 +1,14 @@
 //! Walks JSON text without building values, several times as fast as serde_json can skip it.
 
-use crate::bytes::same_bytes;
+use crate::base::same_bytes;
 use std::borrow::Cow;
 
 const ONES: u64 = 0x0101_0101_0101_0101;
 /// One bit of a `u128` for each open bracket.
 const DEEPEST: u32 = 128;
 
-/// Each method gives `None` at a fault. If the text merely ended too soon, [`Cursor::has_run_out`] is then true.
+/// Each method gives `None` at a fault. If the text merely ended too soon, [`Cursor::has_run_out`]
+/// is then true.
 pub struct Cursor<'a> {
     text: &'a [u8],
     pub at: usize,
@@ -28,7 +29,8 @@ impl<'a> Cursor<'a> {
 
     /// Goes to the next `byte`, or to the end.
     pub fn seek(&mut self, byte: u8) {
-        self.at = memchr::memchr(byte, &self.text[self.at..]).map_or(self.text.len(), |ahead| self.at + ahead);
+        self.at = memchr::memchr(byte, &self.text[self.at..])
+            .map_or(self.text.len(), |ahead| self.at + ahead);
     }
 
     /// Steps over white space and gives the next byte.
@@ -67,7 +69,8 @@ impl<'a> Cursor<'a> {
             while let Some(bytes) = self.text[self.at..].first_chunk() {
                 let word = u64::from_le_bytes(*bytes);
                 let [quotes, backslashes] = [word ^ (0x22 * ONES), word ^ (0x5c * ONES)];
-                let zeros = (quotes.wrapping_sub(ONES) & !quotes) | (backslashes.wrapping_sub(ONES) & !backslashes);
+                let zeros = (quotes.wrapping_sub(ONES) & !quotes)
+                    | (backslashes.wrapping_sub(ONES) & !backslashes);
                 if zeros & (0x80 * ONES) != 0 {
                     self.at += (zeros & (0x80 * ONES)).trailing_zeros() as usize / 8;
                     break;
@@ -94,7 +97,8 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn word(&mut self) -> Option<()> {
         let rest = &self.text[self.at..];
-        let length = rest.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte));
+        let length =
+            rest.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte));
         self.at += length.unwrap_or(rest.len());
         length.filter(|&length| length > 0).map(drop)
     }
@@ -139,7 +143,11 @@ impl<'a> Cursor<'a> {
 
     /// Calls `read` at each item between two brackets. `null` has none.
     #[inline(always)]
-    fn items(&mut self, [opening, closing]: [u8; 2], mut read: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+    fn items(
+        &mut self,
+        [opening, closing]: [u8; 2],
+        mut read: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
         if self.take(opening).is_none() {
             return (self.value()? == b"null").then_some(());
         }
@@ -156,7 +164,10 @@ impl<'a> Cursor<'a> {
 
     /// Calls `read` with each key of an object, to step over its value.
     #[inline(always)]
-    pub fn members(&mut self, mut read: impl FnMut(&mut Self, &'a [u8]) -> Option<()>) -> Option<()> {
+    pub fn members(
+        &mut self,
+        mut read: impl FnMut(&mut Self, &'a [u8]) -> Option<()>,
+    ) -> Option<()> {
         self.items(*b"{}", |cursor| cursor.key().and_then(|key| read(cursor, key)))
     }
 
@@ -169,7 +180,8 @@ impl<'a> Cursor<'a> {
 /// Resolves the escapes in what [`Cursor::string`] gave. A string with a broken one stays as it is.
 #[inline]
 pub fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
-    let resolve = |_| serde_json::from_str::<String>(&format!("\"{}\"", String::from_utf8_lossy(raw))).ok();
+    let resolve =
+        |_| serde_json::from_str::<String>(&format!("\"{}\"", String::from_utf8_lossy(raw))).ok();
     memchr::memchr(b'\\', raw).and_then(resolve).map_or(raw.into(), |text| text.into_bytes().into())
 }
 

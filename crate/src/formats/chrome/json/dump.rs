@@ -1,10 +1,11 @@
 //! Reads `args.dumps`, which is nearly all of a large trace. Its figures are hexadecimal strings:
-//! `{"allocators": {"v8": {"attrs": {"size": {"type": "scalar", "units": "bytes", "value": "4874f4"}}, "guid": "2a"}}}`.
+//! `{"allocators": {"v8": {"attrs": {"size": {"type": "scalar", "units": "bytes", "value":
+//! "4874f4"}}, "guid": "2a"}}}`.
 
 use super::cursor::{Cursor, number, unescape, unquoted};
+use crate::base::{Refusal, Result};
 use crate::formats::chrome::dumps::{Level, MAP_FIGURES};
 use crate::formats::chrome::recording::{Declared, Edge, Part, Recording, Region};
-use crate::refusal::{Refusal, Result};
 use std::hash::BuildHasher;
 
 /// The keys of a region's `bs`, in the order of [`MAP_FIGURES`].
@@ -24,10 +25,14 @@ impl DumpReader {
             b"allocators" => self.allocators(cursor, recording),
             b"allocators_graph" => self.edges(cursor),
             b"level_of_detail" => cursor.value().map(|name| {
-                self.part.level = Level::BY_DETAIL.into_iter().find(|level| level.name().as_bytes() == unquoted(name));
+                self.part.level = Level::BY_DETAIL
+                    .into_iter()
+                    .find(|level| level.name().as_bytes() == unquoted(name));
             }),
             b"process_totals" => cursor.members(|cursor, key| match key {
-                b"private_footprint_bytes" => figure(cursor).map(|bytes| self.part.footprint = bytes),
+                b"private_footprint_bytes" => {
+                    figure(cursor).map(|bytes| self.part.footprint = bytes)
+                }
                 b"resident_set_bytes" => figure(cursor).map(|bytes| self.part.resident = bytes),
                 _ => cursor.skip(),
             }),
@@ -51,7 +56,9 @@ impl DumpReader {
             cursor.members(|cursor, key| match key {
                 b"attrs" => attributes(cursor, &mut node),
                 b"guid" => guid(cursor).map(|guid| node.guid = Some(guid)),
-                b"flags" => number::<i64>(cursor.value()?).map(|flags| node.is_weak = flags & 1 == 1),
+                b"flags" => {
+                    number::<i64>(cursor.value()?).map(|flags| node.is_weak = flags & 1 == 1)
+                }
                 _ => cursor.skip(),
             })?;
             self.part.nodes.push(node);
@@ -83,9 +90,11 @@ impl DumpReader {
         cursor.members(|cursor, key| match key {
             b"mf" => cursor.string().map(|name| file = name),
             b"sz" => figure(cursor).map(|bytes| figures[MAP_FIGURES - 1] = bytes),
-            b"bs" => cursor.members(|cursor, key| match BYTE_STATS.iter().position(|known| *known == key) {
-                Some(index) => figure(cursor).map(|bytes| figures[index] = bytes),
-                None => cursor.skip(),
+            b"bs" => cursor.members(|cursor, key| {
+                match BYTE_STATS.iter().position(|known| *known == key) {
+                    Some(index) => figure(cursor).map(|bytes| figures[index] = bytes),
+                    None => cursor.skip(),
+                }
             }),
             _ => cursor.skip(),
         })?;
@@ -112,7 +121,8 @@ fn attributes(cursor: &mut Cursor<'_>, node: &mut Declared) -> Option<()> {
 fn attribute_value<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [u8]> {
     let start = cursor.at;
     if cursor.take_exactly(br#"{"type":"scalar","units":""#)
-        && (cursor.take_exactly(br#"bytes","value":"#) || cursor.take_exactly(br#"objects","value":"#))
+        && (cursor.take_exactly(br#"bytes","value":"#)
+            || cursor.take_exactly(br#"objects","value":"#))
         && let Some(value) = cursor.string()
         && cursor.take_exactly(b"}")
     {
@@ -139,7 +149,8 @@ fn hexadecimal(text: &[u8]) -> Option<u64> {
     let digits = text.strip_prefix(b"0x").unwrap_or(text);
     let mut value = 0;
     for &byte in digits {
-        value = value << 4 | u64::from(byte.is_ascii_hexdigit().then_some((byte & 0xf) + 9 * (byte >> 6))?);
+        value = value << 4
+            | u64::from(byte.is_ascii_hexdigit().then_some((byte & 0xf) + 9 * (byte >> 6))?);
     }
     (1..=16).contains(&digits.len()).then_some(value)
 }

@@ -2,9 +2,8 @@
 
 use super::cursor::{Cursor, number, unescape, unquoted};
 use super::dump::DumpReader;
+use crate::base::{Log, Refusal};
 use crate::formats::chrome::recording::{Counter, PAGE_COUNTERS, Part, Recording, valid_time};
-use crate::model::Log;
-use crate::refusal::Refusal;
 use serde_json::Value;
 
 /// The text of each field, or nothing where it is missing.
@@ -36,7 +35,11 @@ impl From<Refusal> for Fault {
 impl<'a> Event<'a> {
     /// Steps over any JSON value.
     #[inline(never)]
-    pub fn scan(cursor: &mut Cursor<'a>, dumps: &mut DumpReader, recording: &mut Recording) -> Option<Self> {
+    pub fn scan(
+        cursor: &mut Cursor<'a>,
+        dumps: &mut DumpReader,
+        recording: &mut Recording,
+    ) -> Option<Self> {
         let mut event = Self::default();
         if cursor.peek()? != b'{' {
             return cursor.value().map(|_| event);
@@ -57,7 +60,12 @@ impl<'a> Event<'a> {
         Some(event)
     }
 
-    fn scan_args(&mut self, cursor: &mut Cursor<'a>, dumps: &mut DumpReader, recording: &mut Recording) -> Option<()> {
+    fn scan_args(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        dumps: &mut DumpReader,
+        recording: &mut Recording,
+    ) -> Option<()> {
         let start = cursor.at;
         let read = cursor.members(|cursor, key| match key {
             b"dumps" => dumps.read(cursor, recording).map(|()| self.has_dump = true),
@@ -79,14 +87,27 @@ impl<'a> Event<'a> {
         !self.phase.is_empty()
     }
 
-    pub fn record(&self, part: &Part, recording: &mut Recording, log: &mut Log) -> Result<(), Fault> {
+    pub fn record(
+        &self,
+        part: &Part,
+        recording: &mut Recording,
+        log: &mut Log,
+    ) -> Result<(), Fault> {
         match (unquoted(self.phase), unquoted(self.name)) {
             _ if !self.has_phase() => return Err(Fault::Lacks("\"ph\"")),
-            (b"M", b"process_name") => recording.name_process(self.pid()?, self.text_argument("name")?)?,
-            (b"M", b"process_labels") => drop(recording.labels.insert(self.pid()?, self.text_argument("labels")?)),
-            (b"v", _) if !self.has_dump => return Err(Fault::Lacks("\"args.dumps\" with hexadecimal figures")),
+            (b"M", b"process_name") => {
+                recording.name_process(self.pid()?, self.text_argument("name")?)?
+            }
+            (b"M", b"process_labels") => {
+                drop(recording.labels.insert(self.pid()?, self.text_argument("labels")?))
+            }
+            (b"v", _) if !self.has_dump => {
+                return Err(Fault::Lacks("\"args.dumps\" with hexadecimal figures"));
+            }
             (b"v", _) if self.id.is_empty() => return Err(Fault::Lacks("\"id\"")),
-            (b"v", _) => recording.add_part(unquoted(self.id), self.time()?, self.pid()?, part, log)?,
+            (b"v", _) => {
+                recording.add_part(unquoted(self.id), self.time()?, self.pid()?, part, log)?
+            }
             (b"C", _) => self.add_samples(self.counters()?, recording)?,
             (_, b"UpdateCounters") => self.add_samples(self.page_counters()?, recording)?,
             _ => {}
@@ -99,7 +120,8 @@ impl<'a> Event<'a> {
     }
 
     fn time(&self) -> Result<i64, Fault> {
-        let nanoseconds = |microseconds: f64| valid_time((microseconds * 1000.0).round_ties_even() as i128);
+        let nanoseconds =
+            |microseconds: f64| valid_time((microseconds * 1000.0).round_ties_even() as i128);
         let microseconds = number::<f64>(self.time).filter(|time| time.is_finite());
         microseconds.and_then(nanoseconds).ok_or(Fault::Lacks("time in microseconds as \"ts\""))
     }
@@ -127,15 +149,24 @@ impl<'a> Event<'a> {
     }
 
     fn page_counters(&self) -> Result<Vec<(Counter, f64)>, Fault> {
-        let (tid, args) = (number(self.tid).ok_or(Fault::Lacks("whole number as \"tid\""))?, self.args());
+        let (tid, args) =
+            (number(self.tid).ok_or(Fault::Lacks("whole number as \"tid\""))?, self.args());
         let data = args["data"].as_object().ok_or(Fault::Lacks("\"args.data\""))?;
         let present = PAGE_COUNTERS.into_iter().filter_map(|name| Some((name, data.get(name)?)));
-        present.map(|(name, value)| Ok((Counter::of_page(tid, name), counter_value(value)?))).collect()
+        present
+            .map(|(name, value)| Ok((Counter::of_page(tid, name), counter_value(value)?)))
+            .collect()
     }
 
-    fn add_samples(&self, samples: Vec<(Counter, f64)>, recording: &mut Recording) -> Result<(), Fault> {
+    fn add_samples(
+        &self,
+        samples: Vec<(Counter, f64)>,
+        recording: &mut Recording,
+    ) -> Result<(), Fault> {
         let (pid, time) = (self.pid()?, self.time()?);
-        samples.into_iter().try_for_each(|(counter, value)| Ok(recording.add_sample(pid, counter, time, value)?))
+        samples
+            .into_iter()
+            .try_for_each(|(counter, value)| Ok(recording.add_sample(pid, counter, time, value)?))
     }
 }
 

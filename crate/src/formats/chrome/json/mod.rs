@@ -1,8 +1,9 @@
-//! The Trace Event format: `{"traceEvents": [event, ...], "metadata": {...}}`, or a bare `[event, ...` that may lack
-//! its closing bracket. Nothing but the events is kept, because `metadata` holds the browser's command line.
+//! The Trace Event format: `{"traceEvents": [event, ...], "metadata": {...}}`, or a bare `[event,
+//! ...` that may lack its closing bracket. Nothing but the events is kept, because `metadata` holds
+//! the browser's command line.
 //!
-//! Text is read in batches, and an event that a batch cuts short is read again with the next. That costs less than a
-//! pass to find where events end.
+//! Text is read in batches, and an event that a batch cuts short is read again with the next. That
+//! costs less than a pass to find where events end.
 
 mod cursor;
 mod dump;
@@ -13,11 +14,10 @@ mod tests;
 use super::describe::describe;
 use super::recording::Recording;
 use super::{OPTIONS, RECORD_BYTES, Request, proto, start_tracing};
-use crate::formats::{Format, Input, Sign};
+use crate::base::{Log, Position, Result, limits, refuse};
+use crate::formats::{Format, Input, Signature};
 use crate::input::Reader;
-use crate::limits;
-use crate::model::{Log, Place, Trace};
-use crate::refusal::{Result, refuse};
+use crate::model::Trace;
 use cursor::Cursor;
 use dump::DumpReader;
 use event::{Event, Fault};
@@ -37,7 +37,7 @@ pub static FORMAT: Format = Format {
     options: OPTIONS,
     finds: &[],
     input: Input::Stream {
-        sign: Sign::Start(fits),
+        signature: Signature::Start(fits),
         open: |options| Ok(Box::new(JsonReader::new(Request::parse(options)?))),
         parts: None,
     },
@@ -51,10 +51,12 @@ fn fits(head: &[u8]) -> bool {
     let is_first = before.trim_ascii().len() == 1;
     let key: &[u8] = if is_bare { b"\"ph\"" } else { b"\"traceEvents\"" };
     let may_come_later = is_first && head.len() >= limits::HEAD_BYTES;
-    (may_come_later || memmem::find(after, key).is_some() || head.trim_ascii() == b"[]") && !proto::fits(head)
+    (may_come_later || memmem::find(after, key).is_some() || head.trim_ascii() == b"[]")
+        && !proto::fits(head)
 }
 
-/// Steps over any title or log lines and over the first bracket. Gives whether that opens a bare array.
+/// Steps over any title or log lines and over the first bracket. Gives whether that opens a bare
+/// array.
 fn find_opening(cursor: &mut Cursor<'_>) -> Option<bool> {
     loop {
         let first = cursor.peek()?;
@@ -111,8 +113,8 @@ impl JsonReader {
         }
     }
 
-    fn place(&self, at: usize) -> Place {
-        Place::Byte(self.offset + at as u64)
+    fn place(&self, at: usize) -> Position {
+        Position::Byte(self.offset + at as u64)
     }
 
     #[inline(never)]
@@ -188,7 +190,9 @@ impl JsonReader {
             self.stage = Stage::Events;
             match event.record(&self.dumps.part, &mut self.recording, log) {
                 Ok(()) => log.records += 1,
-                Err(Fault::Lacks(what)) => log.skip(what, place, format_args!("the event has no {what}")),
+                Err(Fault::Lacks(what)) => {
+                    log.skip(what, place, format_args!("the event has no {what}"))
+                }
                 Err(Fault::Refused(refusal)) => return Err(refusal),
             }
         }
@@ -202,14 +206,21 @@ impl JsonReader {
             Stage::Lost => {}
             Stage::Keys | Stage::End if self.has_events => {
                 self.stage = Stage::Ignoring;
-                return log.warn("tail", place, "what follows the events is not part of this trace, and was not read");
+                return log.warn(
+                    "tail",
+                    place,
+                    "what follows the events is not part of this trace, and was not read",
+                );
             }
-            _ => {
-                log.skip("syntax", place, "the JSON is broken or nested too deeply; reading went on at the next event")
-            }
+            _ => log.skip(
+                "syntax",
+                place,
+                "the JSON is broken or nested too deeply; reading went on at the next event",
+            ),
         }
         (self.stage, self.has_events) = (Stage::Lost, true);
-        // Chromium starts a line with each event, and a torn event may have swallowed the start of the next.
+        // Chromium starts a line with each event, and a torn event may have swallowed the start of
+        // the next.
         let next_line = memmem::find(cursor.since(start), b"\n{").map(|ahead| start + ahead);
         cursor.at = next_line.unwrap_or(cursor.at).max(start + 1);
     }
@@ -224,10 +235,16 @@ impl Reader for JsonReader {
     fn end_source(&mut self, log: &mut Log) -> Result<()> {
         self.read_batch(log)?;
         match self.stage {
-            Stage::Events if !self.unread.is_empty() => log.cut(self.place(0), "the file ends inside this event"),
+            Stage::Events if !self.unread.is_empty() => {
+                log.cut(self.place(0), "the file ends inside this event")
+            }
             Stage::Events | Stage::Keys if !self.is_bare => {
                 log.is_cut |= self.stage == Stage::Events;
-                log.warn("cut", self.place(0), "the file ends before its JSON does; every whole event was read");
+                log.warn(
+                    "cut",
+                    self.place(0),
+                    "the file ends before its JSON does; every whole event was read",
+                );
             }
             _ => {}
         }
@@ -237,7 +254,9 @@ impl Reader for JsonReader {
 
     fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace> {
         if !self.has_events {
-            refuse!("it is JSON, but no trace: it has no \"traceEvents\" array. A heap snapshot opens in DevTools");
+            refuse!(
+                "it is JSON, but no trace: it has no \"traceEvents\" array. A heap snapshot opens in DevTools"
+            );
         }
         describe(self.recording, self.request, log)
     }

@@ -25,7 +25,11 @@ fn plain_graph(body: &Value, recording: &mut Recording) -> (Vec<Declared>, Vec<E
         size: hex(&node["attrs"]["size"]["value"]).unwrap_or(0),
         objects: hex(&node["attrs"]["object_count"]["value"]),
     });
-    let edges = body["allocators_graph"].as_array().into_iter().flatten().filter(|edge| edge["type"] == "ownership");
+    let edges = body["allocators_graph"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|edge| edge["type"] == "ownership");
     let edges = edges.map(|edge| Edge {
         source: hex(&edge["source"]).unwrap(),
         target: hex(&edge["target"]).unwrap(),
@@ -40,9 +44,17 @@ fn dumps_read_as_serde_json_reads_them() {
     let odd = json!({ "heaps": [[{}], null], "allocators": { "a\"\\é/<b>": { "flags": 3, "attrs": {
         "note": { "type": "string", "value": "}\"" }, "size": { "value": "Ff", "units": "bytes" } } } } });
     let (mut recording, mut reader) = (Recording::default(), DumpReader::default());
-    for body in file["traceEvents"].as_array().unwrap().iter().map(|event| &event["args"]["dumps"]).chain([&odd]) {
+    for body in file["traceEvents"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|event| &event["args"]["dumps"])
+        .chain([&odd])
+    {
         let (nodes, edges) = plain_graph(body, &mut recording);
-        for text in [body.to_string(), format!("{body:#}").replace('<', "\\u003C").replace('/', "\\/")] {
+        for text in
+            [body.to_string(), format!("{body:#}").replace('<', "\\u003C").replace('/', "\\/")]
+        {
             reader.read(&mut Cursor::new((text + " ").as_bytes(), 0), &mut recording).unwrap();
             assert!(reader.part.nodes == nodes && reader.part.edges == edges);
         }
@@ -51,10 +63,24 @@ fn dumps_read_as_serde_json_reads_them() {
 
 #[test]
 fn values_end_where_serde_json_ends_them() {
-    let pieces = ["{", "}", "[", "]", ",", ":", " ", "1 ", "null ", r#""k":"#, r#""\\""#, r#""a long \" ]} text""#];
+    let pieces = [
+        "{",
+        "}",
+        "[",
+        "]",
+        ",",
+        ":",
+        " ",
+        "1 ",
+        "null ",
+        r#""k":"#,
+        r#""\\""#,
+        r#""a long \" ]} text""#,
+    ];
     let (mut random, mut sound) = (fastrand::Rng::with_seed(4), 0);
     for _ in 0..200_000 {
-        let body: String = (0..random.usize(..7)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let body: String =
+            (0..random.usize(..7)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let text = if random.bool() { format!("[{body}]") } else { format!("{{{body}}}") };
         let mut values = serde_json::Deserializer::from_str(&text).into_iter::<IgnoredAny>();
         let expected = values.next().unwrap().ok().map(|_| values.byte_offset());
@@ -81,10 +107,21 @@ fn every_legal_layout_is_read_without_a_warning() {
 fn damage_costs_only_the_damaged_event() {
     let deep = format!(r#"[@,{{"ph":"X","args":{}}},@]"#, "[".repeat(100_000));
     let torn = "[@,\n{\"ph\":\"X\",\"na\n@]";
-    let bad_size =
-        format!("[@,{},@]", dump(0, 1, json!({ "allocators": { "a": { "attrs": { "size": { "value": 10 } } } } })));
+    let bad_size = format!(
+        "[@,{},@]",
+        dump(0, 1, json!({ "allocators": { "a": { "attrs": { "size": { "value": 10 } } } } }))
+    );
     let no_time = r#"[@,{"ph":"v","id":1,"pid":1,"ts":1e300,"args":{"dumps":{}}},@]"#;
-    for layout in ["[@,7,@]", "[@,{},@]", r#"[@,{"ph" "X"},@]"#, r#"[@,@,{"ph":"#, torn, no_time, &bad_size, &deep] {
+    for layout in [
+        "[@,7,@]",
+        "[@,{},@]",
+        r#"[@,{"ph" "X"},@]"#,
+        r#"[@,@,{"ph":"#,
+        torn,
+        no_time,
+        &bad_size,
+        &deep,
+    ] {
         assert_eq!(counts(layout), [2, 1, 1], "{layout:.80}");
     }
     for layout in [r#"{"traceEvents":[@,@,"#, r#"{"traceEvents":[@,@],"meta"#, "[@,@][@]"] {

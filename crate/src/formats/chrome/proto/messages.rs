@@ -1,4 +1,5 @@
-//! The fields of Perfetto's trace schema that matter here. Text is kept as bytes, since it need not be UTF-8.
+//! The fields of Perfetto's trace schema that matter here. Text is kept as bytes, since it need not
+//! be UTF-8.
 
 use prost::Message;
 use prost::bytes::Bytes;

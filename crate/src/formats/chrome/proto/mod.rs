@@ -9,11 +9,10 @@ mod tracks;
 
 use super::describe::describe;
 use super::{OPTIONS, RECORD_BYTES, Request, start_tracing};
-use crate::formats::{Format, Input, Sign};
+use crate::base::{Log, Position, Result, limits, refuse};
+use crate::formats::{Format, Input, Signature};
 use crate::input::Reader;
-use crate::limits;
-use crate::model::{Log, Place, Trace};
-use crate::refusal::{Result, refuse};
+use crate::model::Trace;
 use messages::Packet;
 use packets::Packets;
 use prost::Message;
@@ -37,17 +36,21 @@ pub static FORMAT: Format = Format {
     options: OPTIONS,
     finds: &[],
     input: Input::Stream {
-        sign: Sign::Start(fits),
+        signature: Signature::Start(fits),
         open: |options| Ok(Box::new(ProtoReader::new(Request::parse(options)?))),
         parts: None,
     },
 };
 
-/// `0a` is also a newline, so the first packet must parse, be followed by another, and not be plain text.
+/// `0a` is also a newline, so the first packet must parse, be followed by another, and not be plain
+/// text.
 pub fn fits(head: &[u8]) -> bool {
     let Frame::Whole { is_packet: true, body } = frame(head) else { return false };
     matches!(head.get(body.end), None | Some(0x0a))
-        && head.iter().take(body.end + 256).any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
+        && head
+            .iter()
+            .take(body.end + 256)
+            .any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
         && Packet::decode(Bytes::copy_from_slice(&head[body])).is_ok()
 }
 
@@ -73,7 +76,9 @@ fn frame(bytes: &[u8]) -> Frame {
         Some((true, length)) if length > RECORD_BYTES as u64 => Frame::TooLong,
         Some((_, length)) if length > RECORD_BYTES as u64 => Frame::Broken,
         Some((_, length)) if length > rest.len() as u64 => Frame::Partial,
-        Some((is_packet, length)) => Frame::Whole { is_packet, body: start..start + length as usize },
+        Some((is_packet, length)) => {
+            Frame::Whole { is_packet, body: start..start + length as usize }
+        }
         None if bytes.len() < LONGEST_HEADER => Frame::Partial,
         None => Frame::Broken,
     }
@@ -92,11 +97,18 @@ struct ProtoReader {
 
 impl ProtoReader {
     fn new(request: Request) -> Self {
-        Self { request, packets: Packets::default(), unread: Vec::new(), offset: 0, inflated_bytes: 0, is_lost: false }
+        Self {
+            request,
+            packets: Packets::default(),
+            unread: Vec::new(),
+            offset: 0,
+            inflated_bytes: 0,
+            is_lost: false,
+        }
     }
 
     fn read_packet(&mut self, bytes: Bytes, is_inflated: bool, log: &mut Log) -> Result<()> {
-        let place = Place::Byte(self.offset);
+        let place = Position::Byte(self.offset);
         match Packet::decode(bytes) {
             Err(_) => log.skip("packet", place, "the packet is damaged"),
             Ok(Packet { zstd_packets: Some(_), .. }) => {
@@ -107,9 +119,15 @@ impl ProtoReader {
                 );
             }
             Ok(Packet { deflated_packets: Some(_), .. }) if is_inflated => {
-                log.skip("nested", place, "compressed packets inside compressed packets are not read");
+                log.skip(
+                    "nested",
+                    place,
+                    "compressed packets inside compressed packets are not read",
+                );
             }
-            Ok(Packet { deflated_packets: Some(deflated), .. }) => self.read_deflated(&deflated, log)?,
+            Ok(Packet { deflated_packets: Some(deflated), .. }) => {
+                self.read_deflated(&deflated, log)?
+            }
             Ok(packet) => self.packets.read(&packet, place, log)?,
         }
         Ok(())
@@ -117,10 +135,14 @@ impl ProtoReader {
 
     fn read_deflated(&mut self, deflated: &[u8], log: &mut Log) -> Result<()> {
         let mut inflated = Vec::new();
-        let mut inflater = flate2::bufread::ZlibDecoder::new(deflated).take(RECORD_BYTES as u64 + 1);
+        let mut inflater =
+            flate2::bufread::ZlibDecoder::new(deflated).take(RECORD_BYTES as u64 + 1);
         let is_sound = inflater.read_to_end(&mut inflated).is_ok();
         if inflated.len() > RECORD_BYTES {
-            refuse!("the packet at byte {} inflates to more than 256 MiB, so the file must be damaged", self.offset);
+            refuse!(
+                "the packet at byte {} inflates to more than 256 MiB, so the file must be damaged",
+                self.offset
+            );
         }
         self.inflated_bytes += inflated.len() as u64;
         limits::check_expansion(self.offset, self.inflated_bytes)?;
@@ -133,7 +155,11 @@ impl ProtoReader {
             rest.advance(body.end);
         }
         if !is_sound || !rest.is_empty() {
-            log.skip("deflate", Place::Byte(self.offset), "compressed packets are damaged; the whole ones were read");
+            log.skip(
+                "deflate",
+                Position::Byte(self.offset),
+                "compressed packets are damaged; the whole ones were read",
+            );
         }
         Ok(())
     }
@@ -163,14 +189,17 @@ impl Reader for ProtoReader {
                 Frame::Broken => "no packet starts here",
             };
             self.is_lost = true;
-            log.cut(Place::Byte(self.offset), format_args!("{fault}, so the rest of the file could not be read"));
+            log.cut(
+                Position::Byte(self.offset),
+                format_args!("{fault}, so the rest of the file could not be read"),
+            );
         }
         Ok(())
     }
 
     fn end_source(&mut self, log: &mut Log) -> Result<()> {
         if !std::mem::take(&mut self.unread).is_empty() {
-            log.cut(Place::Byte(self.offset), "the file ends inside this packet");
+            log.cut(Position::Byte(self.offset), "the file ends inside this packet");
         }
         Ok(())
     }

@@ -3,10 +3,9 @@
 use super::messages::{Packet, ProcessDescriptor, ProcessSnapshot, Smaps, text};
 use super::sequences::Sequences;
 use super::tracks::{COUNTER_EVENT, Tracks};
+use crate::base::{Log, Position, Result};
 use crate::formats::chrome::dumps::Level;
 use crate::formats::chrome::recording::{Declared, Edge, Part, Recording, Region};
-use crate::model::{Log, Place};
-use crate::refusal::Result;
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
@@ -22,7 +21,7 @@ fn from_kib(kib: u64) -> u64 {
 }
 
 impl Packets {
-    pub fn read(&mut self, packet: &Packet, place: Place, log: &mut Log) -> Result<()> {
+    pub fn read(&mut self, packet: &Packet, place: Position, log: &mut Log) -> Result<()> {
         let context = self.sequences.advance(packet);
         if let Some(track) = &packet.track {
             self.tracks.describe(track);
@@ -31,8 +30,10 @@ impl Packets {
             self.describe_process(process)?;
         }
         let parts = self.parts(packet)?;
-        let event =
-            packet.track_event.as_ref().filter(|event| event.kind == COUNTER_EVENT || context.has_page_counters);
+        let event = packet
+            .track_event
+            .as_ref()
+            .filter(|event| event.kind == COUNTER_EVENT || context.has_page_counters);
         if !parts.is_empty() || event.is_some() {
             let Some(time) = context.time else {
                 log.skip("time", place, "the packet has no valid timestamp");
@@ -59,17 +60,33 @@ impl Packets {
     fn describe_process(&mut self, process: &ProcessDescriptor) -> Result<()> {
         if !process.labels.is_empty() {
             let mut seen = FxHashSet::default();
-            let labels = process.labels.iter().map(|label| text(label)).filter(|label| seen.insert(label.clone()));
+            let labels = process
+                .labels
+                .iter()
+                .map(|label| text(label))
+                .filter(|label| seen.insert(label.clone()));
             self.recording.labels.insert(process.pid.into(), labels.collect::<Vec<_>>().join(","));
         }
-        process.name.as_ref().map_or(Ok(()), |name| self.recording.name_process(process.pid.into(), text(name)))
+        process
+            .name
+            .as_ref()
+            .map_or(Ok(()), |name| self.recording.name_process(process.pid.into(), text(name)))
     }
 
     fn parts(&mut self, packet: &Packet) -> Result<Vec<(i32, Part)>> {
         let mut parts = Vec::new();
-        // Statistics without a footprint come from Perfetto's own polling, and are no part of a dump.
-        for totals in packet.process_stats.iter().flat_map(|stats| &stats.processes).filter(|it| it.footprint_kib > 0) {
-            parts.push((totals.pid, Part { footprint: from_kib(totals.footprint_kib), ..Part::default() }));
+        // Statistics without a footprint come from Perfetto's own polling, and are no part of a
+        // dump.
+        for totals in packet
+            .process_stats
+            .iter()
+            .flat_map(|stats| &stats.processes)
+            .filter(|it| it.footprint_kib > 0)
+        {
+            parts.push((
+                totals.pid,
+                Part { footprint: from_kib(totals.footprint_kib), ..Part::default() },
+            ));
         }
         if let Some(smaps) = packet.smaps.as_ref().filter(|smaps| !smaps.regions.is_empty()) {
             parts.push((smaps.pid, self.maps(smaps)?));
@@ -95,8 +112,10 @@ impl Packets {
                 region.swapped_kib,
                 region.size_kib,
             ];
-            part.regions
-                .push(Region { file: self.recording.files.intern(&region.file)?, figures: figures.map(from_kib) });
+            part.regions.push(Region {
+                file: self.recording.files.intern(&region.file)?,
+                figures: figures.map(from_kib),
+            });
         }
         Ok(part)
     }
@@ -110,7 +129,11 @@ impl Packets {
                 guid: Some(node.id),
                 is_weak: node.is_weak,
                 size: node.size,
-                objects: node.entries.iter().find(|entry| entry.name == "object_count").map(|entry| entry.value),
+                objects: node
+                    .entries
+                    .iter()
+                    .find(|entry| entry.name == "object_count")
+                    .map(|entry| entry.value),
             });
         }
         let edges = process.edges.iter();

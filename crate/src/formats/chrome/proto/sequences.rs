@@ -1,4 +1,5 @@
-//! Packets of one writer form a sequence, and lean on the clocks, defaults and names of its earlier packets.
+//! Packets of one writer form a sequence, and lean on the clocks, defaults and names of its earlier
+//! packets.
 
 use super::messages::{ClockSnapshot, Packet};
 use crate::formats::chrome::recording::valid_time;
@@ -58,7 +59,8 @@ impl Sequences {
         }
         if let Some(defaults) = &packet.defaults {
             sequence.default_clock = defaults.clock;
-            sequence.default_track = defaults.track_event.as_ref().map_or(0, |defaults| defaults.track);
+            sequence.default_track =
+                defaults.track_event.as_ref().map_or(0, |defaults| defaults.track);
         }
         let names = &mut sequence.page_counter_names;
         for interned in packet.interned.iter().flat_map(|interned| &interned.event_names) {
@@ -73,7 +75,10 @@ impl Sequences {
             event.name == PAGE_COUNTERS_EVENT || event.name_id.is_some_and(|id| names.contains(&id))
         });
         let track = event.and_then(|event| event.track).unwrap_or(sequence.default_track);
-        let clock = clock_key(packet.sequence, packet.clock.or(sequence.default_clock).unwrap_or(BOOT_TIME));
+        let clock = clock_key(
+            packet.sequence,
+            packet.clock.or(sequence.default_clock).unwrap_or(BOOT_TIME),
+        );
         let time = match &packet.clock_snapshot {
             Some(snapshot) => self.synchronise(packet.sequence, snapshot),
             None => packet.timestamp.and_then(|timestamp| self.read(clock, timestamp)),
@@ -83,7 +88,8 @@ impl Sequences {
 
     fn read(&mut self, key: (u32, u32), timestamp: u64) -> Option<i128> {
         let Some(clock) = self.clocks.get_mut(&key) else { return Some(timestamp.into()) };
-        clock.now = if clock.is_incremental { clock.now.checked_add(timestamp)? } else { timestamp };
+        clock.now =
+            if clock.is_incremental { clock.now.checked_add(timestamp)? } else { timestamp };
         Some(nanoseconds(clock.now, clock.unit_ns)? + clock.offset_ns)
     }
 
@@ -91,15 +97,18 @@ impl Sequences {
     fn synchronise(&mut self, sequence: u32, snapshot: &ClockSnapshot) -> Option<i128> {
         let find = |id| snapshot.clocks.iter().find(|reading| reading.id == id);
         let anchor = find(MONOTONIC).or_else(|| find(BOOT_TIME))?;
-        let known_offset = self.clocks.get(&clock_key(sequence, anchor.id)).map_or(0, |clock| clock.offset_ns);
+        let known_offset =
+            self.clocks.get(&clock_key(sequence, anchor.id)).map_or(0, |clock| clock.offset_ns);
         let monotonic = i128::from(anchor.value) + known_offset;
         for reading in &snapshot.clocks {
             let (key, unit_ns) = (clock_key(sequence, reading.id), reading.unit_ns.unwrap_or(1));
-            // A built-in clock keeps its first offset, so that the packets of one dump keep one time.
+            // A built-in clock keeps its first offset, so that the packets of one dump keep one
+            // time.
             if reading.id >= FIRST_PRIVATE_CLOCK || !self.clocks.contains_key(&key) {
                 let offset_ns = monotonic - nanoseconds(reading.value, unit_ns)?;
                 let is_incremental = reading.is_incremental;
-                self.clocks.insert(key, Clock { now: reading.value, is_incremental, unit_ns, offset_ns });
+                self.clocks
+                    .insert(key, Clock { now: reading.value, is_incremental, unit_ns, offset_ns });
             }
         }
         Some(monotonic)

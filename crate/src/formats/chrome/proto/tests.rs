@@ -1,4 +1,5 @@
-//! Packets are written here by field number, so that the tests do not lean on the declarations that they check.
+//! Packets are written here by field number, so that the tests do not lean on the declarations that
+//! they check.
 
 use super::{Frame, fits, frame};
 use crate::formats::chrome::tests::inflated;
@@ -45,9 +46,14 @@ fn report(packets: &[Vec<u8>]) -> Value {
 #[test]
 fn the_example_has_labels_levels_and_memory_maps() {
     let tables = &report(&[inflated(EXAMPLE)])["tables"];
-    let renderer = tables["processes"].as_array().unwrap().iter().find(|row| row["pid"] == 23338).unwrap();
-    assert_eq!(*renderer, json!({ "pid": 23338, "name": "Renderer", "labels": "Leaky page", "dumps": 10 }));
-    let kinds = [0, 1].map(|dump| [&tables["dumps"][dump]["level"], &tables["dumps"][dump]["has_mmaps"]]);
+    let renderer =
+        tables["processes"].as_array().unwrap().iter().find(|row| row["pid"] == 23338).unwrap();
+    assert_eq!(
+        *renderer,
+        json!({ "pid": 23338, "name": "Renderer", "labels": "Leaky page", "dumps": 10 })
+    );
+    let kinds =
+        [0, 1].map(|dump| [&tables["dumps"][dump]["level"], &tables["dumps"][dump]["has_mmaps"]]);
     assert_eq!(json!(kinds), json!([["detailed", true], ["light", false]]));
 }
 
@@ -55,7 +61,10 @@ fn the_example_has_labels_levels_and_memory_maps() {
 fn compressed_packets_give_the_same_report() {
     let plain = inflated(EXAMPLE);
     let Frame::Whole { body, .. } = frame(&plain) else { panic!() };
-    assert_eq!(report(&[deflated(&plain[..body.end]), deflated(&plain[body.end..])]), report(&[plain]));
+    assert_eq!(
+        report(&[deflated(&plain[..body.end]), deflated(&plain[body.end..])]),
+        report(&[plain])
+    );
 }
 
 #[test]
@@ -66,7 +75,9 @@ fn incremental_clocks_count_every_packet_and_reset_at_each_snapshot() {
         message(6, &[message(1, &[int(1, 3), int(2, monotonic)]), private])
     };
     let nodes = |count| message(4, &[message(11, &[bytes(10, "nodes"), int(4, count)])]);
-    let update = |delta, count| packet(&[int(8, delta), message(11, &[int(9, 3), int(10, 1), nodes(count)])]);
+    let update = |delta, count| {
+        packet(&[int(8, delta), message(11, &[int(9, 3), int(10, 1), nodes(count)])])
+    };
     let name = message(12, &[message(2, &[int(1, 1), bytes(2, "UpdateCounters")])]);
     let defaults = message(59, &[int(58, 64), message(11, &[int(11, u64::MAX)])]);
     let counter = message(8, &[int(3, 3), int(4, 1024)]);
@@ -95,16 +106,29 @@ fn incremental_clocks_count_every_packet_and_reset_at_each_snapshot() {
 fn a_packet_that_cannot_be_read_costs_only_itself() {
     let zstd = message(1, &[bytes(133, "x")]);
     let nested = deflated(&deflated(&footprint(5, 1)));
-    for bad in [bytes(1, [0xff; 3]), zstd, nested, message(1, &[bytes(50, "not zlib")]), footprint(u64::MAX, 1)] {
+    for bad in [
+        bytes(1, [0xff; 3]),
+        zstd,
+        nested,
+        message(1, &[bytes(50, "not zlib")]),
+        footprint(u64::MAX, 1),
+    ] {
         let report = report(&[footprint(1, 4), bad, int(9, 1), footprint(2, 6)]);
-        assert_eq!([&report["records"], &report["skipped"], &report["series"]["footprint/7"]["last"]], [2, 1, 6144]);
+        assert_eq!(
+            [&report["records"], &report["skipped"], &report["series"]["footprint/7"]["last"]],
+            [2, 1, 6144]
+        );
     }
 }
 
 #[test]
 fn broken_framing_keeps_the_packets_before_it() {
     let too_long = varints([0x0a, 1 << 40]);
-    for (tail, cause) in [(vec![0x0a, 9, 1], "ends inside"), (too_long, "256 MiB"), (vec![0; 40], "no packet starts")] {
+    for (tail, cause) in [
+        (vec![0x0a, 9, 1], "ends inside"),
+        (too_long, "256 MiB"),
+        (vec![0; 40], "no packet starts"),
+    ] {
         let report = report(&[footprint(1, 4), footprint(2, 6), tail]);
         assert_eq!([&report["records"], &report["skipped"]], [2, 1]);
         assert!(report["warnings"][0]["message"].as_str().unwrap().contains(cause), "{cause}");
@@ -114,7 +138,8 @@ fn broken_framing_keeps_the_packets_before_it() {
 #[test]
 fn lengths_that_look_like_brackets_and_text_after_a_newline_are_told_apart() {
     for length in [b'[', b'{'] {
-        let first = message(1, &[bytes(4, format!("{:1$}", "\"traceEvents\"", usize::from(length) - 2))]);
+        let first =
+            message(1, &[bytes(4, format!("{:1$}", "\"traceEvents\"", usize::from(length) - 2))]);
         assert_eq!(report(&[first, footprint(1, 4)])["format"], "chrome-proto");
     }
     assert!(!fits(format!("\n {}\n", "h1".repeat(16)).as_bytes()));

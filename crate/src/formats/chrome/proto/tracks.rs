@@ -1,16 +1,16 @@
-//! Counter samples. They wait for the end of the file, since a track may be described after its events.
+//! Counter samples. They wait for the end of the file, since a track may be described after its
+//! events.
 
 use super::messages::{Annotation, TrackDescriptor, TrackEvent, text};
+use crate::base::{Log, Position, Result};
 use crate::formats::chrome::recording::{Counter, PAGE_COUNTERS, Recording};
-use crate::model::{Log, Place};
-use crate::refusal::Result;
 use prost::Message;
 use rustc_hash::FxHashMap;
 
 pub const COUNTER_EVENT: u32 = 4;
 const UNIT_BYTES: u32 = 3;
 /// Real tracks are two or three deep; a damaged one may be its own parent.
-const MOST_ANCESTORS: usize = 64;
+const MAX_ANCESTORS: usize = 64;
 
 #[derive(Default)]
 struct Track {
@@ -38,7 +38,8 @@ pub struct Tracks {
 
 impl Tracks {
     pub fn describe(&mut self, descriptor: &TrackDescriptor) {
-        let TrackDescriptor { uuid, name, static_name, process, thread, parent, counter } = descriptor;
+        let TrackDescriptor { uuid, name, static_name, process, thread, parent, counter } =
+            descriptor;
         let thread = thread.as_ref().map(|thread| (thread.pid.into(), thread.tid));
         let track = Track {
             parent: *parent,
@@ -59,9 +60,19 @@ impl Tracks {
         }
         for annotation in &event.annotations {
             for entry in Annotation::decode(annotation.clone()).ok()?.entries {
-                if let Some(index) = PAGE_COUNTERS.iter().position(|name| entry.name == name.as_bytes()) {
-                    let value = entry.double.or(entry.unsigned.map(|it| it as f64)).unwrap_or(entry.signed as f64);
-                    self.samples.push(Sample { time, track, page_counter: Some(index as u8), value });
+                if let Some(index) =
+                    PAGE_COUNTERS.iter().position(|name| entry.name == name.as_bytes())
+                {
+                    let value = entry
+                        .double
+                        .or(entry.unsigned.map(|it| it as f64))
+                        .unwrap_or(entry.signed as f64);
+                    self.samples.push(Sample {
+                        time,
+                        track,
+                        page_counter: Some(index as u8),
+                        value,
+                    });
                 }
             }
         }
@@ -72,8 +83,10 @@ impl Tracks {
         let unknown = Track::default();
         for Sample { time, track, page_counter, value } in self.samples {
             let track = self.tracks.get(&track).unwrap_or(&unknown);
-            let ancestors = std::iter::successors(Some(track), |track| self.tracks.get(&track.parent));
-            let (pid, tid) = ancestors.take(MOST_ANCESTORS).find_map(|track| track.owner).unwrap_or_default();
+            let ancestors =
+                std::iter::successors(Some(track), |track| self.tracks.get(&track.parent));
+            let (pid, tid) =
+                ancestors.take(MAX_ANCESTORS).find_map(|track| track.owner).unwrap_or_default();
             let (counter, value) = match page_counter {
                 Some(index) => (Counter::of_page(tid, PAGE_COUNTERS[usize::from(index)]), value),
                 None => (
@@ -83,7 +96,11 @@ impl Tracks {
             };
             match value.is_finite() {
                 true => recording.add_sample(pid, counter, time, value)?,
-                false => log.warn("counter", Place::Trace, format_args!("a counter of process {pid} is not a number")),
+                false => log.warn(
+                    "counter",
+                    Position::Trace,
+                    format_args!("a counter of process {pid} is not a number"),
+                ),
             }
         }
         Ok(())

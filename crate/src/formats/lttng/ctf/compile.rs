@@ -1,13 +1,16 @@
 //! Turns field classes into the steps of a plan.
 
 use super::plan::{Branch, Count, FIRST_FREE_REGISTER, Read, Run, Step, TIMESTAMP_BITS, align_up};
-use super::schema::{Checked, Choice, Field, Integer, Interval, Kind, Length, Location, ROLES, Role, Schema, Scope};
+use super::schema::{
+    Checked, Choice, Field, Integer, Interval, Kind, Length, Location, ROLES, Role, Schema, Scope,
+};
 use super::{Consumer, Event, tsdl};
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// Aliases let a short text declare a vast type, so the fields of one metadata file are counted as they unfold.
-const MOST_FIELDS: usize = 2_000_000;
+/// Aliases let a short text declare a vast type, so the fields of one metadata file are counted as
+/// they unfold.
+const MAX_FIELDS: usize = 2_000_000;
 /// Keeps offsets within a run far from overflow.
 const LONGEST_RUN_BITS: u64 = 1 << 32;
 
@@ -43,10 +46,16 @@ fn reserve(steps: &mut Vec<Step>, alignment: u64, bits: u64) -> Checked<(&mut Ru
         Some(Step::Run(run)) if run.bits == 0 && run.reads_nothing() => *run = Run::new(alignment),
         _ => steps.push(Step::Run(Run::new(alignment))),
     }
-    let Some(Step::Run(run)) = steps.last_mut() else { unreachable!("a run was just made the last step") };
+    let Some(Step::Run(run)) = steps.last_mut() else {
+        unreachable!("a run was just made the last step")
+    };
     let offset = align_up(run.bits, alignment);
     run.bits = offset.saturating_add(bits);
-    if run.bits > LONGEST_RUN_BITS { Err("its fields take more than 512 MiB".to_owned()) } else { Ok((run, offset)) }
+    if run.bits > LONGEST_RUN_BITS {
+        Err("its fields take more than 512 MiB".to_owned())
+    } else {
+        Ok((run, offset))
+    }
 }
 
 fn align(steps: &mut Vec<Step>, alignment: u64) -> Checked<()> {
@@ -55,7 +64,7 @@ fn align(steps: &mut Vec<Step>, alignment: u64) -> Checked<()> {
 
 impl<'a> Compiler<'a> {
     pub fn full_budget() -> Cell<usize> {
-        Cell::new(MOST_FIELDS)
+        Cell::new(MAX_FIELDS)
     }
 
     pub fn new(schema: &'a Schema, budget: &'a Cell<usize>) -> Self {
@@ -63,7 +72,8 @@ impl<'a> Compiler<'a> {
         Self { schema, budget, kept, scope, path, filled: 0, role_bits: [0; ROLES], clock: None }
     }
 
-    /// One plan for scopes that follow each other. With no `consumer`, it reads only what decoding needs.
+    /// One plan for scopes that follow each other. With no `consumer`, it reads only what decoding
+    /// needs.
     pub fn scopes(
         &mut self,
         scopes: &[(Scope, &'a Option<Rc<Field>>)],
@@ -82,7 +92,9 @@ impl<'a> Compiler<'a> {
     fn spend(&self, fields: usize) -> Checked<()> {
         let left = self.budget.get().checked_sub(fields);
         self.budget.set(left.unwrap_or(0));
-        left.map(drop).ok_or_else(|| "the types unfold to more than 2,000,000 fields, which is the limit".to_owned())
+        left.map(drop).ok_or_else(|| {
+            "the types unfold to more than 2,000,000 fields, which is the limit".to_owned()
+        })
     }
 
     fn name(&self) -> &'a str {
@@ -98,7 +110,12 @@ impl<'a> Compiler<'a> {
         Some(slot)
     }
 
-    fn field(&mut self, field: &'a Field, steps: &mut Vec<Step>, consumer: Option<&dyn Consumer>) -> Checked<()> {
+    fn field(
+        &mut self,
+        field: &'a Field,
+        steps: &mut Vec<Step>,
+        consumer: Option<&dyn Consumer>,
+    ) -> Checked<()> {
         self.spend(1)?;
         align(steps, field.alignment)?;
         match &field.kind {
@@ -109,7 +126,11 @@ impl<'a> Compiler<'a> {
                 steps.push(Step::Terminated { unit_bytes: *unit_bytes, register });
             }
             Kind::Bytes { length, roles } => {
-                let register = if roles.contains(&Role::Uuid) { self.uuid() } else { self.slot(consumer, true) };
+                let register = if roles.contains(&Role::Uuid) {
+                    self.uuid()
+                } else {
+                    self.slot(consumer, true)
+                };
                 self.bytes(length, register, steps)?;
             }
             Kind::Structure(members) => {
@@ -121,7 +142,8 @@ impl<'a> Compiler<'a> {
             }
             Kind::Array { length: length @ Length::Fixed(16), element }
                 if self.schema.is_tsdl
-                    && (self.scope, &self.path[..], element.alignment) == (Scope::PacketHeader, &["uuid"], 8)
+                    && (self.scope, &self.path[..], element.alignment)
+                        == (Scope::PacketHeader, &["uuid"], 8)
                     && matches!(element.kind, Kind::Integer(Integer { bits: Some(8), .. })) =>
             {
                 let register = self.uuid();
@@ -130,7 +152,10 @@ impl<'a> Compiler<'a> {
             Kind::Array { length, element } => self.array(length, element, steps)?,
             Kind::Variant { selector, choices, is_optional } => {
                 let (register, selector) = self.find(selector)?;
-                let branches = choices.iter().map(|choice| self.branch(choice, selector)).collect::<Checked<_>>()?;
+                let branches = choices
+                    .iter()
+                    .map(|choice| self.branch(choice, selector))
+                    .collect::<Checked<_>>()?;
                 steps.push(Step::Select { register, branches, is_optional: *is_optional });
             }
         }
@@ -144,8 +169,14 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn integer(&mut self, integer: &'a Integer, steps: &mut Vec<Step>, consumer: Option<&dyn Consumer>) -> Checked<()> {
-        let named = tsdl::role_of(self.scope, self.name(), self.path.len() == 1, integer.clock.is_some());
+    fn integer(
+        &mut self,
+        integer: &'a Integer,
+        steps: &mut Vec<Step>,
+        consumer: Option<&dyn Consumer>,
+    ) -> Checked<()> {
+        let named =
+            tsdl::role_of(self.scope, self.name(), self.path.len() == 1, integer.clock.is_some());
         let roles = integer.roles.iter().copied().chain(named.filter(|_| self.schema.is_tsdl));
         let roles: Vec<Role> = roles.filter(|_| self.scope <= Scope::EventHeader).collect();
         let mut registers: Vec<u8> = roles.iter().map(|role| role.register()).collect();
@@ -158,7 +189,14 @@ impl<'a> Compiler<'a> {
             let Integer { is_signed, is_reversed, .. } = *integer;
             let is_big_endian = integer.is_big_endian.unwrap_or(self.schema.is_big_endian);
             for register in registers {
-                run.add(Read { offset_bits, bits, is_signed, is_big_endian, is_reversed, register });
+                run.add(Read {
+                    offset_bits,
+                    bits,
+                    is_signed,
+                    is_big_endian,
+                    is_reversed,
+                    register,
+                });
             }
         } else {
             steps.push(Step::Leb128 { is_signed: integer.is_signed, registers });
@@ -179,13 +217,18 @@ impl<'a> Compiler<'a> {
             self.kept.len() - 1
         });
         u8::try_from(index + usize::from(FIRST_FREE_REGISTER)).map_err(|_| {
-            format!("it has more than {} lengths and selectors, which is the limit", u8::MAX - TIMESTAMP_BITS)
+            format!(
+                "it has more than {} lengths and selectors, which is the limit",
+                u8::MAX - TIMESTAMP_BITS
+            )
         })
     }
 
     fn position(&self, scope: Scope, prefix: &[&str], rest: &[String]) -> Option<usize> {
         let path = || prefix.iter().copied().chain(rest.iter().map(String::as_str));
-        self.kept.iter().position(|kept| kept.scope == scope && kept.path.iter().copied().eq(path()))
+        self.kept
+            .iter()
+            .position(|kept| kept.scope == scope && kept.path.iter().copied().eq(path()))
     }
 
     fn find(&self, Location { origin, levels_up, path }: &Location) -> Checked<(u8, &'a Integer)> {
@@ -194,27 +237,37 @@ impl<'a> Compiler<'a> {
             None => (0..self.path.len().saturating_sub(*levels_up))
                 .rev()
                 .find_map(|depth| self.position(self.scope, &self.path[..depth], path))
-                .or_else(|| Scope::ALL.into_iter().rev().find_map(|scope| self.position(scope, &[], path))),
+                .or_else(|| {
+                    Scope::ALL.into_iter().rev().find_map(|scope| self.position(scope, &[], path))
+                }),
         };
-        let index = index
-            .ok_or_else(|| format!("`{}` needs `{}`, which is no earlier integer", self.name(), path.join(".")))?;
+        let index = index.ok_or_else(|| {
+            format!("`{}` needs `{}`, which is no earlier integer", self.name(), path.join("."))
+        })?;
         Ok((FIRST_FREE_REGISTER + index as u8, self.kept[index].integer))
     }
 
     fn count(&self, length: &Length) -> Checked<Count> {
         match length {
             Length::Fixed(count) => Ok(Count::Fixed(*count)),
-            Length::Field(location) => self.find(location).map(|(register, _)| Count::Register(register)),
+            Length::Field(location) => {
+                self.find(location).map(|(register, _)| Count::Register(register))
+            }
         }
     }
 
-    fn bytes(&mut self, length: &Length, register: Option<u8>, steps: &mut Vec<Step>) -> Checked<()> {
+    fn bytes(
+        &mut self,
+        length: &Length,
+        register: Option<u8>,
+        steps: &mut Vec<Step>,
+    ) -> Checked<()> {
         match self.count(length)? {
             Count::Fixed(bytes) => {
                 let (run, offset) = reserve(steps, 8, bytes.saturating_mul(8))?;
-                run.texts.extend(
-                    register.map(|register| (register, Event::text_value((offset / 8) as usize, bytes as usize))),
-                );
+                run.texts.extend(register.map(|register| {
+                    (register, Event::text_value((offset / 8) as usize, bytes as usize))
+                }));
             }
             count => steps.push(Step::Skip { count, element_bits: 8, stride_bits: 8, register }),
         }
@@ -230,9 +283,15 @@ impl<'a> Compiler<'a> {
                 match count {
                     Count::Fixed(0) => {}
                     Count::Fixed(count) => {
-                        reserve(steps, 1, (count - 1).saturating_mul(stride_bits).saturating_add(element_bits))?;
+                        reserve(
+                            steps,
+                            1,
+                            (count - 1).saturating_mul(stride_bits).saturating_add(element_bits),
+                        )?;
                     }
-                    Count::Register(_) => steps.push(Step::Skip { count, element_bits, stride_bits, register: None }),
+                    Count::Register(_) => {
+                        steps.push(Step::Skip { count, element_bits, stride_bits, register: None })
+                    }
                 }
             }
             _ => steps.push(Step::Repeat { count, steps: each }),
@@ -243,16 +302,24 @@ impl<'a> Compiler<'a> {
     fn branch(&mut self, choice: &'a Choice, selector: &Integer) -> Checked<Branch> {
         self.spend(selector.labels.len() / 16 + choice.intervals.len())?;
         let labelled = |name: &str| -> Vec<Interval> {
-            selector.labels.iter().filter(|(label, _)| label == name).map(|(_, interval)| *interval).collect()
+            selector
+                .labels
+                .iter()
+                .filter(|(label, _)| label == name)
+                .map(|(_, interval)| *interval)
+                .collect()
         };
         let intervals = match choice.name.as_deref().map(|name| (name, labelled(name))) {
             None => choice.intervals.clone(),
-            Some((name, exact)) if exact.is_empty() => name.strip_prefix('_').map(labelled).unwrap_or_default(),
+            Some((name, exact)) if exact.is_empty() => {
+                name.strip_prefix('_').map(labelled).unwrap_or_default()
+            }
             Some((_, exact)) => exact,
         };
         let intervals = intervals.into_iter().filter(|(low, high)| low <= high);
-        let intervals =
-            intervals.map(|(low, high)| (low as u64, (high - low).try_into().unwrap_or(u64::MAX))).collect();
+        let intervals = intervals
+            .map(|(low, high)| (low as u64, (high - low).try_into().unwrap_or(u64::MAX)))
+            .collect();
         let (depth, mut steps) = (self.path.len(), Vec::new());
         self.path.extend(choice.name.as_deref());
         self.field(&choice.field, &mut steps, None)?;

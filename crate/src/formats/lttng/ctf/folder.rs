@@ -5,18 +5,17 @@ use super::packet::{self, Packet};
 use super::stream::{Stream, StreamFile};
 use super::window::Window;
 use super::{Consumer, Loss, Merge, metadata};
+use crate::base::{Log, Position, Refusal, Result, limits, refuse};
 use crate::formats::{self, Progress};
 use crate::input::Source;
-use crate::limits;
-use crate::model::{Log, Place};
-use crate::refusal::{Refusal, Result, refuse};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 const HEAD_BYTES: usize = 4096;
-const MOST_STREAMS: usize = 50_000;
-/// All streams share this much buffer, but each reads within the bounds below: a browser is slow to start a read.
+const MAX_STREAMS: usize = 50_000;
+/// All streams share this much buffer, but each reads within the bounds below: a browser is slow to
+/// start a read.
 const BUFFER_BYTES: usize = 32 << 20;
 const READ_BYTES: (usize, usize) = (16 << 10, 1 << 20);
 
@@ -36,7 +35,8 @@ fn head(source: &Source) -> Vec<u8> {
     head
 }
 
-/// Metadata, the files beside it that are no trace of another format, and stream files wherever they are.
+/// Metadata, the files beside it that are no trace of another format, and stream files wherever
+/// they are.
 pub fn claim(sources: &[Source]) -> Vec<usize> {
     let is_certain = |source: &Source| match is_metadata(source) {
         true => metadata::has_signature(&head(source)),
@@ -56,16 +56,23 @@ pub fn claim(sources: &[Source]) -> Vec<usize> {
     let belongs = |source: &Source| {
         let (folder, name) = folder_and_name(source);
         let is_other_trace = || {
-            let is_packed = [".gz", ".tgz", ".tar", ".zip"].iter().any(|ending| name.ends_with(ending));
+            let is_packed =
+                [".gz", ".tgz", ".tar", ".zip"].iter().any(|ending| name.ends_with(ending));
             is_packed || name.contains('.') && formats::recognise(&head(source)).is_some()
         };
-        traces.contains(folder) && !is_other_trace() || !folders.is_empty() && name.ends_with(".idx")
+        traces.contains(folder) && !is_other_trace()
+            || !folders.is_empty() && name.ends_with(".idx")
     };
     (0..sources.len()).filter(|&index| certain[index] || belongs(&sources[index])).collect()
 }
 
 /// Opens what [`claim`] chose.
-pub fn open(sources: &[Source], consumer: &mut impl Consumer, log: &mut Log, progress: Progress<'_>) -> Result<Merge> {
+pub fn open(
+    sources: &[Source],
+    consumer: &mut impl Consumer,
+    log: &mut Log,
+    progress: Progress<'_>,
+) -> Result<Merge> {
     let is_stream = |source: &&Source| {
         let name = folder_and_name(source).1;
         source.len > 0 && name != "metadata" && !name.starts_with('.') && !name.ends_with(".idx")
@@ -74,7 +81,9 @@ pub fn open(sources: &[Source], consumer: &mut impl Consumer, log: &mut Log, pro
     progress(sources.iter().filter(|source| !is_stream(source)).map(|source| source.len).sum());
     let layouts = read_layouts(sources, consumer, log)?;
     if files.is_empty() {
-        refuse!("it has a `metadata` file but no stream files. Open the trace's whole folder, after `lttng stop`");
+        refuse!(
+            "it has a `metadata` file but no stream files. Open the trace's whole folder, after `lttng stop`"
+        );
     }
     let streams = gather_streams(&files, &layouts, consumer, log)?;
     Merge::start(streams, consumer, log, progress)
@@ -87,7 +96,8 @@ struct Layouts<'a> {
 }
 
 impl Layouts<'_> {
-    /// Files that were chosen one by one have lost their folders, so the UUID in LTTng's packet header counts too.
+    /// Files that were chosen one by one have lost their folders, so the UUID in LTTng's packet
+    /// header counts too.
     fn for_file(&self, source: &Source) -> Option<Rc<Layout>> {
         let beside = self.by_folder.get(folder_and_name(source).0).map_or(&[][..], Vec::as_slice);
         if let [only] = beside {
@@ -98,7 +108,11 @@ impl Layouts<'_> {
     }
 }
 
-fn read_layouts<'a>(sources: &'a [Source], consumer: &mut dyn Consumer, log: &mut Log) -> Result<Layouts<'a>> {
+fn read_layouts<'a>(
+    sources: &'a [Source],
+    consumer: &mut dyn Consumer,
+    log: &mut Log,
+) -> Result<Layouts<'a>> {
     let (mut layouts, mut next_class, mut first_refusal) = (Layouts::default(), 0, None);
     // The chunks of a rotated trace mostly repeat one text.
     let mut by_text = FxHashMap::<String, Rc<Layout>>::default();
@@ -109,7 +123,12 @@ fn read_layouts<'a>(sources: &'a [Source], consumer: &mut dyn Consumer, log: &mu
             if let Some(known) = by_text.get(&text) {
                 return Ok(known.clone());
             }
-            let layout = Rc::new(Layout::new(&metadata::parse(&text, log)?, consumer, &mut next_class, log)?);
+            let layout = Rc::new(Layout::new(
+                &metadata::parse(&text, log)?,
+                consumer,
+                &mut next_class,
+                log,
+            )?);
             by_text.insert(text, layout.clone());
             Ok(layout)
         });
@@ -117,7 +136,10 @@ fn read_layouts<'a>(sources: &'a [Source], consumer: &mut dyn Consumer, log: &mu
             Ok(layout) => {
                 // Metadata only grows, so the fullest serves every chunk.
                 if let Some(uuid) = layout.uuid
-                    && layouts.by_uuid.get(&uuid).is_none_or(|known| known.classes.len() < layout.classes.len())
+                    && layouts
+                        .by_uuid
+                        .get(&uuid)
+                        .is_none_or(|known| known.classes.len() < layout.classes.len())
                 {
                     layouts.by_uuid.insert(uuid, layout.clone());
                 }
@@ -125,7 +147,7 @@ fn read_layouts<'a>(sources: &'a [Source], consumer: &mut dyn Consumer, log: &mu
             }
             Err(refusal) => {
                 let message = format!("{} cannot be read: {refusal}", source.name);
-                log.warn("metadata", Place::Trace, &message);
+                log.warn("metadata", Position::Trace, &message);
                 first_refusal.get_or_insert(Refusal::new(message));
             }
         }
@@ -139,7 +161,8 @@ fn read_layouts<'a>(sources: &'a [Source], consumer: &mut dyn Consumer, log: &mu
     }
 }
 
-/// What the files of one stream share: the trace's UUID or else its folder, the stream's class and its instance.
+/// What the files of one stream share: the trace's UUID or else its folder, the stream's class and
+/// its instance.
 type Identity<'a> = (std::result::Result<[u8; 16], &'a str>, u64, u64);
 
 fn gather_streams(
@@ -149,30 +172,41 @@ fn gather_streams(
     log: &mut Log,
 ) -> Result<Vec<Stream>> {
     // A file that does not say what stream it is of is a stream by itself, under its index.
-    let mut ordered =
-        BTreeMap::<(std::result::Result<Identity<'_>, usize>, Option<i64>, Option<u64>, usize), StreamFile>::new();
+    let mut ordered = BTreeMap::<
+        (std::result::Result<Identity<'_>, usize>, Option<i64>, Option<u64>, usize),
+        StreamFile,
+    >::new();
     for (index, &source) in files.iter().enumerate() {
         log.file = Some(source.name.clone());
         let Some(layout) = layouts.for_file(source) else {
-            log.skip("file", Place::Byte(0), "no `metadata` that can be read describes this file; it is left out");
+            log.skip(
+                "file",
+                Position::Byte(0),
+                "no `metadata` that can be read describes this file; it is left out",
+            );
             consumer.loss(Loss::Damage, 0..u32::MAX);
             continue;
         };
         let (folder, name) = folder_and_name(source);
-        let first = Packet::read(&layout, &mut Window::new(source.clone(), HEAD_BYTES), 0, &mut [0; 256])?.ok();
+        let first =
+            Packet::read(&layout, &mut Window::new(source.clone(), HEAD_BYTES), 0, &mut [0; 256])?
+                .ok();
         if first.is_none() && name.contains('.') && !packet::starts_with_magic(&head(source)) {
-            log.warn("file", Place::Byte(0), "this is no stream file; it is left out");
+            log.warn("file", Position::Byte(0), "this is no stream file; it is left out");
             continue;
         }
         let first = first.unwrap_or_default();
-        let identity = first.instance.map(|instance| (layout.uuid.ok_or(folder), first.stream_class, instance));
+        let identity = first
+            .instance
+            .map(|instance| (layout.uuid.ok_or(folder), first.stream_class, instance));
         let time = first.timestamp.and_then(|cycles| first.stream.clock.time(cycles));
         let file = StreamFile { source: source.clone(), layout };
         ordered.insert((identity.ok_or(index), time, first.sequence_number, index), file);
     }
-    let ordered: Vec<_> = ordered.into_iter().map(|((identity, ..), file)| (identity, file)).collect();
+    let ordered: Vec<_> =
+        ordered.into_iter().map(|((identity, ..), file)| (identity, file)).collect();
     let chains: Vec<_> = ordered.chunk_by(|(left, _), (right, _)| left == right).collect();
-    limits::check_count(chains.len(), MOST_STREAMS, "streams", "Open a part of the folder")?;
+    limits::check_count(chains.len(), MAX_STREAMS, "streams", "Open a part of the folder")?;
     let read_bytes = (BUFFER_BYTES / chains.len().max(1)).clamp(READ_BYTES.0, READ_BYTES.1);
     let streams = chains.into_iter().filter_map(|chain| {
         let mut files = chain.iter().map(|(_, file)| file.clone()).collect::<Vec<_>>().into_iter();

@@ -1,10 +1,10 @@
 //! CTF 2 metadata: JSON fragments, each after a record separator.
 
 use super::schema::{
-    Checked, Choice, ClockClass, EventClass, Field, Integer, Interval, Kind, Length, Location, Role, Schema, Scope,
-    StreamClass,
+    Checked, Choice, ClockClass, EventClass, Field, Integer, Interval, Kind, Length, Location,
+    Role, Schema, Scope, StreamClass,
 };
-use crate::refusal::{Result, refuse};
+use crate::base::{Result, refuse};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use std::rc::Rc;
@@ -40,10 +40,11 @@ pub fn parse(text: &str) -> Result<Schema> {
     for fragment in text.split(SEPARATOR) {
         let before = &text.as_bytes()[..offset];
         offset += fragment.len() + 1;
-        if fragment.trim().is_empty() || parser.schema.faults.len() == Schema::MOST_FAULTS {
+        if fragment.trim().is_empty() || parser.schema.faults.len() == Schema::MAX_FAULTS {
             continue;
         }
-        let value = serde_json::from_str::<Value>(fragment).map_err(|error| format!("a fragment is no JSON ({error})"));
+        let value = serde_json::from_str::<Value>(fragment)
+            .map_err(|error| format!("a fragment is no JSON ({error})"));
         if let Ok(preamble) = &value
             && preamble["type"] == "preamble"
         {
@@ -76,7 +77,10 @@ fn signed(value: &Value) -> Option<i128> {
 
 /// With no `default`, the key is required.
 fn number(object: &Value, key: &str, default: Option<u64>) -> Checked<u64> {
-    object.get(key).map_or(default, Value::as_u64).ok_or_else(|| format!("expected a whole number for {key:?}"))
+    object
+        .get(key)
+        .map_or(default, Value::as_u64)
+        .ok_or_else(|| format!("expected a whole number for {key:?}"))
 }
 
 fn text(object: &Value, key: &str) -> Checked<String> {
@@ -90,7 +94,10 @@ fn roles(class: &Value) -> Vec<Role> {
 
 fn intervals(ranges: &Value) -> Checked<Vec<Interval>> {
     let interval = |range: &Value| signed(&range[0]).zip(signed(&range[1]));
-    list(ranges).iter().map(|range| interval(range).ok_or_else(|| "a range is not two integers".to_owned())).collect()
+    list(ranges)
+        .iter()
+        .map(|range| interval(range).ok_or_else(|| "a range is not two integers".to_owned()))
+        .collect()
 }
 
 #[derive(Default)]
@@ -103,7 +110,9 @@ impl Parser {
     fn fragment(&mut self, fragment: &Value) -> Checked<()> {
         match text(fragment, "type")?.as_str() {
             "preamble" => {
-                let bytes = list(&fragment["uuid"]).iter().filter_map(|byte| u8::try_from(byte.as_u64()?).ok());
+                let bytes = list(&fragment["uuid"])
+                    .iter()
+                    .filter_map(|byte| u8::try_from(byte.as_u64()?).ok());
                 self.schema.uuid = bytes.collect::<Vec<u8>>().try_into().ok();
             }
             "field-class-alias" => {
@@ -129,7 +138,8 @@ impl Parser {
                     clock: text(fragment, "default-clock-class-id").ok(),
                     packet_context: self.scope(fragment, "packet-context-field-class")?,
                     event_header: self.scope(fragment, "event-record-header-field-class")?,
-                    common_context: self.scope(fragment, "event-record-common-context-field-class")?,
+                    common_context: self
+                        .scope(fragment, "event-record-common-context-field-class")?,
                 };
                 self.schema.streams.push(stream);
             }
@@ -156,19 +166,35 @@ impl Parser {
     /// serde_json's own limit on nesting bounds the recursion.
     fn field(&mut self, class: &Value) -> Checked<Rc<Field>> {
         if let Some(alias) = class.as_str() {
-            return self.aliases.get(alias).cloned().ok_or_else(|| format!("the alias {alias:?} is not declared"));
+            return self
+                .aliases
+                .get(alias)
+                .cloned()
+                .ok_or_else(|| format!("the alias {alias:?} is not declared"));
         }
         let type_name = text(class, "type")?;
-        let integer = Integer { is_signed: type_name.contains("-signed-"), roles: roles(class), ..Integer::default() };
+        let integer = Integer {
+            is_signed: type_name.contains("-signed-"),
+            roles: roles(class),
+            ..Integer::default()
+        };
         let least_alignment = number(class, "minimum-alignment", Some(1))?;
         match type_name.as_str() {
             fixed if fixed.starts_with("fixed-length-") => {
                 let is_big_endian = text(class, "byte-order")? == "big-endian";
-                let is_reversed = class["bit-order"] == if is_big_endian { "first-to-last" } else { "last-to-first" };
-                let integer = Integer { is_big_endian: Some(is_big_endian), is_reversed, ..integer };
-                Field::fixed_integer(integer, number(class, "length", None)?, number(class, "alignment", Some(1))?)
+                let is_reversed = class["bit-order"]
+                    == if is_big_endian { "first-to-last" } else { "last-to-first" };
+                let integer =
+                    Integer { is_big_endian: Some(is_big_endian), is_reversed, ..integer };
+                Field::fixed_integer(
+                    integer,
+                    number(class, "length", None)?,
+                    number(class, "alignment", Some(1))?,
+                )
             }
-            variable if variable.starts_with("variable-length-") => Field::new(Kind::Integer(integer), 8),
+            variable if variable.starts_with("variable-length-") => {
+                Field::new(Kind::Integer(integer), 8)
+            }
             "null-terminated-string" => {
                 let unit_bytes = match class["encoding"].as_str() {
                     Some("utf-16be" | "utf-16le") => 2,
@@ -177,7 +203,10 @@ impl Parser {
                 };
                 Field::new(Kind::Terminated(unit_bytes), 8)
             }
-            "static-length-string" | "static-length-blob" | "dynamic-length-string" | "dynamic-length-blob" => {
+            "static-length-string"
+            | "static-length-blob"
+            | "dynamic-length-string"
+            | "dynamic-length-blob" => {
                 Field::new(Kind::Bytes { length: self.length(class)?, roles: integer.roles }, 8)
             }
             "static-length-array" | "dynamic-length-array" => {
@@ -193,12 +222,18 @@ impl Parser {
             }
             "variant" | "optional" => {
                 let is_optional = type_name == "optional";
-                let options = if is_optional { std::slice::from_ref(class) } else { list(&class["options"]) };
+                let options =
+                    if is_optional { std::slice::from_ref(class) } else { list(&class["options"]) };
                 let mut choices = Vec::new();
                 for option in options {
                     let when_true = vec![(1, u64::MAX.into())];
-                    let intervals = option.get("selector-field-ranges").map_or(Ok(when_true), intervals)?;
-                    choices.push(Choice { name: None, intervals, field: self.field(&option["field-class"])? });
+                    let intervals =
+                        option.get("selector-field-ranges").map_or(Ok(when_true), intervals)?;
+                    choices.push(Choice {
+                        name: None,
+                        intervals,
+                        field: self.field(&option["field-class"])?,
+                    });
                 }
                 let selector = self.location(&class["selector-field-location"])?;
                 Field::new(Kind::Variant { selector, choices, is_optional }, 1)
@@ -215,7 +250,10 @@ impl Parser {
     }
 
     fn location(&mut self, value: &Value) -> Checked<Location> {
-        let origin = ORIGINS.iter().position(|origin| value["origin"] == *origin).map(|index| Scope::ALL[index]);
+        let origin = ORIGINS
+            .iter()
+            .position(|origin| value["origin"] == *origin)
+            .map(|index| Scope::ALL[index]);
         let mut location = Location { origin, ..Location::default() };
         for step in list(&value["path"]) {
             match step.as_str() {

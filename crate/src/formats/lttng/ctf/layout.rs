@@ -4,9 +4,7 @@ use super::compile::Compiler;
 use super::plan::{Branch, QuickRead, Read, Step, TIMESTAMP_BITS, align_up};
 use super::schema::{Checked, ClockClass, EventClass, ROLES, Role, Schema, Scope, StreamClass};
 use super::{Consumer, NO_TIME};
-use crate::limits;
-use crate::model::{Log, Place};
-use crate::refusal::{Refusal, Result};
+use crate::base::{Log, Position, Refusal, Result, limits};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -49,7 +47,11 @@ impl StreamLayout {
     pub fn event(&self, id: u64) -> Option<&EventLayout> {
         match self.events.get(id as usize) {
             Some(event) if event.id == id => Some(event),
-            _ => self.events.binary_search_by_key(&id, |event| event.id).ok().map(|index| &self.events[index]),
+            _ => self
+                .events
+                .binary_search_by_key(&id, |event| event.id)
+                .ok()
+                .map(|index| &self.events[index]),
         }
     }
 
@@ -71,15 +73,20 @@ impl Timebase {
     fn of(clock: Option<&ClockClass>) -> Checked<Self> {
         let Some(clock) = clock else { return Ok(Self::Nanoseconds(0)) };
         match Self::convert(clock, 0) {
-            None => Err(format!("the clock `{}` has an impossible frequency or offset", clock.name)),
-            Some(offset) if i128::from(clock.frequency) == NS_PER_SECOND => Ok(Self::Nanoseconds(offset)),
+            None => {
+                Err(format!("the clock `{}` has an impossible frequency or offset", clock.name))
+            }
+            Some(offset) if i128::from(clock.frequency) == NS_PER_SECOND => {
+                Ok(Self::Nanoseconds(offset))
+            }
             Some(_) => Ok(Self::Cycles(clock.clone())),
         }
     }
 
     #[inline(never)]
     fn convert(clock: &ClockClass, cycles: u64) -> Option<i64> {
-        let part = ((clock.offset_cycles + i128::from(cycles)) * NS_PER_SECOND).checked_div(clock.frequency.into())?;
+        let part = ((clock.offset_cycles + i128::from(cycles)) * NS_PER_SECOND)
+            .checked_div(clock.frequency.into())?;
         (i128::from(clock.offset_seconds) * NS_PER_SECOND + part).try_into().ok()
     }
 
@@ -108,10 +115,13 @@ pub struct ShortHeader {
 impl ShortHeader {
     /// Recognises the shape in a header's steps, so that the names in the metadata do not matter.
     fn of(steps: &[Step]) -> Option<Self> {
-        let [Step::Run(first), Step::Select { register, branches, .. }] = steps else { return None };
+        let [Step::Run(first), Step::Select { register, branches, .. }] = steps else {
+            return None;
+        };
         let Branch { intervals, steps } = branches.first()?;
         let [Step::Run(second), Step::Set(TIMESTAMP_BITS, _)] = &steps[..] else { return None };
-        let ([id, selector], [timestamp], [(0, last_id)]) = (&first.reads[..], &second.reads[..], &intervals[..])
+        let ([id, selector], [timestamp], [(0, last_id)]) =
+            (&first.reads[..], &second.reads[..], &intervals[..])
         else {
             return None;
         };
@@ -132,24 +142,36 @@ impl ShortHeader {
 
 impl Layout {
     /// Declares each event class to `consumer`, numbering them from `next_class`.
-    pub fn new(schema: &Schema, consumer: &mut dyn Consumer, next_class: &mut u32, log: &mut Log) -> Result<Self> {
+    pub fn new(
+        schema: &Schema,
+        consumer: &mut dyn Consumer,
+        next_class: &mut u32,
+        log: &mut Log,
+    ) -> Result<Self> {
         let budget = Compiler::full_budget();
         let mut compiler = Compiler::new(schema, &budget);
-        let packet_header =
-            compiler.scopes(&[(Scope::PacketHeader, &schema.packet_header)], None).map_err(Refusal::new)?;
+        let packet_header = compiler
+            .scopes(&[(Scope::PacketHeader, &schema.packet_header)], None)
+            .map_err(Refusal::new)?;
         let implied = [StreamClass::default()];
         let declared = if schema.streams.is_empty() { &implied[..] } else { &schema.streams };
-        let events: BTreeMap<(u64, u64), &EventClass> =
-            schema.events.iter().map(|event| ((event.stream.unwrap_or(declared[0].id), event.id), event)).collect();
+        let events: BTreeMap<(u64, u64), &EventClass> = schema
+            .events
+            .iter()
+            .map(|event| ((event.stream.unwrap_or(declared[0].id), event.id), event))
+            .collect();
         let (mut streams, first_of_trace) = (BTreeMap::new(), *next_class);
         for stream in declared {
             if streams.contains_key(&stream.id) {
                 return Err(Refusal::new(format_args!("it declares stream {} twice", stream.id)));
             }
             let mut compiler = compiler.clone();
-            let mut layout = stream_layout(schema, stream, &mut compiler, consumer).map_err(Refusal::new)?;
+            let mut layout =
+                stream_layout(schema, stream, &mut compiler, consumer).map_err(Refusal::new)?;
             let first_class = *next_class;
-            for event in events.range((stream.id, 0)..=(stream.id, u64::MAX)).map(|(_, event)| event) {
+            for event in
+                events.range((stream.id, 0)..=(stream.id, u64::MAX)).map(|(_, event)| event)
+            {
                 let mut compiler = compiler.clone();
                 let scopes = [
                     (Scope::CommonContext, &stream.common_context),
@@ -164,12 +186,15 @@ impl Layout {
                     }
                     Err(fault) => log.warn(
                         "metadata",
-                        Place::Byte(0),
+                        Position::Byte(0),
                         format_args!("event `{}` is left out: {fault}", event.name),
                     ),
                 }
             }
-            streams.insert(stream.id, Rc::new(StreamLayout { classes: first_class..*next_class, ..layout }));
+            streams.insert(
+                stream.id,
+                Rc::new(StreamLayout { classes: first_class..*next_class, ..layout }),
+            );
         }
         Ok(Self {
             uuid: schema.uuid,
@@ -187,7 +212,8 @@ fn stream_layout<'a>(
     compiler: &mut Compiler<'a>,
     consumer: &dyn Consumer,
 ) -> Checked<StreamLayout> {
-    let packet_context = compiler.scopes(&[(Scope::PacketContext, &stream.packet_context)], Some(consumer))?;
+    let packet_context =
+        compiler.scopes(&[(Scope::PacketContext, &stream.packet_context)], Some(consumer))?;
     let role_bits = compiler.role_bits;
     let event_header = compiler.scopes(&[(Scope::EventHeader, &stream.event_header)], None)?;
     let clock = match stream.clock.as_deref().or(compiler.clock) {
@@ -196,5 +222,12 @@ fn stream_layout<'a>(
         None => Timebase::of(schema.clocks.first())?,
     };
     let short_header = ShortHeader::of(&event_header);
-    Ok(StreamLayout { packet_context, role_bits, event_header, short_header, clock, ..StreamLayout::default() })
+    Ok(StreamLayout {
+        packet_context,
+        role_bits,
+        event_header,
+        short_header,
+        clock,
+        ..StreamLayout::default()
+    })
 }

@@ -2,10 +2,8 @@
 
 use super::stream::{Listeners, Stream};
 use super::{Consumer, EventFault};
+use crate::base::{Log, Result, limits, refuse};
 use crate::formats::Progress;
-use crate::limits;
-use crate::model::Log;
-use crate::refusal::{Result, refuse};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -37,7 +35,12 @@ impl Merge {
     }
 
     /// Delivers a batch of events, and gives whether there are more.
-    pub fn step(&mut self, consumer: &mut impl Consumer, log: &mut Log, progress: Progress<'_>) -> Result<bool> {
+    pub fn step(
+        &mut self,
+        consumer: &mut impl Consumer,
+        log: &mut Log,
+        progress: Progress<'_>,
+    ) -> Result<bool> {
         limits::check_memory()?;
         deliver_batch(&mut self.streams, &mut self.waiting, consumer, log, progress)?;
         if !self.waiting.is_empty() {
@@ -69,10 +72,16 @@ fn deliver_batch(
             Err(EventFault::Refused(refusal)) => return Err(refusal),
             Err(EventFault::Damaged(fault)) => {
                 let place = stream.place(log);
-                log.skip("event", place, format_args!("the event that ends here is left out: {fault}"));
+                log.skip(
+                    "event",
+                    place,
+                    format_args!("the event that ends here is left out: {fault}"),
+                );
             }
         }
-        if stream.advance_quickly().is_none() && !stream.advance(&mut Listeners { consumer, log, progress })? {
+        if stream.advance_quickly().is_none()
+            && !stream.advance(&mut Listeners { consumer, log, progress })?
+        {
             return Ok(());
         }
         let turn = (stream.time, index);

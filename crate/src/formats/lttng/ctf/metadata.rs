@@ -2,9 +2,8 @@
 
 use super::schema::Schema;
 use super::{json, tsdl};
+use crate::base::{Log, Position, Result, refuse};
 use crate::input::Source;
-use crate::model::{Log, Place};
-use crate::refusal::{Result, refuse};
 use memchr::memmem;
 
 const MAGIC: u32 = 0x75d1_1d57;
@@ -39,16 +38,25 @@ pub fn unpack(source: &Source, log: &mut Log) -> Result<String> {
 fn join_packets(bytes: &[u8], log: &mut Log) -> Result<Vec<u8>> {
     let (mut text, mut rest) = (Vec::new(), bytes);
     while let Some(header) = rest.first_chunk::<HEADER_BYTES>() {
-        let place = Place::Byte((bytes.len() - rest.len()) as u64);
-        let size_at = |at: usize| Some(word_reader(header)?(*header[at..].first_chunk()?) as usize / 8);
+        let place = Position::Byte((bytes.len() - rest.len()) as u64);
+        let size_at =
+            |at: usize| Some(word_reader(header)?(*header[at..].first_chunk()?) as usize / 8);
         let start = if header[35] == 2 { CTF2_HEADER_BYTES } else { HEADER_BYTES };
-        let sizes = size_at(24).zip(size_at(28)).filter(|&(content, packet)| (start..=packet).contains(&content));
+        let sizes = size_at(24)
+            .zip(size_at(28))
+            .filter(|&(content, packet)| (start..=packet).contains(&content));
         let Some((content, packet)) = sizes else {
-            log.warn("metadata", place, "a metadata packet has a damaged header; the rest of the file is left out");
+            log.warn(
+                "metadata",
+                place,
+                "a metadata packet has a damaged header; the rest of the file is left out",
+            );
             break;
         };
         if header[32..35] != [0; 3] {
-            refuse!("its packets are compressed, encrypted or checksummed, which Highwater does not read");
+            refuse!(
+                "its packets are compressed, encrypted or checksummed, which Highwater does not read"
+            );
         }
         if content > rest.len() {
             log.warn("metadata", place, "the file ends inside this metadata packet");
@@ -61,14 +69,24 @@ fn join_packets(bytes: &[u8], log: &mut Log) -> Result<Vec<u8>> {
 
 /// Keeps every declaration that is whole, and warns of the others.
 pub fn parse(text: &str, log: &mut Log) -> Result<Schema> {
-    let schema = if text.trim_start().starts_with(json::SEPARATOR) { json::parse(text)? } else { tsdl::parse(text) };
+    let schema = if text.trim_start().starts_with(json::SEPARATOR) {
+        json::parse(text)?
+    } else {
+        tsdl::parse(text)
+    };
     match schema.faults.first() {
         Some((line, fault)) if schema.events.is_empty() => refuse!("line {line}: {fault}"),
-        None if text.trim().is_empty() => refuse!("it is empty. Run `lttng stop` before copying a trace"),
+        None if text.trim().is_empty() => {
+            refuse!("it is empty. Run `lttng stop` before copying a trace")
+        }
         _ => {}
     }
     for (line, fault) in &schema.faults {
-        log.warn("metadata", Place::Line(*line), format_args!("{fault}; this declaration is left out"));
+        log.warn(
+            "metadata",
+            Position::Line(*line),
+            format_args!("{fault}; this declaration is left out"),
+        );
     }
     Ok(schema)
 }

@@ -1,7 +1,9 @@
-//! A reader of the Common Trace Format, 1.8 and 2. It knows no event by name: a [`Consumer`] says what it wants.
+//! A reader of the Common Trace Format, 1.8 and 2. It knows no event by name: a [`Consumer`] says
+//! what it wants.
 //!
-//! Either metadata language becomes a `schema`, which `compile` turns into a `layout`: one `plan` an event class.
-//! A `stream` runs the plans over its packets, and `merge` delivers the events of all streams in time order.
+//! Either metadata language becomes a `schema`, which `compile` turns into a `layout`: one `plan`
+//! an event class. A `stream` runs the plans over its packets, and `merge` delivers the events of
+//! all streams in time order.
 
 mod compile;
 mod folder;
@@ -22,7 +24,7 @@ pub use folder::{claim, open};
 pub use merge::Merge;
 pub use schema::{Environment, Scope};
 
-use crate::refusal::{Refusal, Result};
+use crate::base::{Refusal, Result};
 use std::ops::Range;
 
 /// A consumer's slots are numbered below this.
@@ -36,7 +38,8 @@ pub type Registers = [u64; 256];
 pub struct Event<'a> {
     /// Nanoseconds from the clock's origin.
     pub time: i64,
-    /// By slot. Only those that the event's class fills mean anything. Signed integers are sign-extended.
+    /// By slot. Only those that the event's class fills mean anything. Signed integers are
+    /// sign-extended.
     pub values: &'a Registers,
     /// What text values point into.
     pub bytes: &'a [u8],
@@ -87,7 +90,8 @@ pub trait Consumer {
     fn wants(&self, event_name: &str) -> bool;
     /// Where to put an integer or text that is a direct member of `scope`.
     fn slot(&self, scope: Scope, field_name: &str, is_text: bool) -> Option<u8>;
-    /// Introduces the next event class; they count from 0. `filled` has a bit for each slot that its events fill.
+    /// Introduces the next event class; they count from 0. `filled` has a bit for each slot that
+    /// its events fill.
     fn declare(&mut self, event_name: &str, filled: u32, environment: &Environment) -> Result<()>;
     fn event(&mut self, class: u32, event: &Event<'_>) -> std::result::Result<(), EventFault>;
     /// Events of any of these classes are missing, just after the last event that was delivered.

@@ -42,7 +42,9 @@ impl From<Stop> for PacketFault {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::OutOfBytes => Self::Cut,
-            Stop::NoSuchChoice => Self::Damaged("a variant in the packet's header has no such choice".to_owned()),
+            Stop::NoSuchChoice => {
+                Self::Damaged("a variant in the packet's header has no such choice".to_owned())
+            }
         }
     }
 }
@@ -65,7 +67,12 @@ impl Packet {
         }
     }
 
-    fn decode(layout: &Layout, window: &Window, start: u64, registers: &mut Registers) -> Result<Self, PacketFault> {
+    fn decode(
+        layout: &Layout,
+        window: &Window,
+        start: u64,
+        registers: &mut Registers,
+    ) -> Result<Self, PacketFault> {
         let damaged = |fault: &str| Err(PacketFault::Damaged(fault.to_owned()));
         let value = |role_bits: &[u8], values: &Registers, role: Role| {
             (role_bits[role as usize] > 0).then(|| values[usize::from(role.register())])
@@ -77,12 +84,15 @@ impl Packet {
         if header(Role::Magic).is_some_and(|magic| magic as u32 != MAGIC) {
             return damaged("no packet starts here, since the magic number is missing");
         }
-        let uuid =
-            Event { time: 0, values: decoder.registers, bytes: decoder.bytes }.padded_text(Role::Uuid.register());
+        let uuid = Event { time: 0, values: decoder.registers, bytes: decoder.bytes }
+            .padded_text(Role::Uuid.register());
         if header(Role::Uuid).is_some() && layout.uuid.is_some_and(|expected| expected != uuid) {
-            return damaged("the packet's UUID is not that of the metadata, so it belongs to another trace");
+            return damaged(
+                "the packet's UUID is not that of the metadata, so it belongs to another trace",
+            );
         }
-        let stream_class = header(Role::StreamClass).or(layout.streams.keys().next().copied()).unwrap_or(0);
+        let stream_class =
+            header(Role::StreamClass).or(layout.streams.keys().next().copied()).unwrap_or(0);
         let Some(stream) = layout.streams.get(&stream_class) else {
             return damaged(&format!("the metadata declares no stream {stream_class}"));
         };
@@ -91,8 +101,13 @@ impl Packet {
         let (total, content) = (field(Role::PacketBits), field(Role::ContentBits));
         let content_end = content.or(total).unwrap_or((window.source.len - start) * 8);
         let total = total.unwrap_or(content_end);
-        if total == 0 || total > LONGEST_PACKET_BITS || !(decoder.position..=total).contains(&content_end) {
-            return damaged(&format!("a packet of {total} bits cannot have {content_end} bits of content"));
+        if total == 0
+            || total > LONGEST_PACKET_BITS
+            || !(decoder.position..=total).contains(&content_end)
+        {
+            return damaged(&format!(
+                "a packet of {total} bits cannot have {content_end} bits of content"
+            ));
         }
         Ok(Self {
             start,

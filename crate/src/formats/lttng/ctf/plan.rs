@@ -1,10 +1,12 @@
-//! Decode plans, and how to run one. Neighbouring fields of fixed size are one step, with one bounds check.
+//! Decode plans, and how to run one. Neighbouring fields of fixed size are one step, with one
+//! bounds check.
 
 use super::schema::{ROLES, Role};
 use super::{Event, Registers, SLOTS};
-use crate::bytes::word_at;
+use crate::base::word_at;
 
-/// Registers hold the consumer's slots, then the roles, the timestamp's width, and then lengths and selectors.
+/// Registers hold the consumer's slots, then the roles, the timestamp's width, and then lengths and
+/// selectors.
 pub const TIMESTAMP_BITS: u8 = SLOTS + ROLES as u8;
 pub const FIRST_FREE_REGISTER: u8 = TIMESTAMP_BITS + 1;
 
@@ -40,7 +42,8 @@ pub struct Read {
 impl Read {
     #[inline(never)]
     fn value(&self, bytes: &[u8], index: usize, first_bit: u32) -> u64 {
-        let wide = u128::from(word_at(bytes, index)) | u128::from(word_at(bytes, index.wrapping_add(8))) << 64;
+        let wide = u128::from(word_at(bytes, index))
+            | u128::from(word_at(bytes, index.wrapping_add(8))) << 64;
         let spare = 64 - u32::from(self.bits);
         let at_top = match self.is_big_endian {
             true => (wide.swap_bytes() << first_bit >> 64) as u64,
@@ -55,7 +58,9 @@ impl Read {
         let (first_bit, spare) = ((self.offset_bits % 8) as u8, 64 - self.bits);
         Some(QuickRead {
             mask: if self.is_signed { u64::MAX } else { low_mask(self.bits.into()) },
-            byte: u32::try_from(self.offset_bits / 8).ok().filter(|_| !self.is_big_endian && !self.is_reversed)?,
+            byte: u32::try_from(self.offset_bits / 8)
+                .ok()
+                .filter(|_| !self.is_big_endian && !self.is_reversed)?,
             left: spare.checked_sub(first_bit)?,
             right: spare,
             register: self.register,
@@ -77,7 +82,8 @@ impl QuickRead {
     #[inline(always)]
     pub fn value(&self, bytes: &[u8], run_start: usize) -> u64 {
         let word = word_at(bytes, run_start.wrapping_add(self.byte as usize));
-        (word.wrapping_shl(self.left.into()) as i64).wrapping_shr(self.right.into()) as u64 & self.mask
+        (word.wrapping_shl(self.left.into()) as i64).wrapping_shr(self.right.into()) as u64
+            & self.mask
     }
 }
 
@@ -119,7 +125,8 @@ pub enum Count {
 
 #[derive(Clone)]
 pub struct Branch {
-    /// The selector's values, as the lowest and how far above it they reach. That serves signed ones too.
+    /// The selector's values, as the lowest and how far above it they reach. That serves signed
+    /// ones too.
     pub intervals: Vec<(u64, u64)>,
     pub steps: Vec<Step>,
 }
@@ -210,18 +217,27 @@ impl<'a> Decoder<'a> {
                 Step::Set(register, value) => self.registers[usize::from(*register)] = *value,
                 Step::Leb128 { is_signed, registers } => {
                     let value = self.leb128(*is_signed)?;
-                    registers.iter().for_each(|register| self.registers[usize::from(*register)] = value);
+                    registers
+                        .iter()
+                        .for_each(|register| self.registers[usize::from(*register)] = value);
                 }
                 Step::Terminated { unit_bytes, register } => {
                     let (rest, unit) = (self.rest(), usize::from(*unit_bytes));
                     let units = match unit {
                         1 => memchr::memchr(0, rest),
-                        _ => rest.chunks_exact(unit).position(|unit| unit.iter().all(|&byte| byte == 0)),
+                        _ => rest
+                            .chunks_exact(unit)
+                            .position(|unit| unit.iter().all(|&byte| byte == 0)),
                     };
-                    self.take((units.ok_or(Stop::OutOfBytes)? as u64 + 1) * unit as u64 * 8, *register)?;
+                    self.take(
+                        (units.ok_or(Stop::OutOfBytes)? as u64 + 1) * unit as u64 * 8,
+                        *register,
+                    )?;
                 }
                 Step::Skip { count, element_bits, stride_bits, register } => {
-                    let bits = |others: u64| others.saturating_mul(*stride_bits).saturating_add(*element_bits);
+                    let bits = |others: u64| {
+                        others.saturating_mul(*stride_bits).saturating_add(*element_bits)
+                    };
                     self.take(self.count(*count).checked_sub(1).map_or(0, bits), *register)?;
                 }
                 Step::Repeat { count, steps } => {
@@ -264,7 +280,8 @@ impl<'a> Decoder<'a> {
             return Err(Stop::OutOfBytes);
         }
         if let Some(register) = text_register {
-            self.registers[usize::from(register)] = Event::text_value(self.index(self.position), (bits / 8) as usize);
+            self.registers[usize::from(register)] =
+                Event::text_value(self.index(self.position), (bits / 8) as usize);
         }
         self.position += bits;
         Ok(())

@@ -123,7 +123,9 @@ impl Field {
     /// Structures and arrays take on the alignment of what they hold, where that is larger.
     pub fn new(kind: Kind, alignment: u64) -> Checked<Rc<Self>> {
         if !alignment.is_power_of_two() || alignment > LARGEST_ALIGNMENT {
-            return Err(format!("an alignment of {alignment} bits is not a power of two up to 2^24"));
+            return Err(format!(
+                "an alignment of {alignment} bits is not a power of two up to 2^24"
+            ));
         }
         let parts: Vec<&Rc<Self>> = match &kind {
             Kind::Structure(members) => members.iter().map(|(_, member)| member).collect(),
@@ -133,7 +135,10 @@ impl Field {
         };
         let depth = 1 + parts.iter().map(|part| part.depth).max().unwrap_or(0);
         check_nesting(depth)?;
-        let inherited = parts.iter().map(|part| part.alignment).filter(|_| !matches!(kind, Kind::Variant { .. }));
+        let inherited = parts
+            .iter()
+            .map(|part| part.alignment)
+            .filter(|_| !matches!(kind, Kind::Variant { .. }));
         Ok(Rc::new(Self { alignment: inherited.fold(alignment, u64::max), kind, depth }))
     }
 
@@ -141,14 +146,20 @@ impl Field {
     pub fn fixed_integer(integer: Integer, bits: u64, alignment: u64) -> Checked<Rc<Self>> {
         match bits {
             0 => Err("an integer has no size".to_owned()),
-            1..=64 => Self::new(Kind::Integer(Integer { bits: Some(bits as u8), ..integer }), alignment),
+            1..=64 => {
+                Self::new(Kind::Integer(Integer { bits: Some(bits as u8), ..integer }), alignment)
+            }
             _ => Self::new(Kind::Opaque(bits), alignment),
         }
     }
 }
 
 pub fn check_nesting(depth: usize) -> Checked<()> {
-    if depth > NESTING { Err(format!("types nest more than {NESTING} deep, which is the limit")) } else { Ok(()) }
+    if depth > NESTING {
+        Err(format!("types nest more than {NESTING} deep, which is the limit"))
+    } else {
+        Ok(())
+    }
 }
 
 #[derive(Clone)]
@@ -198,7 +209,8 @@ pub struct Schema {
     pub clocks: Vec<ClockClass>,
     pub streams: Vec<StreamClass>,
     pub events: Vec<EventClass>,
-    /// The last name of every [`Location`]: only integers with such a name need to be kept while decoding.
+    /// The last name of every [`Location`]: only integers with such a name need to be kept while
+    /// decoding.
     pub located_names: FxHashSet<String>,
     /// Declarations that were left out, by line of the metadata's text.
     pub faults: Vec<(u64, String)>,
@@ -206,7 +218,7 @@ pub struct Schema {
 
 impl Schema {
     /// Past this many faults the rest of the text is not worth trying.
-    pub const MOST_FAULTS: usize = 100;
+    pub const MAX_FAULTS: usize = 100;
 
     pub fn add_fault(&mut self, text_before: &[u8], fault: String) {
         self.faults.push((memchr::memchr_iter(b'\n', text_before).count() as u64 + 1, fault));

@@ -6,9 +6,9 @@ use super::plan::{Step, Stop, TIMESTAMP_BITS, align_up, low_mask};
 use super::schema::Role;
 use super::window::Window;
 use super::{Consumer, Event, Loss, Registers};
+use crate::base::{Log, Position};
 use crate::formats::Progress;
 use crate::input::Source;
-use crate::model::{Log, Place};
 use std::fmt::Display;
 use std::io;
 use std::rc::Rc;
@@ -40,7 +40,8 @@ pub struct Stream {
     cycles: u64,
     /// What the tracer dropped when the packet in hand was full.
     discarded: u64,
-    /// The sequence number and time of the last packet in earlier files. Snapshots of one session repeat packets.
+    /// The sequence number and time of the last packet in earlier files. Snapshots of one session
+    /// repeat packets.
     seen_through: Option<(u64, u64)>,
     reported_bytes: u64,
 }
@@ -52,7 +53,11 @@ fn advance_clock(cycles: u64, timestamp: u64, mask: u64) -> u64 {
 }
 
 impl Stream {
-    pub fn new(first: StreamFile, later_files: std::vec::IntoIter<StreamFile>, read_bytes: usize) -> Self {
+    pub fn new(
+        first: StreamFile,
+        later_files: std::vec::IntoIter<StreamFile>,
+        read_bytes: usize,
+    ) -> Self {
         Self {
             time: 0,
             class: 0,
@@ -75,30 +80,40 @@ impl Stream {
     }
 
     /// Names the file in `log`, and gives the place reached in it.
-    pub fn place(&self, log: &mut Log) -> Place {
+    pub fn place(&self, log: &mut Log) -> Position {
         log.file = Some(self.window.source.name.clone());
-        Place::Byte(self.packet.start + self.position / 8)
+        Position::Byte(self.packet.start + self.position / 8)
     }
 
-    /// Decodes the next event if it has the short header and lies in the window. [`Self::advance`] is the plain twin.
+    /// Decodes the next event if it has the short header and lies in the window. [`Self::advance`]
+    /// is the plain twin.
     #[inline(always)]
     pub fn advance_quickly(&mut self) -> Option<()> {
         let stream = &*self.packet.stream;
         let header = stream.short_header.as_ref()?;
         let start = align_up(self.position, header.alignment);
-        let mut decoder =
-            self.window.decoder(self.packet.start, start + header.bits, self.packet.content_end, &mut self.registers);
+        let mut decoder = self.window.decoder(
+            self.packet.start,
+            start + header.bits,
+            self.packet.content_end,
+            &mut self.registers,
+        );
         if decoder.position > decoder.limit {
             return None;
         }
         let index = decoder.index(start);
         let id = Some(header.id.value(decoder.bytes, index)).filter(|id| *id <= header.last_id)?;
         let event = stream.event(id)?;
-        let cycles = advance_clock(self.cycles, header.timestamp.value(decoder.bytes, index), header.timestamp.mask);
+        let cycles = advance_clock(
+            self.cycles,
+            header.timestamp.value(decoder.bytes, index),
+            header.timestamp.mask,
+        );
         let time = stream.clock.time(cycles)?;
         let [Step::Run(run)] = &event.steps[..] else { return None };
         decoder.run(run).ok()?;
-        (self.position, self.cycles, self.time, self.class) = (decoder.position, cycles, time, event.class);
+        (self.position, self.cycles, self.time, self.class) =
+            (decoder.position, cycles, time, event.class);
         Some(())
     }
 
@@ -116,7 +131,9 @@ impl Stream {
             let fault = match self.decode_event() {
                 Ok(()) => return Ok(true),
                 Err(Some(fault)) => fault,
-                Err(None) if (self.window.end - self.packet.start) * 8 >= self.packet.content_end => {
+                Err(None)
+                    if (self.window.end - self.packet.start) * 8 >= self.packet.content_end =>
+                {
                     "an event runs past the end of its packet".to_owned()
                 }
                 Err(None) if self.window.extend_from(self.packet.start + self.position / 8)? => {
@@ -127,7 +144,10 @@ impl Stream {
                     "an event is longer than the limit of 64 MiB".to_owned()
                 }
                 Err(None) => {
-                    self.cut("the file ends inside a packet; every whole event before that was read", listeners);
+                    self.cut(
+                        "the file ends inside a packet; every whole event before that was read",
+                        listeners,
+                    );
                     continue;
                 }
             };
@@ -137,23 +157,33 @@ impl Stream {
 
     /// Fails with `None` where it needs more bytes.
     fn decode_event(&mut self) -> Result<(), Option<String>> {
-        let worded = |stop| (stop == Stop::NoSuchChoice).then(|| "a variant has no such choice".to_owned());
+        let worded =
+            |stop| (stop == Stop::NoSuchChoice).then(|| "a variant has no such choice".to_owned());
         let stream = &*self.packet.stream;
         let id_register = usize::from(Role::EventClass.register());
         self.registers[id_register] = stream.default_event_id();
         self.registers[usize::from(TIMESTAMP_BITS)] = 0;
-        let mut decoder =
-            self.window.decoder(self.packet.start, self.position, self.packet.content_end, &mut self.registers);
+        let mut decoder = self.window.decoder(
+            self.packet.start,
+            self.position,
+            self.packet.content_end,
+            &mut self.registers,
+        );
         decoder.follow(&stream.event_header).map_err(worded)?;
         let id = decoder.registers[id_register];
-        let event = stream.event(id).ok_or_else(|| format!("the metadata declares no event with id {id}"))?;
+        let event = stream
+            .event(id)
+            .ok_or_else(|| format!("the metadata declares no event with id {id}"))?;
         decoder.follow(&event.steps).map_err(worded)?;
         let end = decoder.position;
         if end == self.position {
             return Err(Some("an event takes no room".to_owned()));
         }
         let cycles = self.clock_after_timestamp();
-        self.time = stream.clock.time(cycles).ok_or_else(|| "an event has an impossible time".to_owned())?;
+        self.time = stream
+            .clock
+            .time(cycles)
+            .ok_or_else(|| "an event has an impossible time".to_owned())?;
         (self.position, self.cycles, self.class) = (end, cycles, event.class);
         Ok(())
     }
@@ -161,7 +191,11 @@ impl Stream {
     fn clock_after_timestamp(&self) -> u64 {
         match self.registers[usize::from(TIMESTAMP_BITS)] {
             0 => self.cycles,
-            bits => advance_clock(self.cycles, self.registers[usize::from(Role::Timestamp.register())], low_mask(bits)),
+            bits => advance_clock(
+                self.cycles,
+                self.registers[usize::from(Role::Timestamp.register())],
+                low_mask(bits),
+            ),
         }
     }
 
@@ -174,7 +208,8 @@ impl Stream {
             if start >= self.window.source.len {
                 let Some(file) = self.later_files.next() else { return Ok(false) };
                 self.window.turn_to(file.source);
-                self.seen_through = self.seen_through.max(self.packet.sequence_number.zip(self.packet.timestamp));
+                self.seen_through =
+                    self.seen_through.max(self.packet.sequence_number.zip(self.packet.timestamp));
                 (self.layout, self.reported_bytes, start) = (file.layout, 0, 0);
             }
             let outcome = Packet::read(&self.layout, &mut self.window, start, &mut self.registers)?;
@@ -192,8 +227,14 @@ impl Stream {
                 Err(PacketFault::Damaged(fault)) => {
                     let next = packet::find_next(&self.layout, &mut self.window, start + 1)?;
                     match next {
-                        Some(next) => self.damage(format_args!("{fault}; reading goes on at byte {next}"), listeners),
-                        None => self.damage(format_args!("{fault}; the rest of the file is left out"), listeners),
+                        Some(next) => self.damage(
+                            format_args!("{fault}; reading goes on at byte {next}"),
+                            listeners,
+                        ),
+                        None => self.damage(
+                            format_args!("{fault}; the rest of the file is left out"),
+                            listeners,
+                        ),
                     }
                     next.unwrap_or(self.window.source.len)
                 }
@@ -203,18 +244,23 @@ impl Stream {
 
     fn is_repeat(&self, packet: &Packet) -> bool {
         let both = packet.sequence_number.zip(packet.timestamp).zip(self.seen_through);
-        both.is_some_and(|((number, time), (last_number, last_time))| number <= last_number && time <= last_time)
+        both.is_some_and(|((number, time), (last_number, last_time))| {
+            number <= last_number && time <= last_time
+        })
     }
 
     fn enter(&mut self, packet: Packet, listeners: &mut Listeners<'_>) {
         let previous = std::mem::replace(&mut self.packet, packet);
         let rise = |role: Role, before: Option<u64>, now: Option<u64>| {
-            let rise = now?.wrapping_sub(before?) & low_mask(self.packet.stream.role_bits[role as usize].into());
+            let rise = now?.wrapping_sub(before?)
+                & low_mask(self.packet.stream.role_bits[role as usize].into());
             // A 64-bit counter never wraps: it was reset.
             Some(rise).filter(|rise| *rise <= i64::MAX as u64)
         };
-        let step = rise(Role::SequenceNumber, previous.sequence_number, self.packet.sequence_number);
-        self.discarded = rise(Role::Discarded, previous.discarded, self.packet.discarded).unwrap_or(0);
+        let step =
+            rise(Role::SequenceNumber, previous.sequence_number, self.packet.sequence_number);
+        self.discarded =
+            rise(Role::Discarded, previous.discarded, self.packet.discarded).unwrap_or(0);
         self.lose(Loss::Packets(step.unwrap_or(0).saturating_sub(1)), listeners);
         (self.position, self.cycles) = (self.packet.first_event, self.clock_after_timestamp());
         if self.packet.end > self.window.source.len
@@ -222,7 +268,11 @@ impl Stream {
         {
             let place = self.place(listeners.log);
             listeners.log.is_cut = true;
-            listeners.log.warn("cut", place, "the file ends in this packet's padding, so later packets may be missing");
+            listeners.log.warn(
+                "cut",
+                place,
+                "the file ends in this packet's padding, so later packets may be missing",
+            );
             listeners.consumer.loss(Loss::Damage, self.packet.stream.classes.clone());
         }
     }
@@ -239,7 +289,7 @@ impl Stream {
     }
 
     /// Leaves the packet.
-    fn abandon(&mut self, listeners: &mut Listeners<'_>) -> Place {
+    fn abandon(&mut self, listeners: &mut Listeners<'_>) -> Position {
         listeners.consumer.loss(Loss::Damage, self.layout.classes.clone());
         let place = self.place(listeners.log);
         self.position = self.packet.content_end;

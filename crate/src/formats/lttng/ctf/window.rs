@@ -38,7 +38,8 @@ impl Window {
         }
     }
 
-    /// Holds more from `offset` on than before; false at the end of the file, or past the longest record.
+    /// Holds more from `offset` on than before; false at the end of the file, or past the longest
+    /// record.
     pub fn extend_from(&mut self, offset: u64) -> io::Result<bool> {
         let kept = self.held_from(offset).len();
         let left = self.source.len.saturating_sub(offset);
@@ -58,7 +59,8 @@ impl Window {
         Ok(true)
     }
 
-    /// For the packet at `packet_start`, from bit `position`, which is held, to bit `limit` or the window's end.
+    /// For the packet at `packet_start`, from bit `position`, which is held, to bit `limit` or the
+    /// window's end.
     #[inline(always)]
     pub fn decoder<'a>(
         &'a self,
@@ -67,7 +69,10 @@ impl Window {
         limit: u64,
         registers: &'a mut Registers,
     ) -> Decoder<'a> {
-        let (bias, held) = (packet_start.wrapping_sub(self.start) as usize, self.end.saturating_sub(packet_start) * 8);
+        let (bias, held) = (
+            packet_start.wrapping_sub(self.start) as usize,
+            self.end.saturating_sub(packet_start) * 8,
+        );
         Decoder { bytes: &self.bytes, bias, position, limit: limit.min(held), registers }
     }
 }

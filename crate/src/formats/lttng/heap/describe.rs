@@ -2,14 +2,11 @@
 
 use super::unfreed::{NAME, PID, Unfreed};
 use super::{Heap, Process};
-use crate::model::{
-    Account, Heading, Ledger, Log, Panel, Place, Role, Series, Table, Total, Trace, Unit, counted, row, shorten,
-    sorted_by,
-};
-use crate::refusal::Result;
+use crate::base::{Log, Position, Result, Unit, counted, row, shorten, sorted_by};
+use crate::model::{Account, Heading, Ledger, Panel, Role, Series, Table, Total, Trace};
 use std::rc::Rc;
 
-const LEAST_GROWTH_BYTES: f64 = 65_536.0;
+const MIN_GROWTH_BYTES: f64 = 65_536.0;
 
 impl Heap {
     /// False if there were no heap events.
@@ -20,10 +17,9 @@ impl Heap {
         let label = |process: &Process| format!("{} ({})", process.name(), process.pid).into();
         let labels: Vec<Rc<str>> = self.processes.iter().map(label).collect();
         let ledger = Rc::new(self.ledger.finish("Process", &labels)?);
-        let advice = self
-            .losses
-            .words()
-            .map(|words| format!("That need not be real: {words}, and lost frees look like growth."));
+        let advice = self.losses.words().map(|words| {
+            format!("That need not be real: {words}, and lost frees look like growth.")
+        });
         trace.panels.extend(panels(&ledger, &self.processes, advice));
         trace.tables.push(process_table(&ledger, &self.processes));
 
@@ -33,8 +29,9 @@ impl Heap {
         trace.tables.extend(unfreed.tables());
         if ledger.total.replaced > 0 {
             let allocations = counted(ledger.total.replaced, "allocation");
-            let message = format!("{allocations} gave a pointer that was still live, so its free was missed");
-            log.warn("missed free", Place::Trace, message);
+            let message =
+                format!("{allocations} gave a pointer that was still live, so its free was missed");
+            log.warn("missed free", Position::Trace, message);
         }
         trace.notes.push(
             "Heap sizes are those asked for, without the allocator's overhead. Frees of unknown blocks are normal: \
@@ -56,7 +53,8 @@ impl Heap {
 
 fn totals(total: &Account, suspect_bytes: i64, failed_allocs: i64) -> [Total; 10] {
     use Unit::{Bytes, Count, Time};
-    let peak_time = total.bytes.peak(0..total.bytes.len()).map_or(0, |event| total.bytes.time(event));
+    let peak_time =
+        total.bytes.peak(0..total.bytes.len()).map_or(0, |event| total.bytes.time(event));
     [
         Total::new("heap_peak_bytes", "Heap peak", Bytes, total.peak_bytes)
             .key(format!("at {}", Time.format(peak_time as f64))),
@@ -83,11 +81,23 @@ fn panels(ledger: &Ledger, processes: &[Process], advice: Option<String>) -> [Pa
             is_total: true,
             ..Series::new(prefix, "total", unit, points)
         };
-        bytes.push(total("heap", "The heap of all processes", Unit::Bytes, ledger.total.bytes.clone()));
-        blocks.push(total("heap_blocks", "The number of live blocks", Unit::Count, ledger.total.blocks.clone()));
+        bytes.push(total(
+            "heap",
+            "The heap of all processes",
+            Unit::Bytes,
+            ledger.total.bytes.clone(),
+        ));
+        blocks.push(total(
+            "heap_blocks",
+            "The number of live blocks",
+            Unit::Count,
+            ledger.total.blocks.clone(),
+        ));
     }
     let owners = ledger.accounts.iter().zip(processes).collect();
-    for (account, process) in sorted_by(owners, |(account, _): &(&Account, &Process)| [-account.peak_bytes, 0, 0]) {
+    for (account, process) in
+        sorted_by(owners, |(account, _): &(&Account, &Process)| [-account.peak_bytes, 0, 0])
+    {
         let series = |prefix: &str, subject: &str, unit, points| Series {
             subject: format!("{subject} {}", shorten(&account.name, 60)),
             parent: has_total.then(|| format!("{prefix}/total")),
@@ -96,9 +106,14 @@ fn panels(ledger: &Ledger, processes: &[Process], advice: Option<String>) -> [Pa
             match_key: Some(format!("{prefix}/{}", process.name())),
             ..Series::new(prefix, &account.name, unit, points)
         };
-        let count = series("heap_blocks", "The number of live blocks in", Unit::Count, account.blocks.clone());
+        let count = series(
+            "heap_blocks",
+            "The number of live blocks in",
+            Unit::Count,
+            account.blocks.clone(),
+        );
         bytes.push(Series {
-            role: Role::Rising { least: LEAST_GROWTH_BYTES },
+            role: Role::Rising { least: MIN_GROWTH_BYTES },
             companion: Some((count.id.clone(), "block")),
             advice: advice.clone(),
             is_doubtful: advice.is_some(),
@@ -106,7 +121,10 @@ fn panels(ledger: &Ledger, processes: &[Process], advice: Option<String>) -> [Pa
         });
         blocks.push(count);
     }
-    [Panel::new("heap", "Live heap", Unit::Bytes, bytes), Panel::new("heap_blocks", "Live blocks", Unit::Count, blocks)]
+    [
+        Panel::new("heap", "Live heap", Unit::Bytes, bytes),
+        Panel::new("heap_blocks", "Live blocks", Unit::Count, blocks),
+    ]
 }
 
 fn process_table(ledger: &Ledger, processes: &[Process]) -> Table {
@@ -121,8 +139,23 @@ fn process_table(ledger: &Ledger, processes: &[Process]) -> Table {
         Heading("unfreed_blocks", "Blocks not freed", Unit::Count),
     ];
     let rows = processes.iter().zip(&ledger.accounts).map(|(process, account)| {
-        let Account { allocs, frees, allocated_bytes, peak_bytes, live_bytes, live_blocks, .. } = *account;
-        row![process.name(), process.pid, allocs, frees, allocated_bytes, peak_bytes, live_bytes, live_blocks]
+        let Account { allocs, frees, allocated_bytes, peak_bytes, live_bytes, live_blocks, .. } =
+            *account;
+        row![
+            process.name(),
+            process.pid,
+            allocs,
+            frees,
+            allocated_bytes,
+            peak_bytes,
+            live_bytes,
+            live_blocks
+        ]
     });
-    Table::new("heap_processes", "Heap by process", &headings, Table::rank(rows.collect(), 6, &[0, 1]))
+    Table::new(
+        "heap_processes",
+        "Heap by process",
+        &headings,
+        Table::rank(rows.collect(), 6, &[0, 1]),
+    )
 }

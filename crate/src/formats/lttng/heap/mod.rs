@@ -6,10 +6,8 @@ mod unfreed;
 use super::ctf::EventFault;
 use super::events::{Class, Fields, Kind, Slot};
 use super::losses::Losses;
-use crate::bytes::same_bytes;
-use crate::limits;
+use crate::base::{Result, limits, same_bytes};
 use crate::model::{OrderedLedgerBuilder, Pairing};
-use crate::refusal::Result;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -28,7 +26,10 @@ struct Process {
 
 impl Process {
     fn name(&self) -> Rc<str> {
-        String::from_utf8_lossy(self.padded_name.split(|&byte| byte == 0).next().unwrap_or_default()).into()
+        String::from_utf8_lossy(
+            self.padded_name.split(|&byte| byte == 0).next().unwrap_or_default(),
+        )
+        .into()
     }
 
     #[inline(always)]
@@ -73,7 +74,12 @@ impl Heap {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, time: i64, class: &Class, fields: Fields<'_>) -> std::result::Result<(), EventFault> {
+    pub fn add(
+        &mut self,
+        time: i64,
+        class: &Class,
+        fields: Fields<'_>,
+    ) -> std::result::Result<(), EventFault> {
         let pointer = fields.require(Slot::Pointer)?;
         let owner = self.owner(time, class, fields)?;
         if class.kind == Kind::Free {
@@ -83,7 +89,8 @@ impl Heap {
         if class.kind == Kind::Calloc {
             size = size.saturating_mul(fields.require(Slot::Count)?);
         }
-        let pointer = if fields.get(Slot::ErrorCode).is_some_and(|code| code != 0) { 0 } else { pointer };
+        let pointer =
+            if fields.get(Slot::ErrorCode).is_some_and(|code| code != 0) { 0 } else { pointer };
         if pointer != 0 && size > LARGEST_BLOCK {
             return Err(EventFault::Damaged("no allocation can be that large"));
         }
@@ -120,14 +127,21 @@ impl Heap {
     #[inline(always)]
     fn owner(&mut self, time: i64, class: &Class, fields: Fields<'_>) -> Result<u32> {
         let vtid = fields.get(Slot::Vtid).map(|vtid| vtid as i64);
-        let pid = fields.get(Slot::Vpid).map(|pid| pid as i64).or(class.process.as_ref().map(|(pid, _)| *pid));
+        let pid = fields
+            .get(Slot::Vpid)
+            .map(|pid| pid as i64)
+            .or(class.process.as_ref().map(|(pid, _)| *pid));
         if pid.is_none() && !std::mem::replace(&mut self.lacks_pids, true) {
             self.ledger.let_owners_share()?;
         }
         let pid = pid.or(vtid).unwrap_or(UNKNOWN_PID);
         let mut owner = self.recent_owners[pid as usize % RECENT_OWNERS];
         if self.processes.get(owner as usize).is_none_or(|process| process.pid != pid) {
-            owner = self.owners.get(&pid).copied().map_or_else(|| self.open(pid, time, class, fields), Ok)?;
+            owner = self
+                .owners
+                .get(&pid)
+                .copied()
+                .map_or_else(|| self.open(pid, time, class, fields), Ok)?;
             self.recent_owners[pid as usize % RECENT_OWNERS] = owner;
         }
         let process = &mut self.processes[owner as usize];
@@ -140,9 +154,15 @@ impl Heap {
 
     #[cold]
     fn open(&mut self, pid: i64, time: i64, class: &Class, fields: Fields<'_>) -> Result<u32> {
-        limits::check_count(self.processes.len() + 1, limits::SERIES, "processes", "Record fewer, with `lttng track`")?;
+        limits::check_count(
+            self.processes.len() + 1,
+            limits::SERIES,
+            "processes",
+            "Record fewer, with `lttng track`",
+        )?;
         let from_metadata = class.process.as_ref().map(|(_, name)| name.as_bytes());
-        let padded_name = fields.text(Slot::Procname).or(from_metadata).unwrap_or(b"unknown").to_vec();
+        let padded_name =
+            fields.text(Slot::Procname).or(from_metadata).unwrap_or(b"unknown").to_vec();
         let owner = self.processes.len() as u32;
         self.processes.push(Process { pid, padded_name, first_time: time, last_time: time });
         self.owners.insert(pid, owner);

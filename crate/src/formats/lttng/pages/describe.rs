@@ -4,16 +4,13 @@ use super::super::losses::Losses;
 use super::Pages;
 use super::history::{Entry, Sums};
 use super::tables::{ALLOC_EVENTS, FIGURES, FREE_EVENTS, Rankings, figures, total};
-use crate::limits;
-use crate::model::{
-    Column, Heading, Panel, Points, Role, Series, Table, TimeRange, Total, Trace, Unit, counted, row, shorten,
-    sorted_by,
-};
-use crate::refusal::Result;
+use crate::base::{Result, TimeRange, Unit, counted, limits, row, shorten, sorted_by};
+use crate::model::{Heading, Panel, Role, Series, Table, Total, Trace};
+use crate::store::{Column, Points};
 
 /// A mebibyte, where pages are 4 KiB.
-const LEAST_GROWTH_PAGES: f64 = 256.0;
-const MOST_THREAD_LINES: usize = 50;
+const MIN_GROWTH_PAGES: f64 = 256.0;
+const MAX_THREAD_LINES: usize = 50;
 /// These write the trace itself into the page cache.
 const TRACERS: [&str; 4] = ["lttng-consumerd", "lttng-relayd", "trace-cmd", "perf"];
 
@@ -45,7 +42,13 @@ impl Line {
 
 impl Pages {
     /// False if there were no page events.
-    pub fn describe(mut self, window_starts: &[i64], end: i64, losses: &Losses, trace: &mut Trace) -> Result<bool> {
+    pub fn describe(
+        mut self,
+        window_starts: &[i64],
+        end: i64,
+        losses: &Losses,
+        trace: &mut Trace,
+    ) -> Result<bool> {
         if !self.has_events {
             return Ok(false);
         }
@@ -57,7 +60,8 @@ impl Pages {
         let sums = rankings.sums(TimeRange::ALL);
         let overview = Overview::of(&rankings);
         let net = overview.net.close(end);
-        let caveat = losses.words().map(|words| format!(" Also, {words}, and lost frees look like growth."));
+        let caveat =
+            losses.words().map(|words| format!(" Also, {words}, and lost frees look like growth."));
         let advice = format!(
             "Page cache grows like this too, so it is a lead and no proof of a leak.{}",
             caveat.unwrap_or_default()
@@ -66,14 +70,25 @@ impl Pages {
         trace.totals.extend(totals(total(&sums), &net));
         let net = Series {
             subject: "The net count of kernel pages".to_owned(),
-            role: Role::Rising { least: LEAST_GROWTH_PAGES },
+            role: Role::Rising { least: MIN_GROWTH_PAGES },
             advice: Some(advice.clone()),
             is_total: true,
             ..Series::new("pages", "net", Unit::Pages, net)
         };
-        trace.panels.push(Panel::new("pages", "Pages allocated less pages freed", Unit::Pages, vec![net]));
-        let held = held_series(&rankings, &overview.peaks, self.top.min(MOST_THREAD_LINES), end, &advice);
-        trace.panels.push(Panel::new("held", "Pages held, by the thread that allocated them", Unit::Pages, held));
+        trace.panels.push(Panel::new(
+            "pages",
+            "Pages allocated less pages freed",
+            Unit::Pages,
+            vec![net],
+        ));
+        let held =
+            held_series(&rankings, &overview.peaks, self.top.min(MAX_THREAD_LINES), end, &advice);
+        trace.panels.push(Panel::new(
+            "held",
+            "Pages held, by the thread that allocated them",
+            Unit::Pages,
+            held,
+        ));
         trace.tables.extend(rankings.tables());
         trace.tables.push(order_table(&overview.orders));
         if !window_starts.is_empty() {
@@ -94,7 +109,9 @@ impl Pages {
         }
         if self.threads.is_filtered() || !self.chosen_cpus.is_empty() {
             let note = match sums.is_empty() {
-                true => "No page event passes the filters. A name must be the thread's last, in full.",
+                true => {
+                    "No page event passes the filters. A name must be the thread's last, in full."
+                }
                 false => "Page figures cover only the chosen threads and CPUs.",
             };
             trace.notes.push(note.to_owned());
@@ -114,7 +131,8 @@ struct Overview {
 impl Overview {
     fn of(rankings: &Rankings) -> Self {
         let mut held = vec![0; rankings.threads.len()];
-        let mut overview = Self { net: Line::default(), peaks: held.clone(), orders: vec![[0; 2]; 256] };
+        let mut overview =
+            Self { net: Line::default(), peaks: held.clone(), orders: vec![[0; 2]; 256] };
         rankings.history.replay(|time, thread, entry| {
             let (thread, (held_change, net_change)) = (thread as usize, entry.changes());
             held[thread] += held_change;
@@ -133,11 +151,18 @@ fn totals(sums: Sums, net: &Points) -> Vec<Total> {
     let mut totals = vec![
         Total::new("peak_net_pages", "Net pages at the peak", Unit::Pages, net.exact(peak))
             .key(format!("at {}", Unit::Time.format(net.time(peak) as f64))),
-        Total::new("net_pages", "Net pages at the end", Unit::Pages, sums.allocated.pages - sums.freed.pages),
-        Total::new("unfreed_pages", "Pages still held", Unit::Pages, sums.held).key("page cache included"),
+        Total::new(
+            "net_pages",
+            "Net pages at the end",
+            Unit::Pages,
+            sums.allocated.pages - sums.freed.pages,
+        ),
+        Total::new("unfreed_pages", "Pages still held", Unit::Pages, sums.held)
+            .key("page cache included"),
     ];
-    let mut remarks =
-        [sums.allocated, sums.freed].into_iter().map(|flow| format!("in {}", counted(flow.events, "event")));
+    let mut remarks = [sums.allocated, sums.freed]
+        .into_iter()
+        .map(|flow| format!("in {}", counted(flow.events, "event")));
     for (Heading(id, label, unit), value) in FIGURES.into_iter().zip(figures(sums)) {
         let total = Total::new(id, label, unit, value);
         totals.push(match remarks.next() {
@@ -145,12 +170,23 @@ fn totals(sums: Sums, net: &Points) -> Vec<Total> {
             None => total,
         });
     }
-    totals.push(Total::new("failed_page_allocs", "Failed page allocations", Unit::Count, sums.failed));
+    totals.push(Total::new(
+        "failed_page_allocs",
+        "Failed page allocations",
+        Unit::Count,
+        sums.failed,
+    ));
     totals
 }
 
 /// The lines of the `count` threads that held the most.
-fn held_series(rankings: &Rankings, peaks: &[i64], count: usize, end: i64, advice: &str) -> Vec<Series> {
+fn held_series(
+    rankings: &Rankings,
+    peaks: &[i64],
+    count: usize,
+    end: i64,
+    advice: &str,
+) -> Vec<Series> {
     let holders = (0..peaks.len()).filter(|&thread| peaks[thread] > 0).collect();
     let mut chosen = sorted_by(holders, |&thread: &usize| [-peaks[thread], 0, 0]);
     chosen.truncate(count);
@@ -171,7 +207,7 @@ fn held_series(rankings: &Rankings, peaks: &[i64], count: usize, end: i64, advic
             role: if TRACERS.contains(&&*thread.name) {
                 Role::Unjudged
             } else {
-                Role::Rising { least: LEAST_GROWTH_PAGES }
+                Role::Rising { least: MIN_GROWTH_PAGES }
             },
             parent: Some("pages/net".to_owned()),
             cause: Some(label.clone()),

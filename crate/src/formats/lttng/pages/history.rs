@@ -1,14 +1,16 @@
 //! Every page event in time order, and each thread's sums over any range of them.
 
-use super::threads::MOST_THREADS;
-use crate::model::{Column, TimeRange};
+use super::threads::MAX_THREADS;
+use crate::base::TimeRange;
+use crate::store::Column;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-/// Entries are summed ahead in chapters of this many, so a range costs two chapters and a sum for each between.
+/// Entries are summed ahead in chapters of this many, so a range costs two chapters and a sum for
+/// each between.
 const CHAPTER: usize = if cfg!(test) { 256 } else { 16_384 };
 const THREAD_BITS: u32 = 21;
-const _: () = assert!(MOST_THREADS < 1 << THREAD_BITS);
+const _: () = assert!(MAX_THREADS < 1 << THREAD_BITS);
 
 #[derive(Clone, Copy)]
 pub enum Entry {
@@ -48,7 +50,9 @@ pub struct Sums {
 
 impl Sums {
     pub fn add(&mut self, other: &Self) {
-        for (flow, other) in [(&mut self.allocated, other.allocated), (&mut self.freed, other.freed)] {
+        for (flow, other) in
+            [(&mut self.allocated, other.allocated), (&mut self.freed, other.freed)]
+        {
             flow.pages += other.pages;
             flow.events += other.events;
             flow.memtop_events += other.memtop_events;
@@ -67,7 +71,8 @@ pub type SumsByThread = FxHashMap<u32, Sums>;
 #[derive(Default)]
 struct Chapter {
     sums: Vec<(u32, Sums)>,
-    /// The releases of pages that are older than the chapter, which count only in a range that has their birth.
+    /// The releases of pages that are older than the chapter, which count only in a range that has
+    /// their birth.
     older: Vec<(i64, u32, u32)>,
 }
 
@@ -92,7 +97,10 @@ impl History {
                 (
                     0,
                     thread,
-                    i64::from(is_alloc) | i64::from(has_failed) << 1 | i64::from(order) << 2 | credited << 10,
+                    i64::from(is_alloc)
+                        | i64::from(has_failed) << 1
+                        | i64::from(order) << 2
+                        | credited << 10,
                     0,
                 )
             }
@@ -103,12 +111,23 @@ impl History {
     }
 
     fn entry(&self, index: usize, time: i64, tag: i64) -> Entry {
-        let (thread, rest) = ((tag >> 1) as u32 & ((1 << THREAD_BITS) - 1), tag >> (THREAD_BITS + 1));
+        let (thread, rest) =
+            ((tag >> 1) as u32 & ((1 << THREAD_BITS) - 1), tag >> (THREAD_BITS + 1));
         if tag & 1 == 1 {
-            return Entry::Release { thread, pages: rest as u32, born: time - self.ages.get(index) };
+            return Entry::Release {
+                thread,
+                pages: rest as u32,
+                born: time - self.ages.get(index),
+            };
         }
         let credited = ((rest >> 10) as u32).checked_sub(1);
-        Entry::Event { thread, credited, is_alloc: rest & 1 != 0, has_failed: rest & 2 != 0, order: (rest >> 2) as u8 }
+        Entry::Event {
+            thread,
+            credited,
+            is_alloc: rest & 1 != 0,
+            has_failed: rest & 2 != 0,
+            order: (rest >> 2) as u8,
+        }
     }
 
     /// Gives each entry's time and its true thread, if the filters keep that.
@@ -134,7 +153,12 @@ impl History {
     }
 
     /// Adds to `sums`, and gives the releases of pages born before `begin`, which it leaves out.
-    fn sum_entries(&self, entries: Range<usize>, begin: i64, sums: &mut SumsByThread) -> Vec<(i64, u32, u32)> {
+    fn sum_entries(
+        &self,
+        entries: Range<usize>,
+        begin: i64,
+        sums: &mut SumsByThread,
+    ) -> Vec<(i64, u32, u32)> {
         let mut older = Vec::new();
         self.scan(entries, &mut |_, thread, entry| {
             if let Entry::Event { credited: Some(credited), is_alloc, .. } = entry
@@ -145,7 +169,9 @@ impl History {
             let Some(thread) = thread else { return };
             let (sums, (held, net)) = (sums.entry(thread).or_default(), entry.changes());
             match entry {
-                Entry::Release { pages, born, .. } if born < begin => return older.push((born, thread, pages)),
+                Entry::Release { pages, born, .. } if born < begin => {
+                    return older.push((born, thread, pages));
+                }
                 Entry::Release { .. } => {}
                 Entry::Event { is_alloc, has_failed, .. } => {
                     sums.flow(is_alloc).events += 1;
@@ -170,13 +196,19 @@ impl History {
 
     pub fn sums(&self, range: TimeRange) -> SumsByThread {
         let mut sums = SumsByThread::default();
-        let (mut at, end) = (self.times.count_below(range.begin), self.times.count_through(range.end));
+        let (mut at, end) =
+            (self.times.count_below(range.begin), self.times.count_through(range.end));
         while at < end {
             let next = end.min((at / CHAPTER + 1) * CHAPTER);
             if next - at == CHAPTER {
                 let chapter = &self.chapters[at / CHAPTER];
-                chapter.sums.iter().for_each(|(thread, part)| sums.entry(*thread).or_default().add(part));
-                for (_, thread, pages) in chapter.older.iter().filter(|(born, ..)| *born >= range.begin) {
+                chapter
+                    .sums
+                    .iter()
+                    .for_each(|(thread, part)| sums.entry(*thread).or_default().add(part));
+                for (_, thread, pages) in
+                    chapter.older.iter().filter(|(born, ..)| *born >= range.begin)
+                {
                     sums.entry(*thread).or_default().held -= i64::from(*pages);
                 }
             } else {

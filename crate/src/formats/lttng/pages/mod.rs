@@ -9,8 +9,8 @@ mod threads;
 use super::CPU;
 use super::ctf::EventFault;
 use super::events::{Fields, Slot};
-use crate::options::{Focus, Options};
-use crate::refusal::Result;
+use crate::base::Result;
+use crate::base::options::{Options, Settings};
 use frames::{Block, Frames};
 use history::{Entry, History};
 use threads::{Threads, numbers};
@@ -39,7 +39,7 @@ impl Pages {
             memtop_balance: 0,
             has_events: false,
             chosen_cpus: numbers(options, &CPU)?,
-            top: Focus::parse(options)?.top,
+            top: Settings::parse(options)?.top,
         })
     }
 
@@ -52,11 +52,16 @@ impl Pages {
     }
 
     #[inline(never)]
-    pub fn add(&mut self, time: i64, is_alloc: bool, fields: Fields<'_>) -> std::result::Result<(), EventFault> {
+    pub fn add(
+        &mut self,
+        time: i64,
+        is_alloc: bool,
+        fields: Fields<'_>,
+    ) -> std::result::Result<(), EventFault> {
         let (order, pfn) = (fields.require(Slot::Order)?, fields.get(Slot::Pfn));
         let first = pfn.map_or_else(|| fields.require(Slot::Page), Ok)?;
-        let has_failed =
-            fields.get(Slot::Page) == Some(0) || pfn.is_some_and(|pfn| pfn == u64::MAX || pfn == u64::from(u32::MAX));
+        let has_failed = fields.get(Slot::Page) == Some(0)
+            || pfn.is_some_and(|pfn| pfn == u64::MAX || pfn == u64::from(u32::MAX));
         if order > if has_failed { u8::MAX.into() } else { LARGEST_ORDER } {
             return Err(EventFault::Damaged("no block of pages has that order"));
         }
@@ -67,23 +72,29 @@ impl Pages {
             None => self.threads.rename(scheduled, fields.text(Slot::Procname))?,
         };
         let credited = credited.filter(|_| is_alloc || self.memtop_balance > 0);
-        self.memtop_balance = if is_alloc { self.memtop_balance + 1 } else { self.memtop_balance.saturating_sub(1) };
+        self.memtop_balance =
+            if is_alloc { self.memtop_balance + 1 } else { self.memtop_balance.saturating_sub(1) };
         self.has_events = true;
 
         let is_chosen = self.chosen_cpus.is_empty() || self.chosen_cpus.contains(&(cpu as i64));
         if !has_failed {
             // Without frame numbers a block can only be matched whole, by its address.
-            let (length, pages_each) = if pfn.is_some() { (1 << order, 1) } else { (1, 1 << order) };
+            let (length, pages_each) =
+                if pfn.is_some() { (1 << order, 1) } else { (1, 1 << order) };
             let end = first.saturating_add(length);
             self.frames.clear(first..end, |block, pages| {
-                self.history.push(time, Entry::Release { thread: block.thread, pages, born: block.born });
+                self.history
+                    .push(time, Entry::Release { thread: block.thread, pages, born: block.born });
             });
             if is_alloc && is_chosen {
                 self.frames.hold(first, Block { end, pages_each, thread, born: time });
             }
         }
         if is_chosen {
-            self.history.push(time, Entry::Event { thread, credited, is_alloc, order: order as u8, has_failed });
+            self.history.push(
+                time,
+                Entry::Event { thread, credited, is_alloc, order: order as u8, has_failed },
+            );
         }
         Ok(())
     }

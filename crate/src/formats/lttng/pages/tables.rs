@@ -2,7 +2,8 @@
 
 use super::history::{Flow, History, Sums, SumsByThread};
 use super::threads::Thread;
-use crate::model::{Cell, Heading, Rows, Table, TimeRange, Unit, row};
+use crate::base::{Cell, TimeRange, Unit, row};
+use crate::model::{Heading, Rows, Table};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -43,7 +44,14 @@ pub fn total(sums: &SumsByThread) -> Sums {
 }
 
 pub fn figures(Sums { allocated, freed, .. }: Sums) -> Vec<Cell> {
-    row![allocated.pages, freed.pages, allocated.events, freed.events, allocated.memtop_events, freed.memtop_events]
+    row![
+        allocated.pages,
+        freed.pages,
+        allocated.events,
+        freed.events,
+        allocated.memtop_events,
+        freed.memtop_events
+    ]
 }
 
 pub struct Rankings {
@@ -65,12 +73,18 @@ impl Rankings {
     }
 
     /// Each row is a thread's name and id, and then its `figures`.
-    fn ranked(&self, range: TimeRange, column: usize, figures: &dyn Fn(&Sums) -> Vec<Cell>) -> Vec<Vec<Cell>> {
+    fn ranked(
+        &self,
+        range: TimeRange,
+        column: usize,
+        figures: &dyn Fn(&Sums) -> Vec<Cell>,
+    ) -> Vec<Vec<Cell>> {
         let row = |(thread, sums): (&u32, &Sums)| {
             let Thread { name, tid } = self.threads[*thread as usize].clone();
             [row![name, tid], figures(sums)].concat()
         };
-        let rows = self.sums(range).iter().map(row).filter(|row| row[column] != Cell::Int(0)).collect();
+        let rows =
+            self.sums(range).iter().map(row).filter(|row| row[column] != Cell::Int(0)).collect();
         Table::rank(rows, column, &[0, 1])
     }
 
@@ -84,12 +98,17 @@ impl Rankings {
     pub fn tables(self: &Rc<Self>) -> Vec<Table> {
         let flows = |id, title, direction, column| {
             let this = self.clone();
-            Table::by_range(id, title, &FLOW, move |range| Rc::new(this.flows(range, direction, column)))
+            Table::by_range(id, title, &FLOW, move |range| {
+                Rc::new(this.flows(range, direction, column))
+            })
         };
         let this = self.clone();
-        let held = Table::by_range("unfreed_pages", "Pages still held, by thread", &[COMM, TID, PAGES], move |range| {
-            Rc::new(this.ranked(range, BY_PAGES, &|sums| row![sums.held]))
-        });
+        let held = Table::by_range(
+            "unfreed_pages",
+            "Pages still held, by thread",
+            &[COMM, TID, PAGES],
+            move |range| Rc::new(this.ranked(range, BY_PAGES, &|sums| row![sums.held])),
+        );
         let memtop = "As lttng-memtop counts: one for each event whatever its size, and none for the idle task.";
         let mut tables = vec![
             flows("allocations", "Pages allocated, by thread", ALLOCATED, BY_PAGES).bars("pages"),
@@ -100,9 +119,12 @@ impl Rankings {
         ];
         tables.iter_mut().for_each(|table| (table.is_ranking, table.name_columns) = (true, 2));
         let this = self.clone();
-        tables.push(Table::by_range("page_totals", "Pages of all threads", &FIGURES, move |range| -> Rc<dyn Rows> {
-            Rc::new(vec![figures(total(&this.sums(range)))])
-        }));
+        tables.push(Table::by_range(
+            "page_totals",
+            "Pages of all threads",
+            &FIGURES,
+            move |range| -> Rc<dyn Rows> { Rc::new(vec![figures(total(&this.sums(range)))]) },
+        ));
         tables
     }
 
@@ -112,17 +134,29 @@ impl Rankings {
         for (window, &begin) in starts.iter().enumerate() {
             let next = starts.get(window + 1).copied();
             let range = TimeRange { begin, end: next.map_or(end, |next| next - 1) };
-            windows.push([row![window, begin, next.unwrap_or(end)], figures(total(&self.sums(range)))].concat());
+            windows.push(
+                [row![window, begin, next.unwrap_or(end)], figures(total(&self.sums(range)))]
+                    .concat(),
+            );
             for (rows, direction) in [(&mut allocations, ALLOCATED), (&mut frees, FREED)] {
                 let ranked = self.flows(range, direction, BY_PAGES).into_iter().take(top);
                 rows.extend(ranked.map(|row| [row![window], row].concat()));
             }
         }
-        let span = [WINDOW, Heading("begin_ns", "Begin", Unit::Time), Heading("end_ns", "End", Unit::Time)];
+        let span = [
+            WINDOW,
+            Heading("begin_ns", "Begin", Unit::Time),
+            Heading("end_ns", "End", Unit::Time),
+        ];
         let flow = [&[WINDOW][..], &FLOW].concat();
         let mut tables = [
             Table::new("windows", "Pages in each window", &[&span[..], &FIGURES].concat(), windows),
-            Table::new("window_allocations", "Pages allocated in each window, by thread", &flow, allocations),
+            Table::new(
+                "window_allocations",
+                "Pages allocated in each window, by thread",
+                &flow,
+                allocations,
+            ),
             Table::new("window_frees", "Pages freed in each window, by thread", &flow, frees),
         ];
         tables.iter_mut().for_each(|table| table.is_listing = true);

@@ -1,15 +1,14 @@
 //! The threads of a kernel trace, their names, and which one runs on each CPU.
 
 use super::super::{PROCNAME, TID};
-use crate::limits;
-use crate::model::Names;
-use crate::options::{OptionSpec, Options};
-use crate::refusal::Result;
+use crate::base::options::{OptionSpec, Options};
+use crate::base::{Result, limits};
+use crate::store::Names;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// A thread's number must fit its bits in a history entry.
-pub const MOST_THREADS: usize = 2_000_000;
+pub const MAX_THREADS: usize = 2_000_000;
 const IDLE_TID: i64 = 0;
 const UNKNOWN_TID: i64 = -1;
 
@@ -55,7 +54,7 @@ impl Threads {
         Ok(Self {
             seen: vec![Seen { tid: UNKNOWN_TID, name: None, same_as: 0 }],
             by_tid: [(UNKNOWN_TID, 0)].into_iter().collect(),
-            names: Names::new("threads", MOST_THREADS),
+            names: Names::new("threads", MAX_THREADS),
             running: FxHashMap::default(),
             chosen_tids: numbers(options, &TID)?,
             chosen_names: options.list(&PROCNAME).map(str::to_owned).collect(),
@@ -63,9 +62,18 @@ impl Threads {
     }
 
     fn add(&mut self, tid: i64) -> Result<u32> {
-        limits::check_count(self.seen.len() + 1, MOST_THREADS, "threads and CPUs", "Record for a shorter time")?;
+        limits::check_count(
+            self.seen.len() + 1,
+            MAX_THREADS,
+            "threads and CPUs",
+            "Record for a shorter time",
+        )?;
         let thread = self.seen.len() as u32;
-        self.seen.push(Seen { tid, name: None, same_as: if tid == UNKNOWN_TID { 0 } else { thread } });
+        self.seen.push(Seen {
+            tid,
+            name: None,
+            same_as: if tid == UNKNOWN_TID { 0 } else { thread },
+        });
         Ok(thread)
     }
 
@@ -94,13 +102,16 @@ impl Threads {
         Ok(())
     }
 
-    /// The thread on `cpu`, and the one that `memtop.py` credits: none that is idle, and none before a switch.
+    /// The thread on `cpu`, and the one that `memtop.py` credits: none that is idle, and none
+    /// before a switch.
     pub fn running(&mut self, cpu: u64) -> Result<(u32, Option<u32>)> {
         let (thread, has_switched) = match self.running.get(&cpu) {
             Some(&known) => known,
-            None => {
-                (self.add(UNKNOWN_TID).inspect(|&stand_in| _ = self.running.insert(cpu, (stand_in, false)))?, false)
-            }
+            None => (
+                self.add(UNKNOWN_TID)
+                    .inspect(|&stand_in| _ = self.running.insert(cpu, (stand_in, false)))?,
+                false,
+            ),
         };
         Ok((thread, (has_switched && self.seen[thread as usize].tid != IDLE_TID).then_some(thread)))
     }
@@ -109,7 +120,8 @@ impl Threads {
         !self.chosen_tids.is_empty() || !self.chosen_names.is_empty()
     }
 
-    /// Every thread under its last name; and for each number given out, its index there, unless a filter drops it.
+    /// Every thread under its last name; and for each number given out, its index there, unless a
+    /// filter drops it.
     pub fn finish(&self) -> (Vec<Thread>, Vec<Option<u32>>) {
         let thread = |seen: &Seen| {
             let name = match (seen.tid, seen.name) {
@@ -122,9 +134,13 @@ impl Threads {
         let threads: Vec<Thread> = self.seen.iter().map(thread).collect();
         let is_chosen = |Thread { name, tid }: &Thread| {
             (self.chosen_tids.is_empty() || self.chosen_tids.contains(tid))
-                && (self.chosen_names.is_empty() || self.chosen_names.iter().any(|chosen| **chosen == **name))
+                && (self.chosen_names.is_empty()
+                    || self.chosen_names.iter().any(|chosen| **chosen == **name))
         };
-        let indexes = self.seen.iter().map(|seen| is_chosen(&threads[seen.same_as as usize]).then_some(seen.same_as));
+        let indexes = self
+            .seen
+            .iter()
+            .map(|seen| is_chosen(&threads[seen.same_as as usize]).then_some(seen.same_as));
         let indexes = indexes.collect();
         (threads, indexes)
     }

@@ -12,10 +12,15 @@ fn calls(calls: &[(&str, &str, &str)]) -> String {
 
 #[test]
 fn recorded_leaks_are_found_and_nothing_else() {
-    for (fixture, blocks, bytes) in [("ctf/heap-leak", 75, 60_000), ("ctf/heap-rotated", 30, 30_720)] {
+    for (fixture, blocks, bytes) in
+        [("ctf/heap-leak", 75, 60_000), ("ctf/heap-rotated", 30, 30_720)]
+    {
         let report = fixture_report(fixture, &[]);
         assert_eq!(report["totals"]["heap_suspect_bytes"], bytes);
-        assert_eq!(columns(&report, "heap_unfreed", &["blocks", "suspect"])[0], json!([blocks, true]));
+        assert_eq!(
+            columns(&report, "heap_unfreed", &["blocks", "suspect"])[0],
+            json!([blocks, true])
+        );
         assert_eq!(finding_kinds(&report).iter().filter(|kind| **kind == "unfreed").count(), 1);
     }
 }
@@ -36,24 +41,43 @@ fn each_call_has_the_meaning_that_libc_gives_it() {
         ("memalign", main, "alignment = 8, size = 8, ptr = 0x20"),
     ]);
     let report = report_of(text, &[]).unwrap();
-    let ids = ["heap_allocs", "heap_frees", "heap_failed_allocs", "heap_unknown_frees", "heap_missed_frees"];
+    let ids = [
+        "heap_allocs",
+        "heap_frees",
+        "heap_failed_allocs",
+        "heap_unknown_frees",
+        "heap_missed_frees",
+    ];
     assert_eq!(totals(&report, &ids), json!([4, 2, 3, 1, 1]));
-    assert_eq!(columns(&report, "heap_callers", &["name", "ip", "bytes"]), json!([["main", "0xab", 8]]));
+    assert_eq!(
+        columns(&report, "heap_callers", &["name", "ip", "bytes"]),
+        json!([["main", "0xab", 8]])
+    );
     let series = &report["series"]["heap/main (7)"];
     assert_eq!([&series["min"], &series["max"], &series["last"]], [0, 55, 8]);
 }
 
 #[test]
 fn threads_with_no_pid_free_each_others_blocks() {
-    let text = calls(&[("malloc", "vtid = 1", "size = 5, ptr = 0x10"), ("free", "vtid = 2", "ptr = 0x10")]);
-    assert_eq!(totals(&report_of(text, &[]).unwrap(), &["heap_unfreed_bytes", "heap_unknown_frees"]), json!([0, 0]));
+    let text = calls(&[
+        ("malloc", "vtid = 1", "size = 5, ptr = 0x10"),
+        ("free", "vtid = 2", "ptr = 0x10"),
+    ]);
+    assert_eq!(
+        totals(&report_of(text, &[]).unwrap(), &["heap_unfreed_bytes", "heap_unknown_frees"]),
+        json!([0, 0])
+    );
 }
 
 #[test]
 fn a_leak_is_only_live_where_losses_or_a_cut_could_explain_it() {
     let leak = |blocks: usize| -> String {
         (1..=blocks)
-            .map(|n| format!("[{n}.0] lttng_ust_libc:malloc: {{ vpid = 7 }}, {{ size = 8, ptr = {n} }}\n"))
+            .map(|n| {
+                format!(
+                    "[{n}.0] lttng_ust_libc:malloc: {{ vpid = 7 }}, {{ size = 8, ptr = {n} }}\n"
+                )
+            })
             .collect()
     };
     let cases: [(usize, &str, &[&str]); 7] = [
@@ -66,7 +90,11 @@ fn a_leak_is_only_live_where_losses_or_a_cut_could_explain_it() {
         (100, "[101.0] lttng_ust", &["live_at_end"]),
     ];
     for (blocks, ending, kinds) in cases {
-        assert_eq!(finding_kinds(&report_of(leak(blocks) + ending, &[]).unwrap()), kinds, "{ending}");
+        assert_eq!(
+            finding_kinds(&report_of(leak(blocks) + ending, &[]).unwrap()),
+            kinds,
+            "{ending}"
+        );
     }
     let narrowed = report_of(leak(100), &[("begin", "10"), ("end", "14")]).unwrap();
     assert_eq!(columns(&narrowed, "heap_unfreed", &["blocks", "suspect"]), json!([[5, true]]));

@@ -34,8 +34,13 @@ fn both_forms_of_a_switch_name_their_threads() {
         "      a b:1:7 [120] S ==> swapper/1:0 [120]",
     ];
     for switch in switches {
-        let text = format!("<...>-7 [1] 1.0: mm_page_alloc: pfn=5 order=0\n<...>-7 [1] 2.0: sched_switch: {switch}\n");
-        assert_eq!(columns(&report_of(text, &[]).unwrap(), "allocations", &["comm"]), json!([["a b:1"]]));
+        let text = format!(
+            "<...>-7 [1] 1.0: mm_page_alloc: pfn=5 order=0\n<...>-7 [1] 2.0: sched_switch: {switch}\n"
+        );
+        assert_eq!(
+            columns(&report_of(text, &[]).unwrap(), "allocations", &["comm"]),
+            json!([["a b:1"]])
+        );
     }
 }
 
@@ -54,7 +59,10 @@ fn babeltrace_passes_midnight_and_may_be_interrupted_by_its_warnings() {
                 WARNING: Tracer discarded 3 events between [1] and [2]\n00, ptr = 0x20 }\n";
     let report = report_of(text, &[]).unwrap();
     assert_eq!(totals(&report, &["duration_ns", "discarded_events"]), json!([750_000_000, 3]));
-    assert_eq!(columns(&report, "heap_processes", &["name", "pid", "peak_bytes"]), json!([["my app", 12, 109]]));
+    assert_eq!(
+        columns(&report, "heap_processes", &["name", "pid", "peak_bytes"]),
+        json!([["my app", 12, 109]])
+    );
 }
 
 /// As Babeltrace 2.0.4 prints them.
@@ -66,7 +74,10 @@ fn babeltrace_s_clock_and_field_options_change_no_figure() {
             "[2026-12-31 23:59:59.999999000] (+?.?????????) demo:leaky:(21934)",
             "[2027-01-01 00:00:00.000001834] (+0.000002834) demo:leaky:(21934)",
         ],
-        ["[2026-12-31 23:59:59.999999000] demo:leaky:(21934)", "[2027-01-01 00:00:00.000001834] demo:leaky:(21934)"],
+        [
+            "[2026-12-31 23:59:59.999999000] demo:leaky:(21934)",
+            "[2027-01-01 00:00:00.000001834] demo:leaky:(21934)",
+        ],
         [
             "[00000000713955544143] (+????????????) demo:leaky:(21934)",
             "[00000000713955546977] (+000000002834) demo:leaky:(21934)",
@@ -79,22 +90,37 @@ fn babeltrace_s_clock_and_field_options_change_no_figure() {
     ];
     for [first, second] in forms {
         let call = "lttng_ust_libc:malloc: { cpu_id = 0 }, { size = 50, ptr =";
-        let report = report_of(format!("{first} {call} 0x10 }}\n{second} {call} 0x20 }}\n"), &[]).unwrap();
+        let report =
+            report_of(format!("{first} {call} 0x10 }}\n{second} {call} 0x20 }}\n"), &[]).unwrap();
         assert_eq!(report["totals"]["duration_ns"], 2834, "{first}");
-        assert_eq!(columns(&report, "heap_processes", &["name", "pid", "peak_bytes"]), json!([["leaky", 21934, 100]]));
-        assert_eq!(report["warnings"].to_string().contains("--clock-cycles"), first.starts_with("[0000"), "{first}");
+        assert_eq!(
+            columns(&report, "heap_processes", &["name", "pid", "peak_bytes"]),
+            json!([["leaky", 21934, 100]])
+        );
+        assert_eq!(
+            report["warnings"].to_string().contains("--clock-cycles"),
+            first.starts_with("[0000"),
+            "{first}"
+        );
     }
 }
 
 #[test]
 fn only_the_first_10_000_losses_are_marked() {
     let text = "a-1 [0] 1.0: tick:\n".to_owned() + &"CPU:0 [LOST 2 EVENTS]\n".repeat(10_001);
-    assert_eq!(analyse(vec![("trace".to_owned(), text.into())], &[]).unwrap().trace.marks.len(), 10_000);
+    assert_eq!(
+        analyse(vec![("trace".to_owned(), text.into())], &[]).unwrap().trace.marks.len(),
+        10_000
+    );
 }
 
 #[test]
 fn other_logs_are_not_taken_for_traces() {
-    for line in ["[   12.345678] usb 1-1: {new device}", "worker 12 took 1.5: done: ok", "[12:00:01.5] info: started"] {
+    for line in [
+        "[   12.345678] usb 1-1: {new device}",
+        "worker 12 took 1.5: done: ok",
+        "[12:00:01.5] info: started",
+    ] {
         assert!(!super::super::text::is_event(line.as_bytes()), "{line}");
     }
 }

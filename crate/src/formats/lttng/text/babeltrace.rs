@@ -1,12 +1,14 @@
-//! `[07:47:35.217365915] (+0.000002834) demo:leaky:(21934) lttng_ust_libc:free: { cpu_id = 0 }, { ptr = 0x0 }`
+//! `[07:47:35.217365915] (+0.000002834) demo:leaky:(21934) lttng_ust_libc:free: { cpu_id = 0 }, {
+//! ptr = 0x0 }`
 //!
-//! The time since the last event and the host may be absent. The last group is the payload; the others are contexts.
+//! The time since the last event and the host may be absent. The last group is the payload; the
+//! others are contexts.
 
 use super::super::ctf::Loss;
 use super::super::events::Slot;
 use super::line::{Values, digits, integer, number_after, seconds};
 use super::{Head, Stamp};
-use crate::limits;
+use crate::base::limits;
 
 /// `--clock-cycles` pads its counts to this.
 const CYCLES_DIGITS: usize = 20;
@@ -22,31 +24,36 @@ pub fn head(line: &str) -> Option<(Head<'_>, Option<Process<'_>>)> {
     if has_delta {
         rest = rest.split_once(')')?.1;
     }
-    let name_end =
-        rest.match_indices(':').map(|(at, _)| at).find(|&at| rest[at + 1..].trim_ascii_start().starts_with('{'));
+    let name_end = rest
+        .match_indices(':')
+        .map(|(at, _)| at)
+        .find(|&at| rest[at + 1..].trim_ascii_start().starts_with('{'));
     let (names, rest) = match name_end {
         Some(at) => (&rest[..at], &rest[at + 1..]),
         None => (rest.strip_suffix(':').filter(|_| has_delta)?, ""),
     };
     // A kernel log also starts with seconds in brackets.
-    let first_key = rest.trim_ascii_start().get(1..).unwrap_or("}").split_ascii_whitespace().take(2);
+    let first_key =
+        rest.trim_ascii_start().get(1..).unwrap_or("}").split_ascii_whitespace().take(2);
     if !has_delta && !first_key.into_iter().any(|word| word == "=" || word.starts_with('}')) {
         return None;
     }
     let (origin, name) = names.trim_ascii().rsplit_once(' ').unwrap_or(("", names.trim_ascii()));
     // `--fields` can put a log level after the pid.
-    let process = origin.trim_ascii().rsplit_once(":(").or(origin.trim_ascii().rsplit_once(':')).and_then(
-        |(host_and_name, pid)| {
-            Some((
-                digits(pid.split(')').next()?)?,
-                host_and_name.split_once(':').map_or(host_and_name, |(_, name)| name),
-            ))
-        },
-    );
+    let process =
+        origin.trim_ascii().rsplit_once(":(").or(origin.trim_ascii().rsplit_once(':')).and_then(
+            |(host_and_name, pid)| {
+                Some((
+                    digits(pid.split(')').next()?)?,
+                    host_and_name.split_once(':').map_or(host_and_name, |(_, name)| name),
+                ))
+            },
+        );
     Some((Head { time, stamp, name, rest }, process))
 }
 
-/// A time of day, with or without a date, seconds or cycles. The first two are local, so they give no moment in UTC.
+/// A time of day, with or without a date, seconds or cycles. The first two are local, so they give
+/// no moment in UTC.
 fn time(stamp: &str) -> Option<(i64, Stamp)> {
     if stamp.len() == CYCLES_DIGITS
         && let Some(cycles) = digits(stamp)
@@ -54,7 +61,9 @@ fn time(stamp: &str) -> Option<(i64, Stamp)> {
         return (cycles < limits::MAGNITUDE).then_some((cycles, Stamp::Cycles));
     }
     let (date, clock) = stamp.split_once(' ').unwrap_or(("", stamp));
-    let Some((hours, rest)) = clock.split_once(':') else { return Some((seconds(stamp)?, Stamp::Running)) };
+    let Some((hours, rest)) = clock.split_once(':') else {
+        return Some((seconds(stamp)?, Stamp::Running));
+    };
     let (minutes, rest) = rest.split_once(':')?;
     let (hours, minutes, rest) = (digits(hours)?, digits(minutes)?, seconds(rest)?);
     if hours >= 24 || minutes >= 60 || rest >= 61_000_000_000 {
@@ -65,7 +74,8 @@ fn time(stamp: &str) -> Option<(i64, Stamp)> {
         return Some((time_of_day, Stamp::TimeOfDay));
     }
     // Counted back from a far date, so that nobody takes it for nanoseconds since 1970.
-    let since = date.parse::<jiff::civil::Date>().ok()?.duration_since(jiff::civil::date(2100, 1, 1));
+    let since =
+        date.parse::<jiff::civil::Date>().ok()?.duration_since(jiff::civil::date(2100, 1, 1));
     let time = i64::try_from(since.as_nanos() + i128::from(time_of_day)).ok()?;
     (1 - limits::MAGNITUDE..limits::MAGNITUDE).contains(&time).then_some((time, Stamp::Running))
 }
@@ -79,7 +89,8 @@ fn quoted_length(text: &[u8]) -> Option<usize> {
     Some(at + 1)
 }
 
-/// The length of the value that `text` starts with: up to a comma or a closing bracket that is not its own.
+/// The length of the value that `text` starts with: up to a comma or a closing bracket that is not
+/// its own.
 fn value_length(text: &[u8]) -> Option<usize> {
     let (mut at, mut depth) = (0, 0_usize);
     loop {
@@ -97,9 +108,9 @@ fn value_length(text: &[u8]) -> Option<usize> {
 fn unescape(text: &str) -> String {
     let mut characters = text.chars();
     let next = || match characters.next()? {
-        '\\' => characters
-            .next()
-            .map(|escaped| "abefnrtv".find(escaped).map_or(escaped, |at| b"\x07\x08\x1b\x0c\n\r\t\x0b"[at].into())),
+        '\\' => characters.next().map(|escaped| {
+            "abefnrtv".find(escaped).map_or(escaped, |at| b"\x07\x08\x1b\x0c\n\r\t\x0b"[at].into())
+        }),
         plain => Some(plain),
     };
     std::iter::from_fn(next).collect()
@@ -110,7 +121,8 @@ pub fn fields(process: Option<Process<'_>>, text: &str, values: &mut Values) -> 
     let mut rest = text.trim_ascii();
     while !rest.is_empty() {
         let (group, after) = rest.split_at(value_length(rest.as_bytes()).unwrap_or(rest.len()));
-        let group = group.trim_ascii_end().strip_prefix('{').filter(|group| group.ends_with('}'))?;
+        let group =
+            group.trim_ascii_end().strip_prefix('{').filter(|group| group.ends_with('}'))?;
         rest = if after.is_empty() { after } else { after.strip_prefix(',')?.trim_ascii_start() };
         read_group(group, rest.is_empty(), values)?;
     }
@@ -132,12 +144,17 @@ fn read_group(mut text: &str, is_payload: bool, values: &mut Values) -> Option<(
         let value = value.trim_ascii();
         text = &rest[1..];
         let quoted = value.strip_prefix('"').and_then(|value| value.strip_suffix('"'));
-        let Some(slot) = Slot::of(name.trim_ascii().as_bytes(), is_payload, quoted.is_some()) else { continue };
+        let Some(slot) = Slot::of(name.trim_ascii().as_bytes(), is_payload, quoted.is_some())
+        else {
+            continue;
+        };
         match quoted {
             Some(quoted) if quoted.contains('\\') => values.set_text(slot, &unescape(quoted)),
             Some(quoted) => values.set_text(slot, quoted),
             // An enumeration is `( "LABEL" : container = 1 )`.
-            None => values.set(slot, integer(value.trim_end_matches([')', ' ']).rsplit(' ').next()?)?),
+            None => {
+                values.set(slot, integer(value.trim_end_matches([')', ' ']).rsplit(' ').next()?)?)
+            }
         }
     }
     Some(())
@@ -145,10 +162,15 @@ fn read_group(mut text: &str, is_payload: bool, values: &mut Values) -> Option<(
 
 /// A warning from stderr, and the start of any line that it broke into.
 pub fn loss(line: &str) -> Option<(&str, Loss)> {
-    let at = memchr::memchr_iter(b'T', line.as_bytes()).find(|&at| line[at..].starts_with("Tracer "))?;
-    let before = ["WARNING: ", "[warning] "].into_iter().find_map(|prefix| line[..at].strip_suffix(prefix))?;
+    let at =
+        memchr::memchr_iter(b'T', line.as_bytes()).find(|&at| line[at..].starts_with("Tracer "))?;
+    let before = ["WARNING: ", "[warning] "]
+        .into_iter()
+        .find_map(|prefix| line[..at].strip_suffix(prefix))?;
     let warning = &line[at..];
-    let loss = match number_after(warning, "Tracer discarded").or_else(|| number_after(warning, "Tracer lost")) {
+    let loss = match number_after(warning, "Tracer discarded")
+        .or_else(|| number_after(warning, "Tracer lost"))
+    {
         Some((count, noun)) if noun.starts_with(" event") => Loss::Events(count),
         Some((count, _)) => Loss::Packets(count),
         None if warning.starts_with("Tracer may have discarded") => Loss::Damage,

@@ -13,7 +13,8 @@ use super::super::events::{Kind, Slot};
 use super::line::{Values, digits, integer, number_after, seconds};
 use super::{Head, Remark, Stamp};
 
-/// The time lies within this many bytes of the start, so a long line is never searched over and over.
+/// The time lies within this many bytes of the start, so a long line is never searched over and
+/// over.
 const HEAD_BYTES: usize = 256;
 
 pub struct Task<'a> {
@@ -35,7 +36,8 @@ fn first_word(text: &str) -> (&str, &str) {
 /// The task, the time, and what follows the time.
 fn stamped(line: &str) -> Option<(Task<'_>, i64, &str)> {
     let indent = line.len() - line.trim_ascii_start().len();
-    let colons = memchr::memchr_iter(b':', line.as_bytes()).take_while(|&at| at < indent + HEAD_BYTES);
+    let colons =
+        memchr::memchr_iter(b':', line.as_bytes()).take_while(|&at| at < indent + HEAD_BYTES);
     colons.filter(|_| !line.starts_with('#')).find_map(|at| {
         let (before, time) = last_word(&line[..at]);
         let time = seconds(time)?;
@@ -55,7 +57,9 @@ fn task(text: &str) -> Option<Task<'_>> {
             let (cpu, flags) = last.split_at(last.bytes().take_while(u8::is_ascii_digit).count());
             (
                 before_last,
-                digits(cpu).filter(|_| (4..=5).contains(&flags.len()) && !flags.starts_with([':', '-', '/']))?,
+                digits(cpu).filter(|_| {
+                    (4..=5).contains(&flags.len()) && !flags.starts_with([':', '-', '/'])
+                })?,
             )
         }
     };
@@ -79,7 +83,8 @@ pub fn head(line: &str) -> Option<(Head<'_>, Task<'_>)> {
     // perf may print the sample's period first.
     let (word, rest) = if digits(word).is_some() { first_word(after) } else { (word, after) };
     let is_name = |name: &&str| {
-        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_:-".contains(&byte))
+        !name.is_empty()
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_:-".contains(&byte))
     };
     let name = word.strip_suffix(':').filter(is_name)?;
     Some((Head { time, stamp: Stamp::Running, name, rest }, task))
@@ -115,8 +120,11 @@ pub fn fields(task: &Task<'_>, kind: Kind, text: &str, values: &mut Values) -> O
             _ => {}
         }
     }
-    // ftrace hashes every `page` but the null one, which a failed allocation prints beside a `pfn` of 0.
-    if values.slots[Slot::Pfn as usize] == 0 && (matches!(page, "(nil)" | "(null)") || integer(page) == Some(0)) {
+    // ftrace hashes every `page` but the null one, which a failed allocation prints beside a `pfn`
+    // of 0.
+    if values.slots[Slot::Pfn as usize] == 0
+        && (matches!(page, "(nil)" | "(null)") || integer(page) == Some(0))
+    {
         values.set(Slot::Page, 0);
     }
     Some(())
@@ -125,7 +133,9 @@ pub fn fields(task: &Task<'_>, kind: Kind, text: &str, values: &mut Values) -> O
 /// `CPU:1 [LOST 31 EVENTS]`, `CPU:1 [31 EVENTS DROPPED]`, or perf's `PERF_RECORD_LOST lost 31`.
 fn loss(line: &str) -> Option<Loss> {
     let count = match line.strip_prefix("CPU:") {
-        Some(rest) if rest.contains("EVENTS") => number_after(rest, "[LOST").or_else(|| number_after(rest, "[")),
+        Some(rest) if rest.contains("EVENTS") => {
+            number_after(rest, "[LOST").or_else(|| number_after(rest, "["))
+        }
         _ => Some(number_after(line, "PERF_RECORD_LOST lost")?),
     };
     Some(count.map_or(Loss::Damage, |(count, _)| Loss::Events(count)))
@@ -147,7 +157,9 @@ pub fn remark(line: &str) -> Option<Remark> {
     }
     let is_header = ["#", "cpus=", "version =", "=>"].iter().any(|start| text.starts_with(start))
         || text.starts_with("CPU ") && text.ends_with("is empty");
-    let is_stack_frame = line.starts_with('\t') && first_word(text).0.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_stack_frame =
+        line.starts_with('\t') && first_word(text).0.bytes().all(|byte| byte.is_ascii_hexdigit());
     // Function calls, system calls and stack headings have a time but no event's name.
-    (is_header || is_stack_frame || stamped(line).is_some() && !text.contains("pfn=")).then_some(Remark::Nothing)
+    (is_header || is_stack_frame || stamped(line).is_some() && !text.contains("pfn="))
+        .then_some(Remark::Nothing)
 }

@@ -2,7 +2,7 @@
 
 use super::super::ctf::{Event, Registers};
 use super::super::events::Slot;
-use crate::limits;
+use crate::base::limits;
 
 pub struct Values {
     pub slots: Box<Registers>,
@@ -55,7 +55,10 @@ pub fn digits(text: &str) -> Option<i64> {
 pub fn seconds(text: &str) -> Option<i64> {
     let (whole, fraction) = text.split_once('.')?;
     let fraction = 10_i64.pow(9_usize.checked_sub(fraction.len())? as u32) * digits(fraction)?;
-    digits(whole)?.checked_mul(1_000_000_000)?.checked_add(fraction).filter(|time| *time < limits::MAGNITUDE)
+    digits(whole)?
+        .checked_mul(1_000_000_000)?
+        .checked_add(fraction)
+        .filter(|time| *time < limits::MAGNITUDE)
 }
 
 /// The first number after `marker`, with the text that follows it.

@@ -7,9 +7,9 @@ mod line;
 use super::ctf::{Event, EventFault, Loss};
 use super::events::Kind;
 use super::session::Session;
-use crate::input::{BadRow, IsRecord, LineFault, LineFormat};
-use crate::model::{Log, Place, Trace};
-use crate::refusal::Result;
+use crate::base::{Log, Position, Result};
+use crate::model::Trace;
+use crate::parse::{BadRow, IsRecord, LineFault, LineFormat};
 use line::Values;
 
 const DAY_NS: i64 = 86_400_000_000_000;
@@ -42,7 +42,8 @@ enum Remark {
 pub fn is_event(line: &[u8]) -> bool {
     // Every other format's head comes through here too, line by line.
     memchr::memchr(b':', line).is_some()
-        && std::str::from_utf8(line).is_ok_and(|line| babeltrace::head(line).is_some() || ftrace::head(line).is_some())
+        && std::str::from_utf8(line)
+            .is_ok_and(|line| babeltrace::head(line).is_some() || ftrace::head(line).is_some())
 }
 
 pub struct Lines {
@@ -89,18 +90,21 @@ impl Lines {
         class.filled = self.values.filled;
         self.has_cycles |= head.stamp == Stamp::Cycles;
         let time = if head.stamp == Stamp::TimeOfDay { self.date(head.time) } else { head.time };
-        Some(self.session.add(&class, &Event { time, values: &self.values.slots, bytes: &self.values.text }))
+        Some(
+            self.session
+                .add(&class, &Event { time, values: &self.values.slots, bytes: &self.values.text }),
+        )
     }
 
     /// A time of day that falls far back has passed midnight.
     fn date(&mut self, time_of_day: i64) -> i64 {
         if time_of_day < std::mem::replace(&mut self.last_time_of_day, time_of_day) - DAY_NS / 2 {
-            self.days_ns = (self.days_ns + DAY_NS).min(crate::limits::MAGNITUDE / 2);
+            self.days_ns = (self.days_ns + DAY_NS).min(crate::base::limits::MAGNITUDE / 2);
         }
         self.days_ns + time_of_day
     }
 
-    fn note(&mut self, remark: Remark, place: Place, log: &mut Log) {
+    fn note(&mut self, remark: Remark, place: Position, log: &mut Log) {
         match remark {
             Remark::Nothing => {}
             Remark::Warning(warning) => log.warn("tracer", place, warning),
@@ -115,8 +119,14 @@ impl Lines {
 }
 
 impl LineFormat for Lines {
-    fn line(&mut self, line: &[u8], place: Place, log: &mut Log) -> std::result::Result<IsRecord, LineFault> {
-        let mut line = std::str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
+    fn line(
+        &mut self,
+        line: &[u8],
+        place: Position,
+        log: &mut Log,
+    ) -> std::result::Result<IsRecord, LineFault> {
+        let mut line =
+            std::str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
         if let Some((before, loss)) = babeltrace::loss(&line) {
             if self.interrupted.is_empty() {
                 before.clone_into(&mut self.interrupted);
@@ -151,7 +161,7 @@ impl LineFormat for Lines {
         if self.has_cycles {
             let message = "times are clock cycles, read as nanoseconds, which is right for LTTng's own clock. \
                            For any other, run Babeltrace without --clock-cycles";
-            log.warn("cycles", Place::Trace, message);
+            log.warn("cycles", Position::Trace, message);
         }
         self.session.finish(log)
     }

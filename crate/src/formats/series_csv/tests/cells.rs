@@ -23,12 +23,17 @@ fn thousands_beside_decimals_are_named_and_can_be_settled() {
         ("\"time\";\"free_mb\";\"cpu\"\n\"0\";\"9.000\";\"13.25\"\n", "warnings"),
         ("time,free_mb,cpu\n0,9.000,13.25\n1,13.25,13.25\n", "warnings"),
     ] {
-        assert!(says(&read(file), list, r#"\"9.000\" may have decimals or a thousands separator"#), "{file}");
+        assert!(
+            says(&read(file), list, r#"\"9.000\" may have decimals or a thousands separator"#),
+            "{file}"
+        );
         let settled = report_of(file, &[("decimal", "comma")]).unwrap();
         assert_eq!(settled["series"]["memory/free"]["max"], 9_000.0 * MIB, "{file}");
         assert!(settled["series"]["load/cpu"]["max"] == 13.25 && is_clean(&settled), "{file}");
     }
-    let late: String = (0..700).map(|row| format!("{row};{}\n", if row < 600 { "999" } else { "1.000" })).collect();
+    let late: String = (0..700)
+        .map(|row| format!("{row};{}\n", if row < 600 { "999" } else { "1.000" }))
+        .collect();
     assert!(says(&read(&format!("time;rss_mb\n{late}")), "warnings", "thousands separator"));
     let fixed = read("time_s,rss_mb\n0.000,9.000\n1.000,9.250\n");
     assert!(is_clean(&fixed) && !says(&fixed, "notes", "thousands"));
@@ -37,7 +42,9 @@ fn thousands_beside_decimals_are_named_and_can_be_settled() {
 #[test]
 fn a_header_is_found_below_titles_of_two_words_and_above_its_units() {
     for title in ["Nightly soak", "# Exported: 2026-01-02\n# Source: nightly"] {
-        let report = read(&table(&format!("{title}\ntime,host,rss_kb"), |tick| format!("{},a,5", stamp(tick))));
+        let report = read(&table(&format!("{title}\ntime,host,rss_kb"), |tick| {
+            format!("{},a,5", stamp(tick))
+        }));
         assert!(ids(&report) == ["memory/rss"] && report["records"] == 60, "{title}");
     }
     let report = read("time,rss,threads\nms,MiB,-\n0,5,1\n500,6,1\n");
@@ -48,7 +55,9 @@ fn a_header_is_found_below_titles_of_two_words_and_above_its_units() {
 #[test]
 fn a_process_that_has_ended_leaves_a_gap() {
     let header = r#""(PDH-CSV 4.0)","\\H\Process(app)\Private Bytes""#;
-    let value = |tick: usize, gone: &str| if tick < 40 { (MIB as usize * (9 + tick)).to_string() } else { gone.into() };
+    let value = |tick: usize, gone: &str| {
+        if tick < 40 { (MIB as usize * (9 + tick)).to_string() } else { gone.into() }
+    };
     let typeperf = table(header, |tick| format!(r#""{}","{}""#, stamp(tick), value(tick, "-1")));
     let shell_loop = table("", |tick| format!("{} {}", 1_767_398_280 + tick, value(tick, "")));
     for report in [read(&typeperf), read(&shell_loop)] {
@@ -61,7 +70,8 @@ fn a_process_that_has_ended_leaves_a_gap() {
 #[test]
 fn ps_may_repeat_its_header_above_each_row() {
     for (header, start, end) in [("  RSS", "", ""), ("PID RSS COMMAND", "12 ", " node")] {
-        let report = read(&table("", |tick| format!("{header}\n{start}{}{end}", 1_000 + 10 * tick)));
+        let report =
+            read(&table("", |tick| format!("{header}\n{start}{}{end}", 1_000 + 10 * tick)));
         assert_eq!((ids(&report), finding_kinds(&report)), (vec!["other/RSS"], vec!["growth"]));
         assert!(report["records"] == 60 && is_clean(&report));
     }
@@ -79,8 +89,13 @@ fn a_suffix_is_a_size_only_where_it_can_be_one() {
 
 #[test]
 fn grafana_names_its_columns_by_labels_or_numbers() {
-    let rising = |header| read(&table(header, |tick| format!("{},{}", stamp(tick), MIB as usize * (9 + tick))));
-    assert_eq!(finding_kinds(&rising(r#""Time","resident_memory_bytes{job=""cache"", disk=""gb""}""#)), ["growth"]);
+    let rising = |header| {
+        read(&table(header, |tick| format!("{},{}", stamp(tick), MIB as usize * (9 + tick))))
+    };
+    assert_eq!(
+        finding_kinds(&rising(r#""Time","resident_memory_bytes{job=""cache"", disk=""gb""}""#)),
+        ["growth"]
+    );
     assert!(says(&rising("Time,web-1"), "notes", "none is judged"));
     let gpus = read(&table("Time,0,1", |tick| format!("{},5 MiB,undefined", stamp(tick))));
     assert!(ids(&gpus) == ["memory/0"] && is_clean(&gpus));

@@ -8,8 +8,13 @@ fn a_damaged_packet_costs_only_itself() {
     let good = |number| packet(number, number, 0, &[0, number, number]);
     let mut headless = good(2);
     headless[1] = 0;
-    let stream =
-        [good(1), headless, packet(3, 2, 0, &[0, 3, 3, 77, 3, 3]), packet(4, 3, 0, &[0, 4, 4, 0, 5, 5])].concat();
+    let stream = [
+        good(1),
+        headless,
+        packet(3, 2, 0, &[0, 3, 3, 77, 3, 3]),
+        packet(4, 3, 0, &[0, 4, 4, 0, 5, 5]),
+    ]
+    .concat();
     let read = read(&with_packets("le"), &stream[..stream.len() - 1]).unwrap();
     assert_eq!(read.integers, [1, 3, 4]);
     assert_eq!(
@@ -24,10 +29,14 @@ fn a_damaged_packet_costs_only_itself() {
 
 #[test]
 fn a_damaged_event_declaration_costs_only_itself() {
-    let metadata = with_packets("le").replace("\nevent {", "\nevent { id = 1; fields := struct { u9 y; }; };\nevent {");
+    let metadata = with_packets("le")
+        .replace("\nevent {", "\nevent { id = 1; fields := struct { u9 y; }; };\nevent {");
     let read = read(&metadata, &packet(0, 0, 0, &[0, 0, 7])).unwrap();
     assert_eq!(read.integers, [7]);
-    assert_eq!(read.warnings, ["metadata, line 14: the type `u9` is not declared; this declaration is left out"]);
+    assert_eq!(
+        read.warnings,
+        ["metadata, line 14: the type `u9` is not declared; this declaration is left out"]
+    );
 }
 
 #[test]
@@ -49,7 +58,9 @@ fn refusals_name_their_cause() {
         assert!(refusal.contains(cause), "{cause}: {refusal}");
     }
     let metadata = with_fields("le", "u8 x;");
-    assert!(read_files(&[("metadata", metadata.as_bytes())]).err().unwrap().contains("no stream files"));
+    assert!(
+        read_files(&[("metadata", metadata.as_bytes())]).err().unwrap().contains("no stream files")
+    );
 }
 
 #[test]

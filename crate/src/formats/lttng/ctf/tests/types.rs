@@ -6,7 +6,12 @@ use serde_json::{Value, json};
 #[test]
 fn tsdl_types_take_the_room_that_they_should() {
     let cases: [(&str, &str, &[u8], i64); 15] = [
-        ("le", "integer { size = 3; } a; integer { size = 13; signed = TRUE; } x;", &[0xf0, 0xff], -2),
+        (
+            "le",
+            "integer { size = 3; } a; integer { size = 13; signed = TRUE; } x;",
+            &[0xf0, 0xff],
+            -2,
+        ),
         ("be", "integer { size = 3; } a; integer { size = 13; } x;", &[0xe1, 0x02], 0x102),
         ("le", "integer { size = 16; byte_order = network; } x;", &[1, 2], 0x102),
         (
@@ -16,20 +21,45 @@ fn tsdl_types_take_the_room_that_they_should() {
             1 << 62 | 1,
         ),
         ("le", "u8 a; integer { size = 010; align = 0x20; } x;", &[0, 0, 0, 0, 7], 7),
-        ("le", "floating_point { exp_dig = 8; mant_dig = 24; } f; /* , */ u8 _x; // ;\n", &[0, 0, 0, 0, 7], 7),
+        (
+            "le",
+            "floating_point { exp_dig = 8; mant_dig = 24; } f; /* , */ u8 _x; // ;\n",
+            &[0, 0, 0, 0, 7],
+            7,
+        ),
         ("le", "u8 __n; unsigned int v[__n], w[0]; u8 x;", &[1, 0, 0, 0, 0, 7], 7),
-        ("le", "u8 n; struct { integer { size = 8; align = 16; } v[n]; } inner; u8 x;", &[2, 0, 1, 0, 1, 7], 7),
+        (
+            "le",
+            "u8 n; struct { integer { size = 8; align = 16; } v[n]; } inner; u8 x;",
+            &[2, 0, 1, 0, 1, 7],
+            7,
+        ),
         ("le", "u8 n; integer { size = 8; align = 32; } empty[n]; u8 x;", &[0, 0, 0, 0, 7], 7),
-        ("le", "struct { u8 n; } a; string v[event.fields.a.n]; u8 w[a.n][2]; u8 x;", &[1, b'a', 0, 1, 1, 7], 7),
+        (
+            "le",
+            "struct { u8 n; } a; string v[event.fields.a.n]; u8 w[a.n][2]; u8 x;",
+            &[1, b'a', 0, 1, 1, 7],
+            7,
+        ),
         ("le", "struct { u8 n; u8 v[n]; } each[2]; u8 x;", &[1, 9, 2, 9, 9, 7], 7),
-        ("le", "enum : u8 { a = 4, \"b\", } t; variant <t> { u8 a; string _b; } v; u8 x;", &[5, b'a', 0, 7], 7),
+        (
+            "le",
+            "enum : u8 { a = 4, \"b\", } t; variant <t> { u8 a; string _b; } v; u8 x;",
+            &[5, b'a', 0, 7],
+            7,
+        ),
         (
             "le",
             "variant named { u8 a; unsigned int b; }; enum e : u8 { a, b }; enum e t; variant named <t> v; u8 x;",
             &[0, 9, 7],
             7,
         ),
-        ("le", "typedef u8 pair[2]; const pair p; integer { size = 128; } wide[0]; u8 x;", &[9, 9, 7], 7),
+        (
+            "le",
+            "typedef u8 pair[2]; const pair p; integer { size = 128; } wide[0]; u8 x;",
+            &[9, 9, 7],
+            7,
+        ),
         (
             "le",
             "integer { size = 64; } n; struct { } nothing[n]; u8 x;",
@@ -67,22 +97,30 @@ fn ctf2(members: &[(&str, Value)]) -> String {
 #[test]
 fn ctf2_classes_take_the_room_that_they_should() {
     let n = json!({ "path": ["n"] });
-    let inner = json!({ "type": "dynamic-length-blob", "length-field-location": { "path": [null, "n"] } });
+    let inner =
+        json!({ "type": "dynamic-length-blob", "length-field-location": { "path": [null, "n"] } });
     let options = json!([
         { "selector-field-ranges": [[0, 0]], "field-class": "u8" },
         { "selector-field-ranges": [[9, 9], [1, 3]], "field-class": { "type": "static-length-string", "length": 2 } },
     ]);
     let absolute = json!({ "origin": "event-record-payload", "path": ["n"] });
-    let nested = json!([{ "name": "n", "field-class": "u8" }, { "name": "b", "field-class": inner }]);
+    let nested =
+        json!([{ "name": "n", "field-class": "u8" }, { "name": "b", "field-class": inner }]);
     let array = json!({
         "type": "dynamic-length-array", "length-field-location": absolute, "element-field-class": "u8",
     });
     let cases: [(Value, &[u8]); 8] = [
         (json!({ "type": "variable-length-unsigned-integer" }), &[0, 0x80, 0x01]),
-        (json!({ "type": "null-terminated-string", "encoding": "utf-16le" }), &[0, b'a', 0, 0, 1, 0, 0]),
+        (
+            json!({ "type": "null-terminated-string", "encoding": "utf-16le" }),
+            &[0, b'a', 0, 0, 1, 0, 0],
+        ),
         (array, &[2, 9, 9]),
         (json!({ "type": "structure", "member-classes": nested }), &[1, 5, 9]),
-        (json!({ "type": "variant", "selector-field-location": n, "options": options }), &[2, 9, 9]),
+        (
+            json!({ "type": "variant", "selector-field-location": n, "options": options }),
+            &[2, 9, 9],
+        ),
         (json!({ "type": "optional", "selector-field-location": n, "field-class": "u8" }), &[0]),
         (json!({ "type": "optional", "selector-field-location": n, "field-class": "u8" }), &[4, 9]),
         (json!({ "type": "structure", "minimum-alignment": 32 }), &[0, 9, 9, 9]),

@@ -14,14 +14,15 @@ pub fn parse(text: &str) -> Schema {
     let mut input = text;
     loop {
         blanks(&mut input);
-        if input.is_empty() || parser.schema.faults.len() == Schema::MOST_FAULTS {
+        if input.is_empty() || parser.schema.faults.len() == Schema::MAX_FAULTS {
             return parser.schema;
         }
         let start = input;
         if let Err(Fault(fault)) = parser.top_level(&mut input) {
             parser.schema.add_fault(&text.as_bytes()[..text.len() - input.len()], fault);
             parser.type_names.truncate(1);
-            // Only events stand alone: without any other declaration, what follows would be misread.
+            // Only events stand alone: without any other declaration, what follows would be
+            // misread.
             let next_event = start.find("\nevent").filter(|_| start.starts_with("event"));
             input = next_event.map_or("", |next| &start[next..]);
         }
@@ -59,8 +60,11 @@ impl Attributes {
     }
 
     fn number<T: TryFrom<i128>>(&self, key: &str) -> Parsed<Option<T>> {
-        let parse = |text: &str| text.parse::<i128>().ok().and_then(|number| T::try_from(number).ok());
-        self.text(key).map(|text| parse(text).ok_or_else(|| Fault(format!("`{key}` cannot be {text:?}")))).transpose()
+        let parse =
+            |text: &str| text.parse::<i128>().ok().and_then(|number| T::try_from(number).ok());
+        self.text(key)
+            .map(|text| parse(text).ok_or_else(|| Fault(format!("`{key}` cannot be {text:?}"))))
+            .transpose()
     }
 
     /// `None` for the trace's own order.
@@ -84,19 +88,25 @@ struct Parser {
 impl Parser {
     fn top_level(&mut self, input: &mut &str) -> Parsed<()> {
         let mut ahead = *input;
-        let Some(block @ ("trace" | "env" | "clock" | "stream" | "event" | "callsite")) = optional_word(&mut ahead)
+        let Some(block @ ("trace" | "env" | "clock" | "stream" | "event" | "callsite")) =
+            optional_word(&mut ahead)
         else {
             return self.declaration(input).map(drop);
         };
         *input = ahead;
         let mut attributes = self.attributes(input)?;
         require(input, ";")?;
-        let id = if matches!(block, "stream" | "event") { attributes.number("id")?.unwrap_or(0) } else { 0 };
+        let id = if matches!(block, "stream" | "event") {
+            attributes.number("id")?.unwrap_or(0)
+        } else {
+            0
+        };
         match block {
             "trace" => {
                 self.schema.is_big_endian = attributes.is_big_endian()? == Some(true);
-                let uuid =
-                    attributes.text("uuid").and_then(|uuid| u128::from_str_radix(&uuid.replace('-', ""), 16).ok());
+                let uuid = attributes
+                    .text("uuid")
+                    .and_then(|uuid| u128::from_str_radix(&uuid.replace('-', ""), 16).ok());
                 self.schema.uuid = uuid.map(u128::to_be_bytes);
                 self.schema.packet_header = attributes.types.remove("packet.header");
             }

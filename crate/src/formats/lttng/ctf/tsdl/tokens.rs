@@ -39,13 +39,19 @@ pub fn blanks(input: &mut &str) {
 pub fn expected(what: &str, input: &mut &str) -> Fault {
     blanks(input);
     match input.split_whitespace().next() {
-        Some(found) => Fault(format!("expected {what}, found {:?}", crate::model::shorten(found, 24))),
+        Some(found) => {
+            Fault(format!("expected {what}, found {:?}", crate::base::shorten(found, 24)))
+        }
         None => Fault(format!("expected {what}, found the end of the file")),
     }
 }
 
 /// Runs `parser` on the next token, and stays before that token if it fails.
-fn token<'a, T>(input: &mut &'a str, what: &str, parser: impl Parser<&'a str, T, Fault>) -> Parsed<T> {
+fn token<'a, T>(
+    input: &mut &'a str,
+    what: &str,
+    parser: impl Parser<&'a str, T, Fault>,
+) -> Parsed<T> {
     blanks(input);
     opt(parser).parse_next(input)?.ok_or_else(|| expected(what, input))
 }
@@ -88,8 +94,10 @@ pub fn integer(input: &mut &str) -> Parsed<i128> {
     let is_negative = !accept(input, "+") && accept(input, "-");
     let hexadecimal = preceded(alt(("0x", "0X")), hex_digit1).map(|digits| (digits, 16));
     let other = digit1.map(|digits: &str| (digits, if digits.starts_with('0') { 8 } else { 10 }));
-    let magnitude = alt((hexadecimal, other)).verify_map(|(digits, radix)| u64::from_str_radix(digits, radix).ok());
-    let magnitude = token(input, "an integer", terminated(magnitude, take_while(0.., ['u', 'U', 'l', 'L'])))?;
+    let magnitude = alt((hexadecimal, other))
+        .verify_map(|(digits, radix)| u64::from_str_radix(digits, radix).ok());
+    let magnitude =
+        token(input, "an integer", terminated(magnitude, take_while(0.., ['u', 'U', 'l', 'L'])))?;
     Ok(if is_negative { -i128::from(magnitude) } else { magnitude.into() })
 }
 
@@ -99,7 +107,11 @@ pub fn quoted(input: &mut &str) -> Parsed<String> {
         't' => '\t',
         other => other,
     });
-    token(input, "text in quotes", delimited('"', repeat(0.., alt((none_of(['"', '\\']), escape))), '"'))
+    token(
+        input,
+        "text in quotes",
+        delimited('"', repeat(0.., alt((none_of(['"', '\\']), escape))), '"'),
+    )
 }
 
 /// The right side of `name = value`. An integer is given in decimal.

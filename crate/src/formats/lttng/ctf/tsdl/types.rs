@@ -2,7 +2,10 @@
 
 use super::super::schema::{Choice, Field, Integer, Kind, Length, Location, Scope, check_nesting};
 use super::Parser;
-use super::tokens::{Fault, Parsed, accept, comes_next, expected, integer, optional_word, path, quoted, require, word};
+use super::tokens::{
+    Fault, Parsed, accept, comes_next, expected, integer, optional_word, path, quoted, require,
+    word,
+};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -23,7 +26,9 @@ fn type_name(input: &mut &str, before_declarator: bool) -> Parsed<String> {
     let (mut words, mut before_last) = (Vec::new(), *input);
     loop {
         let before = *input;
-        let Some(word) = optional_word(input).or_else(|| accept(input, "*").then_some("*")) else { break };
+        let Some(word) = optional_word(input).or_else(|| accept(input, "*").then_some("*")) else {
+            break;
+        };
         words.extend(Some(word).filter(|word| *word != "const"));
         before_last = before;
     }
@@ -35,7 +40,8 @@ fn type_name(input: &mut &str, before_declarator: bool) -> Parsed<String> {
 }
 
 fn unsigned(input: &mut &str) -> Parsed<u64> {
-    u64::try_from(integer(input)?).map_err(|_| Fault("a length or alignment is negative".to_owned()))
+    u64::try_from(integer(input)?)
+        .map_err(|_| Fault("a length or alignment is negative".to_owned()))
 }
 
 fn default_alignment(bits: u64) -> u64 {
@@ -46,7 +52,8 @@ impl Parser {
     /// One statement through its `;`. Gives the members that it declares.
     pub(super) fn declaration(&mut self, input: &mut &str) -> Parsed<Members> {
         let mut ahead = *input;
-        let keyword = optional_word(&mut ahead).filter(|word| matches!(*word, "typealias" | "typedef"));
+        let keyword =
+            optional_word(&mut ahead).filter(|word| matches!(*word, "typealias" | "typedef"));
         if keyword.is_some() {
             *input = ahead;
         }
@@ -76,7 +83,9 @@ impl Parser {
 
     fn look_up(&self, name: &str) -> Parsed<Rc<Field>> {
         let found = self.type_names.iter().rev().find_map(|names| names.get(name));
-        found.cloned().ok_or_else(|| Fault(format!("the type `{}` is not declared", crate::model::shorten(name, 60))))
+        found.cloned().ok_or_else(|| {
+            Fault(format!("the type `{}` is not declared", crate::base::shorten(name, 60)))
+        })
     }
 
     /// Any `[16][length]` after a name.
@@ -85,16 +94,21 @@ impl Parser {
         while accept(input, "[") {
             lengths.push(match path(input) {
                 Err(_) => Length::Fixed(unsigned(input)?),
-                Ok(name) => match name.strip_prefix("env.").and_then(|key| self.schema.environment.get(key)) {
-                    Some(value) => Length::Fixed(unsigned(&mut &*value)?),
-                    None => Length::Field(self.location(name)),
-                },
+                Ok(name) => {
+                    match name.strip_prefix("env.").and_then(|key| self.schema.environment.get(key))
+                    {
+                        Some(value) => Length::Fixed(unsigned(&mut &*value)?),
+                        None => Length::Field(self.location(name)),
+                    }
+                }
             });
             require(input, "]")?;
         }
         for length in lengths.into_iter().rev() {
             field = match &field.kind {
-                Kind::Integer(Integer { bits: Some(8), is_character: true, .. }) if field.alignment == 8 => {
+                Kind::Integer(Integer { bits: Some(8), is_character: true, .. })
+                    if field.alignment == 8 =>
+                {
                     Field::new(Kind::Bytes { length, roles: Vec::new() }, 8)?
                 }
                 _ => Field::new(Kind::Array { length, element: field }, 1)?,
@@ -104,14 +118,21 @@ impl Parser {
     }
 
     fn location(&mut self, dotted: &str) -> Location {
-        let absolute =
-            ORIGINS.iter().zip(Scope::ALL).find_map(|(origin, scope)| Some((scope, dotted.strip_prefix(origin)?)));
-        let path: Vec<String> = absolute.map_or(dotted, |(_, rest)| rest).split('.').map(str::to_owned).collect();
+        let absolute = ORIGINS
+            .iter()
+            .zip(Scope::ALL)
+            .find_map(|(origin, scope)| Some((scope, dotted.strip_prefix(origin)?)));
+        let path: Vec<String> =
+            absolute.map_or(dotted, |(_, rest)| rest).split('.').map(str::to_owned).collect();
         self.schema.located_names.extend(path.last().cloned());
         Location { origin: absolute.map(|(scope, _)| scope), levels_up: 0, path }
     }
 
-    pub(super) fn specifier(&mut self, input: &mut &str, before_declarator: bool) -> Parsed<Rc<Field>> {
+    pub(super) fn specifier(
+        &mut self,
+        input: &mut &str,
+        before_declarator: bool,
+    ) -> Parsed<Rc<Field>> {
         check_nesting(self.depth + 1)?;
         self.depth += 1;
         let start = *input;
@@ -136,18 +157,27 @@ impl Parser {
         let integer = Integer {
             is_signed: matches!(attributes.text("signed"), Some("true" | "TRUE" | "1")),
             is_big_endian: attributes.is_big_endian()?,
-            is_character: attributes.text("encoding").is_some_and(|encoding| !encoding.eq_ignore_ascii_case("none")),
+            is_character: attributes
+                .text("encoding")
+                .is_some_and(|encoding| !encoding.eq_ignore_ascii_case("none")),
             clock: attributes.text("map").and_then(|map| map.split('.').nth(1)).map(str::to_owned),
             ..Integer::default()
         };
-        Ok(Field::fixed_integer(integer, bits, attributes.number("align")?.unwrap_or(default_alignment(bits)))?)
+        Ok(Field::fixed_integer(
+            integer,
+            bits,
+            attributes.number("align")?.unwrap_or(default_alignment(bits)),
+        )?)
     }
 
     fn float_type(&mut self, input: &mut &str) -> Parsed<Rc<Field>> {
         let attributes = self.attributes(input)?;
         let digits = |key| attributes.number(key).map(|digits: Option<u64>| digits.unwrap_or(0));
         let bits = digits("exp_dig")?.saturating_add(digits("mant_dig")?);
-        Ok(Field::new(Kind::Opaque(bits), attributes.number("align")?.unwrap_or(default_alignment(bits)))?)
+        Ok(Field::new(
+            Kind::Opaque(bits),
+            attributes.number("align")?.unwrap_or(default_alignment(bits)),
+        )?)
     }
 
     fn string_type(&mut self, input: &mut &str) -> Parsed<Rc<Field>> {
@@ -170,15 +200,17 @@ impl Parser {
             (_, Some(name)) if !has_body => {
                 let known = self.look_up(name)?;
                 return match &known.kind {
-                    Kind::Variant { choices, .. } if !selector.path.is_empty() => {
-                        Ok(Field::new(Kind::Variant { selector, choices: choices.clone(), is_optional: false }, 1)?)
-                    }
+                    Kind::Variant { choices, .. } if !selector.path.is_empty() => Ok(Field::new(
+                        Kind::Variant { selector, choices: choices.clone(), is_optional: false },
+                        1,
+                    )?),
                     _ => Ok(known),
                 };
             }
             ("struct", _) => self.structure(input)?,
             ("variant", _) => {
-                let choice = |(name, field)| Choice { name: Some(name), intervals: Vec::new(), field };
+                let choice =
+                    |(name, field)| Choice { name: Some(name), intervals: Vec::new(), field };
                 let choices = self.members(input)?.into_iter().map(choice).collect();
                 Field::new(Kind::Variant { selector, choices, is_optional: false }, 1)?
             }
@@ -213,14 +245,16 @@ impl Parser {
     }
 
     fn enumeration(&mut self, input: &mut &str) -> Parsed<Rc<Field>> {
-        let base = if accept(input, ":") { self.specifier(input, false)? } else { self.look_up("int")? };
+        let base =
+            if accept(input, ":") { self.specifier(input, false)? } else { self.look_up("int")? };
         let Kind::Integer(base_integer) = &base.kind else {
             return Err(Fault("an enum must be based on an integer of up to 64 bits".to_owned()));
         };
         let (mut labels, mut next) = (Vec::new(), 0);
         require(input, "{")?;
         while !accept(input, "}") {
-            let label = if comes_next(input, "\"") { quoted(input)? } else { word(input)?.to_owned() };
+            let label =
+                if comes_next(input, "\"") { quoted(input)? } else { word(input)?.to_owned() };
             let low = if accept(input, "=") { integer(input)? } else { next };
             let high = if accept(input, "...") { integer(input)? } else { low };
             labels.push((label, (low, high)));
@@ -229,6 +263,9 @@ impl Parser {
                 require(input, ",")?;
             }
         }
-        Ok(Field::new(Kind::Integer(Integer { labels: labels.into(), ..base_integer.clone() }), base.alignment)?)
+        Ok(Field::new(
+            Kind::Integer(Integer { labels: labels.into(), ..base_integer.clone() }),
+            base.alignment,
+        )?)
     }
 }

@@ -1,0 +1,66 @@
+//! Limits that every format shares. docs/limits.md states them, with each format's own.
+
+use super::{Result, Unit, refuse};
+
+const MIB: u64 = 1 << 20;
+
+/// How much of a file is looked at to recognise its format.
+pub const HEAD_BYTES: usize = 1 << 20;
+pub const LINE_BYTES: usize = 4 << 20;
+/// Types, queues, pads, processes or columns that each get their own lines.
+pub const SERIES: usize = 20_000;
+pub const ARCHIVE_ENTRIES: usize = 100_000;
+pub const ARCHIVE_NESTING: usize = 2;
+/// Times and sizes stay below this, so that the difference of any two fits an `i64`.
+pub const MAGNITUDE: i64 = 1 << 62;
+
+const FREE_EXPANSION_BYTES: u64 = 256 * MIB;
+const EXPANSION_RATIO: u64 = 500;
+
+/// Real traces shrink 5 to 30 times; a decompression bomb about 1,000 times.
+pub fn max_expansion(packed_bytes: u64) -> u64 {
+    packed_bytes.saturating_mul(EXPANSION_RATIO).max(FREE_EXPANSION_BYTES)
+}
+
+pub fn check_expansion(packed_bytes: u64, unpacked_bytes: u64) -> Result<()> {
+    if unpacked_bytes > max_expansion(packed_bytes) {
+        refuse!(
+            "it expands to more than {EXPANSION_RATIO} times its size, which no real trace does. \
+             If you trust it, unpack it first and open the result"
+        );
+    }
+    Ok(())
+}
+
+/// `what` is plural, and `remedy` a sentence without its full stop.
+pub fn check_count(count: usize, limit: usize, what: &str, remedy: &str) -> Result<()> {
+    if count > limit {
+        refuse!(
+            "it has more than {} {what}, which is the limit. {remedy}",
+            Unit::Count.format(limit as f64)
+        );
+    }
+    Ok(())
+}
+
+/// Call it between batches. Refuses while there is still room to say so: a failed allocation would
+/// abort the module.
+pub fn check_memory() -> Result<()> {
+    #[cfg(target_arch = "wasm32")]
+    if super::memory::grow_ahead() > 3584 * MIB {
+        refuse!(
+            "it needs more than the 4 GiB that a browser gives WebAssembly. \
+             The native `highwater` command has no such ceiling"
+        );
+    }
+    Ok(())
+}
+
+/// For sums and products of values from a file: `checked(a.checked_add(b), "sizes")?`.
+#[inline]
+pub fn checked<T>(result: Option<T>, what: &str) -> Result<T> {
+    match result {
+        Some(value) => Ok(value),
+        None => refuse!("its {what} add up to more than 2^63, so the file must be damaged"),
+    }
+}

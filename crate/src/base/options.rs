@@ -1,0 +1,194 @@
+//! Options are data: the command's flags, the page's controls and a link's keys all derive from an
+//! [`OptionSpec`].
+
+use super::{Refusal, Result, TimeRange, Unit, refuse};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct OptionSpec {
+    /// The long flag without its dashes, and the key in a link.
+    pub key: &'static str,
+    pub short: Option<char>,
+    pub label: &'static str,
+    pub help: &'static str,
+    /// What the value is, as `--help` shows it. A switch has none.
+    pub value_name: Option<&'static str>,
+}
+
+impl OptionSpec {
+    pub const fn switch(key: &'static str, label: &'static str, help: &'static str) -> Self {
+        Self { key, short: None, label, help, value_name: None }
+    }
+
+    pub const fn value(
+        key: &'static str,
+        value_name: &'static str,
+        label: &'static str,
+        help: &'static str,
+    ) -> Self {
+        Self { key, short: None, label, help, value_name: Some(value_name) }
+    }
+
+    pub const fn with_short(mut self, short: char) -> Self {
+        self.short = Some(short);
+        self
+    }
+}
+
+/// Option values as the user typed them, by key. A key may repeat; a switch is on when present.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Options(BTreeMap<String, Vec<String>>);
+
+impl Options {
+    pub fn from_pairs(pairs: &[(&str, &str)]) -> Self {
+        let mut options = Self::default();
+        pairs.iter().for_each(|(key, value)| options.add(key, value));
+        options
+    }
+
+    pub fn add(&mut self, key: &str, value: &str) {
+        self.0.entry(key.to_owned()).or_default().push(value.to_owned());
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn pairs(&self) -> Vec<(String, String)> {
+        self.0
+            .iter()
+            .flat_map(|(key, values)| values.iter().map(|value| (key.clone(), value.clone())))
+            .collect()
+    }
+
+    pub fn is_on(&self, spec: &OptionSpec) -> bool {
+        self.0.contains_key(spec.key)
+    }
+
+    pub fn all(&self, spec: &OptionSpec) -> &[String] {
+        self.0.get(spec.key).map_or(&[], Vec::as_slice)
+    }
+
+    /// Every value, with comma lists split.
+    pub fn list(&self, spec: &OptionSpec) -> impl Iterator<Item = &str> {
+        self.all(spec)
+            .iter()
+            .flat_map(|list| list.split(','))
+            .map(str::trim)
+            .filter(|item| !item.is_empty())
+    }
+
+    pub fn text(&self, spec: &OptionSpec) -> Option<&str> {
+        self.all(spec).last().map(String::as_str)
+    }
+
+    pub fn number<T: FromStr>(&self, spec: &OptionSpec) -> Result<Option<T>> {
+        self.text(spec)
+            .map(|text| text.trim().parse().map_err(|_| spec.rejects(text, "a whole number")))
+            .transpose()
+    }
+
+    /// Seconds, or a number with a unit such as `250ms`, as nanoseconds.
+    pub fn duration_ns(&self, spec: &OptionSpec) -> Result<Option<i64>> {
+        let parse = |text| Unit::Ns.parse(text).filter(|ns| *ns >= 0.0).map(|ns| ns.round() as i64);
+        self.text(spec)
+            .map(|text| parse(text).ok_or_else(|| spec.rejects(text, "seconds, such as 1.5")))
+            .transpose()
+    }
+}
+
+impl OptionSpec {
+    pub fn rejects(&self, value: &str, expected: &str) -> Refusal {
+        Refusal::new(format_args!("--{} takes {expected}, not {value:?}", self.key))
+    }
+}
+
+pub const BEGIN: OptionSpec = OptionSpec::value(
+    "begin",
+    "SECONDS",
+    "Begin",
+    "Start of a range to give figures for, from time zero",
+);
+pub const END: OptionSpec =
+    OptionSpec::value("end", "SECONDS", "End", "End of that range, included");
+pub const METRIC: OptionSpec = OptionSpec::value(
+    "metric",
+    "PANEL",
+    "Panels",
+    "Draw only this panel; repeat it to choose several and their order",
+);
+pub const TOP: OptionSpec =
+    OptionSpec::value("top", "N", "Top", "Rows in each ranking; 0 for all [default: 10]");
+pub const ALL_ROWS: OptionSpec =
+    OptionSpec::switch("all-rows", "All rows", "Give every row of each table, not only the first");
+pub const WARM_UP: OptionSpec = OptionSpec::value(
+    "warm-up",
+    "SECONDS",
+    "Warm-up",
+    "Judge growth only after this time [default: automatic]",
+);
+pub const LIMIT: OptionSpec = OptionSpec::value(
+    "limit",
+    "[SERIES=]SIZE",
+    "Limit",
+    "Say when growing series will reach this level, such as 2GiB",
+);
+pub const CLOCK: OptionSpec = OptionSpec::switch(
+    "clock",
+    "Clock time",
+    "Label the time axis in UTC, where the trace has dates",
+);
+
+/// The options that apply to every format.
+#[cfg(not(target_arch = "wasm32"))]
+pub const GENERAL: [OptionSpec; 8] = [BEGIN, END, METRIC, TOP, ALL_ROWS, WARM_UP, LIMIT, CLOCK];
+
+/// The general options, parsed: what the user asks of a trace that has been read.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub range: Option<TimeRange>,
+    pub metrics: Vec<String>,
+    /// `usize::MAX` for all.
+    pub top: usize,
+    pub all_rows: bool,
+    pub warm_up_ns: Option<i64>,
+    /// As typed: `[SERIES=]SIZE`.
+    pub limits: Vec<String>,
+    pub clock: bool,
+}
+
+impl Settings {
+    pub fn parse(options: &Options) -> Result<Self> {
+        let range = match (options.duration_ns(&BEGIN)?, options.duration_ns(&END)?) {
+            (None, None) => None,
+            (Some(begin), Some(end)) if end < begin => refuse!("--end lies before --begin"),
+            (begin, end) => Some(TimeRange {
+                begin: begin.unwrap_or(0),
+                end: end.unwrap_or(TimeRange::ALL.end),
+            }),
+        };
+        Ok(Self {
+            range,
+            metrics: options.list(&METRIC).map(str::to_owned).collect(),
+            top: options.number(&TOP)?.map_or(10, |top| if top == 0 { usize::MAX } else { top }),
+            all_rows: options.is_on(&ALL_ROWS),
+            warm_up_ns: options.duration_ns(&WARM_UP)?,
+            limits: options.all(&LIMIT).to_vec(),
+            clock: options.is_on(&CLOCK),
+        })
+    }
+
+    /// Of each table in a report for people.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn max_rows(&self) -> usize {
+        if self.all_rows { usize::MAX } else { self.top }
+    }
+
+    /// The same moments for a trace whose time zero lies `delay` nanoseconds later.
+    pub fn for_later_start(&self, delay: i64) -> Self {
+        let range = self.range.map(|TimeRange { begin, end }| TimeRange {
+            begin: (begin - delay).max(0),
+            end: end - delay,
+        });
+        Self { range, warm_up_ns: self.warm_up_ns.map(|ns| (ns - delay).max(0)), ..self.clone() }
+    }
+}

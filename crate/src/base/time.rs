@@ -1,0 +1,37 @@
+//! Ranges of time, and the clocks that files count on.
+
+use serde::{Deserialize, Serialize};
+
+/// Nanoseconds from time zero, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TimeRange {
+    pub begin: i64,
+    pub end: i64,
+}
+
+impl TimeRange {
+    pub const ALL: Self = Self { begin: 0, end: i64::MAX };
+
+    #[cfg(test)]
+    pub fn contains(self, time: i64) -> bool {
+        (self.begin..=self.end).contains(&time)
+    }
+}
+
+/// Where time zero lies on the file's own clock, in nanoseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clock {
+    #[default]
+    Unknown,
+    /// Since 1970, UTC.
+    Epoch(i64),
+    /// A named clock that other files of the same run also use.
+    Shared(&'static str, i64),
+}
+
+impl Clock {
+    /// A time before September 2001 is one since boot, or from a board with no clock.
+    pub fn dated(origin: i64) -> Option<Self> {
+        (origin >= 1_000_000_000_000_000_000).then_some(Self::Epoch(origin))
+    }
+}

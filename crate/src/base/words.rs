@@ -1,0 +1,51 @@
+//! Small helpers for text that people read.
+
+use super::Unit;
+use std::borrow::Cow;
+
+/// `1 block`, `1,200 blocks`.
+pub fn counted(count: impl TryInto<i64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(i64::MAX);
+    format!("{} {noun}{}", Unit::Count.format_exact(count), if count == 1 { "" } else { "s" })
+}
+
+/// At most `characters` characters, with an ellipsis if any were cut.
+pub fn shorten(text: &str, characters: usize) -> Cow<'_, str> {
+    match text.chars().nth(characters) {
+        Some(_) => text.chars().take(characters.saturating_sub(1)).chain(['…']).collect(),
+        None => text.into(),
+    }
+}
+
+/// It could move the cursor, colour the terminal or reverse the line.
+pub fn acts_on_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Without what acts on a terminal, or is not allowed in SVG.
+pub fn printable(text: &str) -> String {
+    let is_unfit =
+        |character| acts_on_terminal(character) || matches!(character, '\u{fffe}' | '\u{ffff}');
+    text.chars()
+        .map(|character| if is_unfit(character) { char::REPLACEMENT_CHARACTER } else { character })
+        .collect()
+}
+
+/// Fills in `%Y`, `%m`, `%d`, `%H`, `%M` and `%S`. This keeps jiff's whole `strftime` out of the
+/// page.
+pub fn utc(epoch: i64, time: i64, pattern: &str) -> String {
+    let moment =
+        jiff::Timestamp::from_nanosecond(i128::from(epoch) + i128::from(time)).unwrap_or_default();
+    let date = jiff::tz::Offset::UTC.to_datetime(moment);
+    let fields = [
+        ("%m", date.month()),
+        ("%d", date.day()),
+        ("%H", date.hour()),
+        ("%M", date.minute()),
+        ("%S", date.second()),
+    ];
+    let with_year = pattern.replace("%Y", &date.year().to_string());
+    fields
+        .into_iter()
+        .fold(with_year, |text, (field, value)| text.replace(field, &format!("{value:02}")))
+}

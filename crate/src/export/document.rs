@@ -1,0 +1,112 @@
+//! What a report for people says, in order, before it has a markup.
+
+use crate::analysis::Analysed;
+use crate::base::{Unit, counted, shorten};
+use crate::chart::{self, Caption, Scene, View};
+use crate::model::{GROWTH, Severity};
+use crate::present::sheet::Sheet;
+
+const PICTURE_WIDTH: f64 = 1100.0;
+const MAX_WARNINGS: usize = 20;
+
+pub enum Part {
+    Title(String),
+    Line(String),
+    List(&'static str, Vec<(Option<Severity>, String)>),
+    Sheet(Sheet),
+    /// An SVG element.
+    Picture(String),
+}
+
+/// Tables stop at `max_rows`, listings at `max_listed`. With a `view`, the charts are in it too.
+pub fn document(
+    analysed: &Analysed,
+    max_rows: usize,
+    max_listed: usize,
+    view: Option<&View>,
+) -> Vec<Part> {
+    let Analysed { trace, settings, .. } = analysed;
+    let mut parts = match view.and_then(|view| view.title.clone()) {
+        Some(title) => vec![
+            Part::Title(title),
+            Part::Line(format!("{}: {}", trace.name, analysed.description())),
+        ],
+        None => vec![Part::Title(trace.name.clone()), Part::Line(analysed.description())],
+    };
+    parts.push(Part::List("Findings", findings(analysed)));
+    if let Some(view) = view.filter(|_| !trace.panels.is_empty()) {
+        let view = View { dark: false, ..view.clone() };
+        let scene = Scene::new(analysed, &view, PICTURE_WIDTH, 1.0);
+        parts.push(Part::Picture(chart::to_svg(&chart::picture(&scene, Caption::Elsewhere))));
+    }
+    let mut tables = analysed.tables();
+    tables.rotate_right(1);
+    if let Some(range) = analysed.selection() {
+        let [begin, end] = [range.begin, range.end].map(|time| Unit::Time.format(time as f64));
+        parts.push(Part::Line(format!("Selected range: {begin} to {end}. Rankings follow it.")));
+        tables.splice(0..0, analysed.range_tables());
+    }
+    for table in tables {
+        let most = if table.is_listing { max_listed } else { max_rows };
+        let rows = table.rows(settings.range);
+        if rows.count() > 0 {
+            parts.push(Part::Sheet(Sheet::top(
+                &table,
+                &*rows,
+                if table.is_ranking { most.min(settings.top) } else { most },
+            )));
+        }
+    }
+    let guesses = trace.guesses.iter().map(|guess| {
+        let chosen = guess
+            .choices
+            .iter()
+            .find(|(value, _)| *value == guess.value)
+            .map_or(&guess.value, |(_, label)| label);
+        format!("{}: {chosen} (--{} changes it)", guess.label, guess.option)
+    });
+    parts.push(Part::List(
+        "Notes",
+        trace.notes.iter().cloned().chain(guesses).map(|note| (None, note)).collect(),
+    ));
+    let mut warnings: Vec<String> =
+        trace.log.warnings.iter().take(MAX_WARNINGS).map(ToString::to_string).collect();
+    let left_out = trace.log.warning_count().saturating_sub(warnings.len() as u64);
+    warnings.extend((left_out > 0).then(|| format!("and {}", counted(left_out, "more warning"))));
+    parts.push(Part::List(
+        "Faults in the file",
+        warnings.into_iter().map(|warning| (None, warning)).collect(),
+    ));
+    parts.retain(|part| !matches!(part, Part::List(_, items) if items.is_empty()));
+    parts
+}
+
+fn findings(analysed: &Analysed) -> Vec<(Option<Severity>, String)> {
+    let cards = analysed.cards().map(|card| {
+        let related: Vec<&str> = card[1..]
+            .iter()
+            .filter(|finding| finding.kind == GROWTH)
+            .filter_map(|finding| finding.series.as_deref())
+            .collect();
+        let others = card[1..]
+            .iter()
+            .filter(|finding| finding.kind != GROWTH)
+            .map(|finding| format!(" {}", finding.message));
+        let growing = (!related.is_empty())
+            .then(|| format!(" Growing with it: {}.", shorten(&related.join(", "), 300)));
+        (
+            Some(card[0].severity),
+            [card[0].message.clone()].into_iter().chain(others).chain(growing).collect(),
+        )
+    });
+    analysed.all_clear().map(|(answer, _)| (None, answer)).into_iter().chain(cards).collect()
+}
+
+/// What a list item starts with.
+pub fn prefix(severity: Option<Severity>) -> &'static str {
+    match severity {
+        Some(Severity::Warning) => "Warning: ",
+        Some(Severity::Info) => "Info: ",
+        None => "",
+    }
+}

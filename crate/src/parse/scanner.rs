@@ -1,0 +1,169 @@
+//! The quick way through a line that is exactly as its tracer wrote it. [`Cells`](super::Cells) is
+//! its plain twin.
+
+#[cfg(target_arch = "wasm32")]
+mod vectors;
+mod words;
+
+#[cfg(target_arch = "wasm32")]
+use vectors as wide;
+#[cfg(not(target_arch = "wasm32"))]
+use words as wide;
+
+const POWERS_OF_TEN: [u64; 9] =
+    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+
+/// A position in a run of whole lines. Each method gives `None` at anything unusual.
+pub struct Scanner<'a> {
+    text: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Scanner<'a> {
+    #[inline(always)]
+    pub fn new(text: &'a [u8], at: usize) -> Self {
+        Self { text, at }
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// The next bytes, with zeros past the end.
+    #[inline(always)]
+    fn next<const N: usize>(&self) -> [u8; N] {
+        match self.text.get(self.at..self.at.wrapping_add(N)).and_then(<[u8]>::first_chunk) {
+            Some(bytes) => *bytes,
+            None => padded(self.text, self.at),
+        }
+    }
+
+    /// Steps over `literal` if it comes next.
+    #[inline(always)]
+    pub fn skip<const N: usize>(&mut self, literal: &[u8; N]) -> bool {
+        let matches =
+            self.text.get(self.at..self.at.wrapping_add(N)).and_then(|next| next.try_into().ok())
+                == Some(literal);
+        self.at += if matches { N } else { 0 };
+        matches
+    }
+
+    #[inline(always)]
+    pub fn expect<const N: usize>(&mut self, literal: &[u8; N]) -> Option<()> {
+        self.skip(literal).then_some(())
+    }
+
+    /// Goes back to where it was if `read` fails.
+    #[inline(always)]
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let start = self.at;
+        let value = read(self);
+        self.at = if value.is_some() { self.at } else { start };
+        value
+    }
+
+    /// Up to eight digits at once: their value and their number.
+    #[inline(always)]
+    fn digits(&mut self) -> (u64, usize) {
+        let (value, count) = words::eight_digits(self.next());
+        self.at += count;
+        (value, count)
+    }
+
+    /// One to 18 decimal digits, so always a valid time or size.
+    #[inline(always)]
+    pub fn number(&mut self) -> Option<i64> {
+        let (value, count) = wide::sixteen_digits(self.next());
+        self.at += count;
+        if count < 16 {
+            return (count > 0).then_some(value as i64);
+        }
+        let (low, count) = self.digits();
+        (count <= 2).then(|| (value * POWERS_OF_TEN[count] + low) as i64)
+    }
+
+    /// As [`Scanner::signed_number`], quicker where most numbers have one digit.
+    #[inline(always)]
+    pub fn small_number(&mut self) -> Option<i64> {
+        match self.text.get(self.at..self.at.wrapping_add(2)) {
+            Some(&[digit @ b'0'..=b'9', ..b'0']) => {
+                self.at += 1;
+                Some(i64::from(digit - b'0'))
+            }
+            _ => self.signed_number(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn signed_number(&mut self) -> Option<i64> {
+        if self.skip(b"-") { self.number().map(|value| -value) } else { self.number() }
+    }
+
+    /// Steps over one to 19 digits, which always fit a `u64`.
+    #[inline(always)]
+    pub fn skip_number(&mut self) -> Option<()> {
+        let start = self.at;
+        while self.digits().1 == 8 {}
+        (1..=19).contains(&(self.at - start)).then_some(())
+    }
+
+    /// A number below a million with up to eight decimals after a point or comma, as the standard
+    /// parser rounds it.
+    #[inline(always)]
+    pub fn decimal(&mut self) -> Option<f64> {
+        let (whole, count) = self.digits();
+        let (fraction, decimals) =
+            if self.skip(b".") || self.skip(b",") { self.digits() } else { (0, 0) };
+        let scale = POWERS_OF_TEN[decimals];
+        // Both operands are exact, so the quotient is rounded only once.
+        (1..=6).contains(&count).then(|| (whole * scale + fraction) as f64 / scale as f64)
+    }
+
+    /// A name up to the next `end`, if it has no quotes or padding around it.
+    #[inline(always)]
+    pub fn bare_name(&mut self, end: u8) -> Option<&'a [u8]> {
+        let name = self.until(end);
+        (*name.first()? > b'"' && *name.last()? > b'"').then_some(name)
+    }
+
+    /// One to 16 lower-case hexadecimal digits, without `0x`.
+    #[inline(always)]
+    pub fn hex(&mut self) -> Option<u64> {
+        let (start, mut value) = (self.at, 0_u64);
+        while let Some(&byte @ (b'0'..=b'9' | b'a'..=b'f')) = self.text.get(self.at) {
+            value = value << 4 | u64::from((byte & 0xf) + 9 * (byte >> 6));
+            self.at += 1;
+        }
+        (1..=16).contains(&(self.at - start)).then_some(value)
+    }
+
+    /// The bytes before the next `end` on this line, which is not stepped over. `b'\n'` gives the
+    /// rest of the line.
+    #[inline(always)]
+    pub fn until(&mut self, end: u8) -> &'a [u8] {
+        let start = self.at;
+        while self.at < self.text.len() {
+            let before = wide::before_end(self.next(), end);
+            self.at += before;
+            if before < 16 {
+                break;
+            }
+        }
+        self.at = self.at.min(self.text.len());
+        &self.text[start..self.at]
+    }
+
+    #[inline(always)]
+    pub fn end_line(&mut self) -> Option<()> {
+        (self.skip(b"\n") || self.skip(b"\r\n")).then_some(())
+    }
+}
+
+#[cold]
+fn padded<const N: usize>(text: &[u8], at: usize) -> [u8; N] {
+    std::array::from_fn(|index| text.get(at + index).copied().unwrap_or(0))
+}
+
+#[cfg(test)]
+mod tests;

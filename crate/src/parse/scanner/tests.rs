@@ -1,0 +1,33 @@
+
+use super::*;
+
+#[test]
+fn numbers_of_every_length_equal_the_standard_parser() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for length in 0..=26 {
+        for ending in ["", ",", "/9", ":", "é1234567"] {
+            let digits: String = (0..length).map(|_| random.digit(10)).collect();
+            let text = format!("{digits}{ending}");
+            let expected = digits.parse().ok().filter(|_| length <= 18);
+            assert_eq!(Scanner::new(text.as_bytes(), 0).number(), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn decimals_equal_the_standard_parser() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..10_000 {
+        let text =
+            format!("{:.*}", random.usize(0..=8), random.f64() * 10_f64.powi(random.i32(0..6)));
+        assert_eq!(Scanner::new(text.as_bytes(), 0).decimal(), text.parse().ok(), "{text}");
+    }
+}
+
+#[test]
+fn a_field_never_runs_past_its_line() {
+    let mut scanner = Scanner::new(b"a long name, then\r\nnext,", 0);
+    assert_eq!(scanner.until(b','), b"a long name");
+    assert_eq!((scanner.expect(b","), scanner.until(b',')), (Some(()), &b" then"[..]));
+    assert_eq!((scanner.end_line(), scanner.until(b';')), (Some(()), &b"next,"[..]));
+}

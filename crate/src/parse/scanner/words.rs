@@ -1,0 +1,50 @@
+//! Digits and field ends, found eight bytes at a time in an ordinary integer.
+
+const ONES: u64 = 0x0101_0101_0101_0101;
+const HIGH_BITS: u64 = 0x80 * ONES;
+
+/// The value of the leading digits, and their number.
+#[inline(always)]
+pub fn eight_digits(bytes: [u8; 8]) -> (u64, usize) {
+    let digits = u64::from_le_bytes(bytes) ^ (0x30 * ONES);
+    let count =
+        (((digits.wrapping_add(0x76 * ONES) | digits) & HIGH_BITS).trailing_zeros() / 8) as usize;
+    if count == 0 {
+        return (0, 0);
+    }
+    let aligned = digits << (64 - 8 * count);
+    let pairs = (aligned.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let quads = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (quads.wrapping_mul(10_000 << 32 | 1) >> 32, count)
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+#[inline(always)]
+pub fn sixteen_digits(bytes: [u8; 16]) -> (u64, usize) {
+    let (halves, _) = bytes.as_chunks();
+    match eight_digits(halves[0]) {
+        (high, 8) => {
+            let (low, count) = eight_digits(halves[1]);
+            (high * super::POWERS_OF_TEN[count] + low, 8 + count)
+        }
+        short => short,
+    }
+}
+
+/// How many bytes lie before the first `end` or line end; 16 if there is none.
+#[cfg(not(target_arch = "wasm32"))]
+#[inline(always)]
+pub fn before_end(bytes: [u8; 16], end: u8) -> usize {
+    let before = |half: [u8; 8]| {
+        let equal = |byte: u8| {
+            let difference = u64::from_le_bytes(half) ^ (u64::from(byte) * ONES);
+            difference.wrapping_sub(ONES) & !difference & HIGH_BITS
+        };
+        ((equal(end) | equal(b'\n') | equal(b'\r')).trailing_zeros() / 8) as usize
+    };
+    let (halves, _) = bytes.as_chunks();
+    match before(halves[0]) {
+        8 => 8 + before(halves[1]),
+        count => count,
+    }
+}

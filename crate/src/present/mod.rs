@@ -1,0 +1,2 @@
+pub mod combine;
+pub mod sheet;

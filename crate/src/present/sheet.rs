@@ -1,0 +1,69 @@
+//! A table's first rows, worded for people. Text, Markdown, wikitext and HTML all start from this.
+
+use crate::base::{Unit, counted, shorten};
+use crate::model::{Rows, Table};
+
+const CELL_CHARACTERS: usize = 160;
+
+pub struct Sheet {
+    pub title: String,
+    pub about: String,
+    /// Each column's label, and whether it holds figures.
+    pub headings: Vec<(&'static str, bool)>,
+    pub rows: Vec<Vec<String>>,
+    /// For ranked bars: each row's name, worded figure, and signed share of the longest bar.
+    pub bars: Vec<(String, String, f64)>,
+    /// Says how many rows were left out, if any.
+    pub footer: Option<String>,
+}
+
+impl Sheet {
+    /// `order` gives the rows to show, of `row_count` in all.
+    pub fn new(
+        table: &Table,
+        rows: &dyn Rows,
+        order: impl Iterator<Item = usize>,
+        row_count: usize,
+    ) -> Self {
+        let order: Vec<usize> = order.collect();
+        let longest = if table.is_listing { usize::MAX } else { CELL_CHARACTERS };
+        let word = |row, column: usize| {
+            shorten(&rows.cell(row, column).format(table.headings[column].2), longest).into_owned()
+        };
+        let columns = 0..table.headings.len();
+        let mut bars = Vec::new();
+        if let Some(column) = table.bars {
+            let figure = |row: usize| rows.cell(row, column).number().unwrap_or(0.0);
+            let longest =
+                order.iter().map(|&row| figure(row).abs()).fold(f64::MIN_POSITIVE, f64::max);
+            let name = |row| {
+                (1..table.name_columns)
+                    .fold(word(row, 0), |name, part| format!("{name} ({})", word(row, part)))
+            };
+            bars.extend(
+                order.iter().map(|&row| (name(row), word(row, column), figure(row) / longest)),
+            );
+        }
+        Self {
+            title: table.title.clone(),
+            about: table.about.clone(),
+            headings: table
+                .headings
+                .iter()
+                .map(|heading| (heading.1, heading.2 != Unit::Text))
+                .collect(),
+            rows: order
+                .iter()
+                .map(|&row| columns.clone().map(|column| word(row, column)).collect())
+                .collect(),
+            bars,
+            footer: (order.len() < row_count)
+                .then(|| format!("and {}", counted(row_count - order.len(), "more row"))),
+        }
+    }
+
+    /// The first `most` rows in their default order.
+    pub fn top(table: &Table, rows: &dyn Rows, most: usize) -> Self {
+        Self::new(table, rows, 0..rows.count().min(most), rows.count())
+    }
+}

@@ -1,0 +1,110 @@
+//! What the page downloads or copies.
+
+use super::tables::Arrangement;
+use super::{Context, Session};
+use crate::base::{Refusal, Result};
+use crate::chart::{self, Caption};
+use crate::export::document::{Part, document};
+use crate::export::{csv, html, json, markdown, saved, wikitext};
+use crate::load::saved::LinkPairs;
+use crate::present::sheet::Sheet;
+use serde::Deserialize;
+use std::io::Write;
+
+const COPIED_ROWS: usize = 200;
+/// A wiki page wants the gist of each table.
+const SUMMARY_ROWS: usize = 10;
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Markup {
+    Markdown,
+    Wikitext,
+    Html,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Export {
+    Json {},
+    Svg {},
+    SeriesCsv {},
+    TableCsv(Arrangement),
+    /// One table, or the findings with the top of every table.
+    Text {
+        markup: Markup,
+        table: Option<Arrangement>,
+    },
+    /// Static without a viewer.
+    Report {
+        viewer: Option<String>,
+        link: LinkPairs,
+    },
+}
+
+impl Session {
+    /// Gives `false` for a report that is static only.
+    pub fn export(
+        &mut self,
+        context: &Context,
+        export: Export,
+        output: &mut dyn Write,
+    ) -> Result<bool> {
+        self.apply_options(&context.options)?;
+        let shown = self.combined.as_ref().unwrap_or(&self.parts[0]);
+        match export {
+            Export::Json {} => {
+                let report = json::report(self.parts.iter().map(json::trace).collect());
+                serde_json::to_writer_pretty(output, &report).map_err(Refusal::new)?;
+            }
+            Export::Svg {} => output.write_all(
+                chart::to_svg(&chart::picture(&self.scene(context), Caption::Included)).as_bytes(),
+            )?,
+            Export::SeriesCsv {} => {
+                let scene = self.scene(context);
+                csv::series(
+                    &scene
+                        .open_panels()
+                        .flat_map(|panel| scene.shown_series(panel))
+                        .collect::<Vec<_>>(),
+                    scene.range(),
+                    output,
+                )?;
+            }
+            Export::TableCsv(arrangement) => {
+                let arranged = self.tables.arrange(shown, &arrangement, usize::MAX)?;
+                csv::table(&arranged.table, &*arranged.rows, arranged.order(), output)?;
+            }
+            Export::Text { markup, table } => {
+                let parts = match table {
+                    None => document(shown, SUMMARY_ROWS, COPIED_ROWS, None),
+                    Some(arrangement) => {
+                        let arranged =
+                            self.tables.arrange(shown, &arrangement, shown.settings.top)?;
+                        vec![Part::Sheet(Sheet::new(
+                            &arranged.table,
+                            &*arranged.rows,
+                            arranged.order().take(COPIED_ROWS),
+                            arranged.count,
+                        ))]
+                    }
+                };
+                let render = match markup {
+                    Markup::Markdown => markdown::render,
+                    Markup::Wikitext => wikitext::render,
+                    Markup::Html => html::render,
+                };
+                output.write_all(render(&parts).as_bytes())?;
+            }
+            Export::Report { viewer, link } => {
+                let interactive = viewer.as_deref().map(|viewer| saved::Interactive {
+                    viewer,
+                    jobs: &self.jobs,
+                    link,
+                });
+                return saved::write(&[shown], &context.view, interactive, output);
+            }
+        }
+        Ok(true)
+    }
+}

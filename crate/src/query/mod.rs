@@ -1,0 +1,154 @@
+//! Answers the page's questions about the traces of one tab. www/src/engine/protocol.ts mirrors the
+//! types here.
+
+mod export;
+mod outline;
+mod page;
+mod tables;
+mod tree;
+
+use crate::analysis::Analysed;
+use crate::base::options::{Options, Settings};
+use crate::base::{Refusal, Result};
+use crate::chart::{self, Caption, Drawing, Pointer, Scene, View};
+use crate::load::Job;
+use crate::model::Trace;
+use crate::present::combine::{self, Mode};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::rc::Rc;
+
+/// Every question carries the whole view, so an answer never depends on an earlier question.
+#[derive(Deserialize)]
+pub struct Context {
+    options: Options,
+    view: View,
+    /// Of the charts, in CSS pixels.
+    width: f64,
+    scale: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    Outline {},
+    Selection {},
+    /// Works out what the first selection would otherwise wait for.
+    Prepare {},
+    Probe(Pointer),
+    Step {
+        panel: String,
+        time: f64,
+        forward: bool,
+    },
+    Table(tables::Request),
+    Tree(tree::Request),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layer {
+    Axis,
+    Overview(f64),
+    Panel(String, f64),
+    Picture,
+}
+
+pub struct Session {
+    jobs: Vec<Job>,
+    mode: Mode,
+    /// One for each job.
+    parts: Vec<Analysed>,
+    /// Where each part's time zero lies on the tab's axis.
+    delays: Vec<i64>,
+    /// What the tab shows, where that is made of several parts.
+    combined: Option<Analysed>,
+    tables: tables::Cache,
+    tree: tree::Cache,
+}
+
+impl Session {
+    pub fn new(traces: Vec<(Job, Trace)>, mode: Mode) -> Result<Self> {
+        let settings = Settings::parse(&Options::default())?;
+        let (jobs, traces): (Vec<Job>, Vec<Rc<Trace>>) =
+            traces.into_iter().map(|(job, trace)| (job, Rc::new(trace))).unzip();
+        let ((tables, tree), delays) = (Default::default(), combine::delays(&traces, mode)?);
+        let mut session =
+            Self { jobs, mode, parts: Vec::new(), delays, combined: None, tables, tree };
+        session.analyse(traces, &settings)?;
+        Ok(session)
+    }
+
+    fn analyse(&mut self, traces: Vec<Rc<Trace>>, settings: &Settings) -> Result<()> {
+        let analyse = |(trace, delay): (Rc<Trace>, &i64)| {
+            Analysed::new(trace, settings.for_later_start(*delay))
+        };
+        let parts: Vec<Analysed> =
+            traces.into_iter().zip(&self.delays).map(analyse).collect::<Result<_>>()?;
+        self.combined = combine::combine(&parts, self.mode, settings)?;
+        self.parts = parts;
+        self.tables = tables::Cache::default();
+        Ok(())
+    }
+
+    fn shown(&self) -> &Analysed {
+        self.combined.as_ref().unwrap_or(&self.parts[0])
+    }
+
+    /// Judges again only if that is affected.
+    fn apply_options(&mut self, options: &Options) -> Result<()> {
+        let (settings, old) = (Settings::parse(options)?, &self.shown().settings);
+        if (settings.warm_up_ns, &settings.limits) != (old.warm_up_ns, &old.limits) {
+            self.analyse(self.parts.iter().map(|part| part.trace.clone()).collect(), &settings)?;
+        }
+        self.parts
+            .iter_mut()
+            .zip(&self.delays)
+            .for_each(|(part, delay)| part.settings = settings.for_later_start(*delay));
+        self.combined.iter_mut().for_each(|combined| combined.settings = settings.clone());
+        Ok(())
+    }
+
+    fn scene<'a>(&'a self, context: &'a Context) -> Scene<'a> {
+        Scene::new(self.shown(), &context.view, context.width, context.scale)
+    }
+
+    pub fn ask(&mut self, context: &Context, question: &Question) -> Result<Value> {
+        self.apply_options(&context.options)?;
+        let shown = self.combined.as_ref().unwrap_or(&self.parts[0]);
+        Ok(match question {
+            Question::Outline {} => outline::outline(&self.scene(context), &self.jobs),
+            Question::Selection {} => {
+                let tables = self.tables.range_tables(shown).to_vec();
+                outline::selection(&self.scene(context), &tables)
+            }
+            Question::Prepare {} => {
+                crate::analysis::range::tables(&shown.trace, crate::base::TimeRange::ALL)
+                    .len()
+                    .into()
+            }
+            Question::Probe(pointer) => json!(self.scene(context).probe(pointer)),
+            Question::Step { panel, time, forward } => {
+                json!(self.scene(context).step(panel, *time as i64, *forward))
+            }
+            Question::Table(request) => json!(self.tables.page(shown, request)?),
+            Question::Tree(request) => json!(self.tree.page(&shown.trace, request)),
+        })
+    }
+
+    pub fn draw(&mut self, context: &Context, layer: &Layer) -> Result<Drawing> {
+        self.apply_options(&context.options)?;
+        let scene = self.scene(context);
+        match layer {
+            Layer::Axis => Ok(scene.draw_axis(true)),
+            Layer::Overview(height) => Ok(scene.draw_overview(*height)),
+            Layer::Panel(id, height) => {
+                let panel = scene.analysed.trace.panels.iter().find(|panel| panel.id == *id);
+                panel
+                    .map(|panel| scene.draw_panel(panel, *height))
+                    .ok_or_else(|| Refusal::new("there is no such panel"))
+            }
+            Layer::Picture => Ok(chart::picture(&scene, Caption::Included)),
+        }
+    }
+}

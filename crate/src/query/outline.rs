@@ -1,0 +1,166 @@
+//! Everything that the page lays out, already worded.
+
+use crate::analysis::{Analysed, Trend};
+use crate::base::options::{BEGIN, END, LIMIT, TOP, WARM_UP};
+use crate::base::{Cell, Clock, Unit, shorten};
+use crate::chart::Scene;
+use crate::load::Job;
+use crate::model::{Finding, Panel, Series, Table};
+use serde_json::{Value, json};
+
+const MAX_LEGEND_ENTRIES: usize = 600;
+const MAX_CARDS: usize = 100;
+const MAX_DESCRIBED: usize = 8;
+
+pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
+    let analysed = scene.analysed;
+    let trace = &analysed.trace;
+    let key_totals = trace
+        .all_totals()
+        .filter(|total| total.is_key && total.value != Cell::Missing)
+        .map(|total| {
+            let [value, exact] =
+                [Cell::format, Cell::format_exact].map(|format| format(&total.value, total.unit));
+            json!({ "label": total.label, "value": value, "exact": exact, "remark": total.remark })
+        });
+    let panels = scene
+        .panels()
+        .into_iter()
+        .enumerate()
+        .map(|(index, (each, is_open))| panel(scene, each, is_open, index == 0));
+    let cards = analysed.cards().take(MAX_CARDS).map(|card| {
+        card.into_iter().take(MAX_CARDS).map(|each| finding(scene, each)).collect::<Value>()
+    });
+    let mut options: Vec<_> = jobs
+        .iter()
+        .flat_map(|job| job.format.options)
+        .chain(&[LIMIT, WARM_UP, TOP, BEGIN, END])
+        .collect();
+    let mut keys = std::collections::BTreeSet::new();
+    options.retain(|spec| keys.insert(spec.key));
+    let warm_up = scene
+        .open_panels()
+        .filter_map(|panel| scene.leading_verdict(panel))
+        .min_by_key(|verdict| verdict.trend != Trend::Growing);
+    json!({
+        "name": trace.name,
+        "description": analysed.description(),
+        "duration": scene.whole().end,
+        "selection": analysed.selection().map(|range| (range.begin, range.end)),
+        "has_dates": matches!(trace.clock, Clock::Epoch(_)),
+        "clock": crate::present::combine::clock(trace).map(|(name, _)| name),
+        "all_clear": analysed.all_clear(),
+        "cards": cards.collect::<Value>(),
+        "figures": key_totals.collect::<Value>(),
+        "gutter": scene.gutter(),
+        "axis_height": scene.axis_height(),
+        "warm_up": analysed.settings.warm_up_ns.or(warm_up.map(|verdict| verdict.warm_up_ns)),
+        "panels": panels.collect::<Value>(),
+        "groups": trace.groups,
+        "group": scene.group(),
+        "group_noun": trace.group_noun,
+        "tables": analysed.tables().iter().map(table).collect::<Value>(),
+        "notes": trace.notes,
+        "guesses": trace.guesses,
+        "options": options,
+        "reading_keys": jobs.iter().flat_map(|job| job.format.options).map(|spec| spec.key).collect::<Value>(),
+        "warnings": trace.log.warnings.iter().map(ToString::to_string).collect::<Value>(),
+        "warning_count": trace.log.warning_count().max(trace.log.warnings.len() as u64),
+        "snapshots": snapshots(analysed),
+    })
+}
+
+pub fn selection(scene: &Scene<'_>, tables: &[Table]) -> Value {
+    json!(scene.analysed.selection().map(|range| {
+        let length = Unit::Ns.format((range.end - range.begin) as f64);
+        let label = format!(
+            "{} to {} ({length})",
+            scene.time_label(range.begin),
+            scene.time_label(range.end)
+        );
+        json!({ "label": label, "tables": tables.iter().map(table).collect::<Value>() })
+    }))
+}
+
+fn table(table: &Table) -> Value {
+    let Table { id, title, about, follows_range, headings, .. } = table;
+    json!({ "id": id, "title": title, "about": about, "follows_range": follows_range, "columns": headings.len() })
+}
+
+fn finding(scene: &Scene<'_>, finding: &Finding) -> Value {
+    let panel = finding.series.as_deref().and_then(|id| scene.panel_of(id));
+    let tone =
+        if finding.is_good_answer == Some(true) { json!("good") } else { json!(finding.severity) };
+    json!({
+        "tone": tone,
+        "message": finding.message,
+        "series": finding.series,
+        "panel": panel.map(|panel| json!({ "id": panel.id, "metric": panel.view_key(), "group": panel.group })),
+        "evidence": finding.evidence.map(|range| (range.begin, range.end)),
+        "table": finding.table,
+    })
+}
+
+fn panel<'a>(scene: &Scene<'a>, panel: &'a Panel, is_open: bool, is_first: bool) -> Value {
+    let legend =
+        panel.series.iter().take(if is_open { MAX_LEGEND_ENTRIES } else { 0 }).enumerate().map(|(index, series)| {
+            json!({
+                "id": series.id,
+                "label": shorten(&series.label, 48),
+                "colour": scene.colour(series).css(),
+                "style": series.style,
+                "is_shown": scene.is_shown(panel, index),
+                "is_growing": scene.verdict(series).is_some_and(|verdict| verdict.trend == Trend::Growing),
+                "summary": summary(scene, series),
+            })
+        });
+    let lanes = panel.lanes.iter().map(|lane| {
+        format!("{}: {}", shorten(&lane.name, 60), crate::base::counted(lane.starts.len(), "span"))
+    });
+    let described = scene
+        .shown_series(panel)
+        .into_iter()
+        .map(|series| summary(scene, series))
+        .chain(lanes)
+        .take(MAX_DESCRIBED);
+    json!({
+        "id": panel.id,
+        "metric": panel.view_key(),
+        "title": panel.title,
+        "is_open": is_open,
+        "is_heat_map": scene.is_heat_map(panel),
+        "height": scene.natural_height(panel, is_first),
+        "series": legend.collect::<Value>(),
+        "alternative": format!("{} over time. {}.", panel.title, described.collect::<Vec<_>>().join("; ")),
+    })
+}
+
+fn summary(scene: &Scene<'_>, series: &Series) -> String {
+    let points = &series.points;
+    let (min, max) = points.extremes(0..points.len()).unwrap_or_default();
+    let [min, max, last] =
+        [min, max, points.value(points.len() - 1)].map(|value| series.unit.format(value));
+    let verdict = scene.verdict(series).map_or(String::new(), |verdict| {
+        format!(
+            ", {}",
+            verdict.trend.words_for(matches!(series.role, crate::model::Role::Falling { .. }))
+        )
+    });
+    format!("{}: {min} to {max}, last {last}{verdict}", shorten(&series.label, 200))
+}
+
+fn snapshots(analysed: &Analysed) -> Option<Value> {
+    let snapshots =
+        analysed.trace.snapshots.as_ref().filter(|snapshots| !snapshots.list().is_empty())?;
+    let list = snapshots.list().iter().zip(1..).map(|(snapshot, number)| {
+        let parts = [&Unit::Time.format(snapshot.time as f64), snapshot.detail, &snapshot.note];
+        let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        json!({ "time": snapshot.time, "detail": snapshot.detail, "label": format!("{number}: {}", parts.join(", ")) })
+    });
+    Some(json!({
+        "noun": snapshots.noun(),
+        "list": list.collect::<Value>(),
+        "kinds": snapshots.kinds().iter().map(|kind| kind.title).collect::<Value>(),
+        "scopes": snapshots.scopes(),
+    }))
+}

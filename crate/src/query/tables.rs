@@ -1,0 +1,178 @@
+//! Sorts and filters tables in the worker, so that the page holds only the rows in view.
+
+use super::page::{Page, Row, worded};
+use crate::analysis::Analysed;
+use crate::base::{Cell, Refusal, Result, TimeRange, Unit};
+use crate::model::{Rows, Table};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+pub struct Arrangement {
+    pub id: String,
+    /// A column, and whether it descends.
+    sort: Option<(usize, bool)>,
+    filter: String,
+}
+
+#[derive(Deserialize)]
+pub struct Request {
+    table: Arrangement,
+    first: usize,
+    count: usize,
+}
+
+pub struct Arranged {
+    key: (Arrangement, Option<TimeRange>, usize),
+    pub table: Table,
+    pub rows: Rc<dyn Rows>,
+    /// `None` for all rows in their default order.
+    order: Option<Vec<u32>>,
+    pub count: usize,
+    longest_bar: f64,
+}
+
+impl Arranged {
+    pub fn order(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.count).map(|place| self.row(place))
+    }
+
+    fn row(&self, place: usize) -> usize {
+        self.order.as_ref().map_or(place, |order| order[place] as usize)
+    }
+}
+
+#[derive(Default)]
+pub struct Cache {
+    range: Option<TimeRange>,
+    range_tables: Vec<Table>,
+    arranged: BTreeMap<String, Arranged>,
+}
+
+impl Cache {
+    pub fn range_tables(&mut self, analysed: &Analysed) -> &[Table] {
+        if std::mem::replace(&mut self.range, analysed.settings.range) != analysed.settings.range {
+            self.range_tables = analysed.range_tables();
+            self.arranged.retain(|id, _| self.range_tables.iter().all(|table| table.id != id));
+        }
+        &self.range_tables
+    }
+
+    /// A ranking stops at `top` rows.
+    pub fn arrange(
+        &mut self,
+        analysed: &Analysed,
+        arrangement: &Arrangement,
+        top: usize,
+    ) -> Result<&Arranged> {
+        let of_range =
+            self.range_tables(analysed).iter().find(|table| table.id == arrangement.id).cloned();
+        let known = of_range
+            .or_else(|| self.arranged.get(&arrangement.id).map(|arranged| arranged.table.clone()));
+        let table = known
+            .or_else(|| analysed.tables().into_iter().find(|table| table.id == arrangement.id));
+        let table = table.ok_or_else(|| Refusal::new("there is no such table"))?;
+        let most = if table.is_ranking { top } else { usize::MAX };
+        let key =
+            (arrangement.clone(), analysed.settings.range.filter(|_| table.follows_range), most);
+        if self.arranged.get(&arrangement.id).is_none_or(|arranged| arranged.key != key) {
+            self.arranged.insert(arrangement.id.clone(), arrange(table, key));
+        }
+        Ok(&self.arranged[&arrangement.id])
+    }
+
+    pub fn page(&mut self, analysed: &Analysed, request: &Request) -> Result<Page> {
+        let arranged = self.arrange(analysed, &request.table, analysed.settings.top)?;
+        let Arranged { table, rows, count, .. } = arranged;
+        let first = request.first.min(count.saturating_sub(request.count));
+        let row = |place| {
+            let cells: Vec<Cell> = (0..table.headings.len())
+                .map(|column| rows.cell(arranged.row(place), column))
+                .collect();
+            Row {
+                cells: cells
+                    .iter()
+                    .zip(&table.headings)
+                    .map(|(cell, heading)| worded(cell, heading.2))
+                    .collect(),
+                bar: table.bars.and_then(|column| cells[column].number()).unwrap_or(0.0)
+                    / arranged.longest_bar,
+                range: time_range(table, &cells),
+                branch: None,
+            }
+        };
+        let is_cut = table.is_ranking && *count == arranged.key.2 && *count < rows.count();
+        Ok(Page {
+            headings: table
+                .headings
+                .iter()
+                .map(|heading| (heading.1.to_owned(), heading.2 != Unit::Text))
+                .collect(),
+            count: *count,
+            first,
+            rows: (first..(first + request.count).min(*count)).map(row).collect(),
+            bars: table.bars,
+            notice: is_cut.then(|| {
+                format!(
+                    "The top {count} of {}. Options sets how many.",
+                    Unit::Count.format(rows.count() as f64)
+                )
+            }),
+        })
+    }
+}
+
+fn arrange(table: Table, key: (Arrangement, Option<TimeRange>, usize)) -> Arranged {
+    let (Arrangement { sort, filter, .. }, range, most) = &key;
+    let (rows, needle) = (table.rows(*range), filter.trim().to_lowercase());
+    let may_be_figure = needle.contains(|character: char| character.is_ascii_digit());
+    let searched: Vec<usize> = (0..table.headings.len())
+        .filter(|&column| may_be_figure || table.headings[column].2 == Unit::Text)
+        .collect();
+    let matches = |row: &u32| {
+        let contains = |&column: &usize| {
+            rows.cell(*row as usize, column)
+                .format(table.headings[column].2)
+                .to_lowercase()
+                .contains(&needle)
+        };
+        needle.is_empty() || searched.iter().any(contains)
+    };
+    let order = (sort.is_some() || !needle.is_empty()).then(|| {
+        let order = (0..rows.count() as u32).filter(matches).take(*most);
+        let Some((column, descends)) = sort.filter(|(column, _)| *column < table.headings.len())
+        else {
+            return order.collect();
+        };
+        let mut keyed: Vec<(Cell, u32)> =
+            order.map(|row| (rows.cell(row as usize, column), row)).collect();
+        keyed.sort_unstable_by(|left, right| {
+            if descends { right.0.compare(&left.0) } else { left.0.compare(&right.0) }
+                .then(left.1.cmp(&right.1))
+        });
+        keyed.into_iter().map(|(_, row)| row).collect::<Vec<u32>>()
+    });
+    let count = order.as_ref().map_or(rows.count(), Vec::len).min(*most);
+    let mut arranged = Arranged { key, table, rows, order, count, longest_bar: f64::MIN_POSITIVE };
+    if let Some(column) = arranged.table.bars {
+        let figures = arranged.order().filter_map(|row| arranged.rows.cell(row, column).number());
+        arranged.longest_bar = figures.map(f64::abs).fold(f64::MIN_POSITIVE, f64::max);
+    }
+    arranged
+}
+
+/// A row's first moment, through a second moment or a duration that directly follows it.
+fn time_range(table: &Table, cells: &[Cell]) -> Option<(i64, i64)> {
+    let column = table.headings.iter().position(|heading| heading.2 == Unit::Time)?;
+    let begin = cells[column].number()? as i64;
+    let next = table
+        .headings
+        .get(column + 1)
+        .and_then(|heading| Some((heading.2, cells[column + 1].number()? as i64)));
+    Some(match next {
+        Some((Unit::Time, end)) => (begin, end.max(begin)),
+        Some((Unit::Ns, duration)) => (begin, begin.saturating_add(duration.max(0))),
+        _ => (begin, begin),
+    })
+}

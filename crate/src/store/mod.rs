@@ -1,0 +1,11 @@
+//! Packed columns, and what is built directly on them.
+
+mod column;
+mod names;
+mod points;
+mod sorted_rows;
+
+pub use column::Column;
+pub use names::Names;
+pub use points::{Points, PointsBuilder};
+pub use sorted_rows::SortedRows;
