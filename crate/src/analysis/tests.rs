@@ -1,4 +1,3 @@
-
 use crate::testing::{analyse, fixture_files, fixture_report};
 
 const LEAK: &str = "gstreamer-memory/leak.csv";

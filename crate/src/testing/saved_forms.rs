@@ -13,11 +13,12 @@ fn text_of(path: &str) -> Option<String> {
     String::from_utf8(head).ok().filter(|text| text.len() < crate::base::limits::HEAD_BYTES)
 }
 
-/// The example of each format whose sign is accepted or, where that is no text, another of its
+/// The example of each format whose signature is accepted or, where that is no text, another of its
 /// fixtures.
 fn texts(accepts: fn(&Signature) -> bool) -> Vec<(&'static Format, String)> {
-    let formats = formats::all()
-        .filter(|format| matches!(&format.input, Input::Stream { signature, .. } if accepts(sign)));
+    let formats = formats::all().filter(
+        |format| matches!(&format.input, Input::Stream { signature, .. } if accepts(signature)),
+    );
     let text = |format: &'static Format| {
         let mut paths = [format!("{}/{}", format.id, format.example.0)]
             .into_iter()
@@ -28,7 +29,7 @@ fn texts(accepts: fn(&Signature) -> bool) -> Vec<(&'static Format, String)> {
 }
 
 fn line_texts() -> Vec<(&'static Format, String)> {
-    texts(|sign| !matches!(signature, Signature::Start(_)))
+    texts(|signature| !matches!(signature, Signature::Start(_)))
 }
 
 /// The cells of the formats that people open in a spreadsheet, and their own separator.

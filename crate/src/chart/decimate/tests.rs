@@ -1,4 +1,3 @@
-
 use super::*;
 use crate::base::TimeRange;
 use crate::testing::{analyse, fixture_files, fixtures_of};

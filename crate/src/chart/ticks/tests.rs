@@ -1,4 +1,3 @@
-
 use super::*;
 
 fn labels<T>(ticks: Vec<(T, String)>) -> String {

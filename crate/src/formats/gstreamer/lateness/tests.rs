@@ -1,4 +1,3 @@
-
 use crate::testing::report_of;
 use serde_json::json;
 

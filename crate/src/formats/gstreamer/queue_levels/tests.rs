@@ -1,4 +1,3 @@
-
 use crate::testing::{analyse, report_of};
 use serde_json::json;
 

@@ -1,4 +1,3 @@
-
 use crate::model::{LedgerBuilder, OrderedLedgerBuilder, Pairing};
 use std::collections::BTreeMap;
 
