@@ -57,7 +57,7 @@ pub fn report<'a>(
     intake.add(Bundle { name: None, sources, damage: None }, spool_in_memory);
     for planned in intake.into_traces() {
         let trace = planned.map_err(|rejected| rejected.refusal)?.load(&options, &mut |_| {})?;
-        traces.push(export::json::trace(&analysis::Analysed::new(trace, settings.clone())?));
+        traces.push(export::json::trace(&present::Presentation::new(trace, settings.clone())?));
     }
     Ok(export::json::report(traces))
 }

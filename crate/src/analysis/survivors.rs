@@ -1,81 +1,54 @@
 //! The allocations that were born in a range and outlived it, by type, size and age.
 
-use crate::base::{Cell, TimeRange, Unit, row, sorted_by};
-use crate::model::{Heading, Ledger, Rows, Table};
+use crate::base::TimeRange;
+use crate::model::Ledger;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-use std::rc::Rc;
 
 const AGE_BANDS: i64 = 5;
 const BATCH: usize = 1 << 14;
 
-const COUNTS: [Heading; 4] = [
-    Heading("count", "Blocks", Unit::Count),
-    Heading("bytes", "Total", Unit::Bytes),
-    Heading("end_count", "Blocks at the trace's end", Unit::Count),
-    Heading("end_bytes", "Total at the trace's end", Unit::Bytes),
-];
-
-/// The figures of [`COUNTS`]. They cannot overflow: the ledger has checked the sum of all sizes.
-type Counts = [i64; 4];
+/// Blocks and bytes at the range's end, then at the trace's. They cannot overflow: the ledger has checked the sum of all sizes.
+pub type Counts = [i64; 4];
 /// By owner and size.
-type Groups = FxHashMap<(u32, i64), Counts>;
+pub type Groups = FxHashMap<(u32, i64), Counts>;
 
-fn add(sum: &mut Counts, part: &Counts) {
+pub fn add(sum: &mut Counts, part: &Counts) {
     sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
 }
 
-pub fn tables(ledger: &Rc<Ledger>, range: TimeRange) -> [Table; 3] {
-    let after = ledger.events_in(range).end;
-    let (mut groups, mut ages) = (Groups::default(), Vec::new());
-    for band in age_bands(range) {
-        let born = ledger
-            .events_in(TimeRange { begin: range.end - band.end + 1, end: range.end - band.start });
-        let mut counts = Counts::default();
-        for start in born.clone().step_by(BATCH) {
-            add(
-                &mut counts,
-                &gather(ledger, start..(start + BATCH).min(born.end), after, &mut groups),
-            );
-        }
-        let [youngest, oldest] = [band.start, band.end - 1].map(|age| Unit::Ns.format(age as f64));
-        let words = if band.start == 0 {
-            format!("up to {oldest}")
-        } else {
-            format!("{youngest} to {oldest}")
-        };
-        ages.push(counted_row(Cell::worded(band.end - 1, words), counts));
-    }
-    if groups.is_empty() {
-        ages.clear();
-    }
-    let mut owners = FxHashMap::<u32, Counts>::default();
-    groups.iter().for_each(|((owner, _), counts)| add(owners.entry(*owner).or_default(), counts));
-    let name = |owner: u32| &ledger.accounts[owner as usize].name;
-    let types =
-        owners.iter().map(|(&owner, &counts)| counted_row(name(owner).clone().into(), counts));
-    let mut names: Vec<&str> = owners.keys().map(|&owner| &**name(owner)).collect();
-    names.sort_unstable();
-    let sizes = sorted_by(
-        groups.into_iter().collect(),
-        |&((owner, size), counts): &((u32, i64), Counts)| {
-            [-counts[1], names.partition_point(|other| *other < &**name(owner)) as i64, size]
-        },
-    );
+pub struct Survivors {
+    pub by_size: Groups,
+    /// Youngest first, by age at the range's end. Empty if nothing survived.
+    pub by_age: Vec<(Range<i64>, Counts)>,
+}
 
-    let owner = Heading("type", ledger.owner_noun, Unit::Text);
-    let headings = |first: &[Heading]| [first, &COUNTS].concat();
-    let by_size = headings(&[owner, Heading("size", "Size", Unit::Bytes)]);
-    let by_age = headings(&[Heading("max_age_ns", "Age", Unit::Text)]);
-    [
-        Table::new("survivors", "Survivors", &headings(&[owner]), Table::rank(types.collect(), 2, &[0]))
-            .about("Blocks that were allocated in the range and were still live at its end, and at the trace's.")
-            .bars("bytes"),
-        Table::new("survivor_sizes", "Survivors by size", &by_size, Sizes { ledger: ledger.clone(), rows: sizes }),
-        Table::new("survivor_ages", "Survivors by age", &by_age, ages)
-            .about("Age at the range's end. A working set is young; a steady leak has blocks of every age.")
-            .bars("bytes"),
-    ]
+impl Survivors {
+    pub fn of(ledger: &Ledger, range: TimeRange) -> Self {
+        let after = ledger.events_in(range).end;
+        let (mut by_size, mut by_age) = (Groups::default(), Vec::new());
+        for ages in age_bands(range) {
+            let births = TimeRange { begin: range.end - ages.end + 1, end: range.end - ages.start };
+            let (born, mut counts) = (ledger.events_in(births), Counts::default());
+            for start in born.clone().step_by(BATCH) {
+                let batch = start..(start + BATCH).min(born.end);
+                add(&mut counts, &gather(ledger, batch, after, &mut by_size));
+            }
+            by_age.push((ages, counts));
+        }
+        if by_size.is_empty() {
+            by_age.clear();
+        }
+        Self { by_size, by_age }
+    }
+
+    pub fn by_owner(&self) -> FxHashMap<u32, Counts> {
+        let mut owners = FxHashMap::<u32, Counts>::default();
+        for ((owner, _), counts) in &self.by_size {
+            add(owners.entry(*owner).or_default(), counts);
+        }
+        owners
+    }
 }
 
 /// Equal parts of the ages that a block born in `range` can have at its end, youngest first.
@@ -100,31 +73,3 @@ fn gather(ledger: &Ledger, born: Range<usize>, after: usize, groups: &mut Groups
     }
     sum
 }
-
-fn counted_row(name: Cell, [count, bytes, end_count, end_bytes]: Counts) -> Vec<Cell> {
-    row![name, count, bytes, end_count, end_bytes]
-}
-
-/// A heap can have a million distinct sizes, so their cells are made on demand.
-struct Sizes {
-    ledger: Rc<Ledger>,
-    rows: Vec<((u32, i64), Counts)>,
-}
-
-impl Rows for Sizes {
-    fn count(&self) -> usize {
-        self.rows.len()
-    }
-
-    fn cell(&self, row: usize, column: usize) -> Cell {
-        let ((owner, size), counts) = self.rows[row];
-        match column {
-            0 => self.ledger.accounts[owner as usize].name.clone().into(),
-            1 => size.into(),
-            _ => counts[column - 2].into(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests;

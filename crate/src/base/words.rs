@@ -49,3 +49,12 @@ pub fn utc(epoch: i64, time: i64, pattern: &str) -> String {
         .into_iter()
         .fold(with_year, |text, (field, value)| text.replace(field, &format!("{value:02}")))
 }
+
+/// `20 events, 10 kernels and 1 module`: the greatest count first, and no zeros.
+pub fn listed_counts<'a>(counts: impl Iterator<Item = (i64, &'a str)>) -> String {
+    let counts = counts.filter(|(count, _)| *count > 0).collect();
+    let ranked = super::sorted_by(counts, |(count, _)| [-count, 0, 0]);
+    let mut items: Vec<String> = ranked.iter().map(|&(count, noun)| counted(count, noun)).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}

@@ -5,7 +5,8 @@ use super::scale::TimeScale;
 use super::scene::Scene;
 use super::{lines, ticks};
 use crate::base::{shorten, utc};
-use crate::model::{Mark, Style};
+use crate::model::Mark;
+use crate::present::Style;
 
 const TICK_ROW: f64 = 22.0;
 const MARK_ROW: f64 = 16.0;
@@ -33,7 +34,7 @@ impl<'a> Scene<'a> {
 
     /// In CSS pixels.
     pub fn axis_height(&self) -> f64 {
-        TICK_ROW + if self.analysed.trace.marks.is_empty() { 0.0 } else { MARK_ROW }
+        TICK_ROW + if self.presentation.recording.marks.is_empty() { 0.0 } else { MARK_ROW }
     }
 
     pub fn draw_axis(&self, is_above_panels: bool) -> Drawing {
@@ -96,7 +97,7 @@ impl<'a> Scene<'a> {
 
     /// The first mark of each pixel column.
     fn marks_in_view(&self, time: &TimeScale) -> Vec<(i32, &'a Mark)> {
-        let marks = &self.analysed.trace.marks;
+        let marks = &self.presentation.recording.marks;
         let first_after =
             |moment: i64| marks.get(marks.partition_point(|mark| mark.time <= moment));
         let in_view = |mark: &&Mark| mark.time <= time.range.end;
@@ -134,9 +135,9 @@ impl<'a> Scene<'a> {
         drawing
     }
 
-    fn overview_series(&self) -> Option<&'a crate::model::Series> {
+    fn overview_series(&self) -> Option<&'a crate::present::Line> {
         let shown: Vec<_> = self.open_panels().flat_map(|panel| self.shown_series(panel)).collect();
-        let found = self.analysed.analysis.findings.iter().find_map(|finding| {
+        let found = self.presentation.findings.iter().find_map(|finding| {
             shown.iter().find(|series| Some(&series.id) == finding.series.as_ref())
         });
         let judged = || shown.iter().find(|series| self.verdict(series).is_some());

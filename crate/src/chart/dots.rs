@@ -1,4 +1,4 @@
-//! Series of separate measurements.
+//! Line of separate measurements.
 
 use super::decimate::buckets;
 use super::drawing::{Rect, Shape};

@@ -5,14 +5,14 @@ use super::drawing::{Align, Drawing, Rect, Shape};
 use super::scale::Plot;
 use super::scene::Scene;
 use crate::base::shorten;
-use crate::model::Series;
+use crate::present::Line;
 
 const SHADES: usize = 10;
 /// Cells widen so that a frame has no more than this many.
 const MAX_CELLS: i32 = 24_000;
 
 impl Scene<'_> {
-    pub(super) fn add_heat_map(&self, drawing: &mut Drawing, shown: &[&Series], plot: &Plot) {
+    pub(super) fn add_heat_map(&self, drawing: &mut Drawing, shown: &[&Line], plot: &Plot) {
         let (rows, height) = (shown.len() as i32, plot.value.bottom - plot.value.top);
         let cells = plot.time.coarser((plot.time.columns * rows / MAX_CELLS).max(self.px(2.0)));
         let mut shades: [Vec<Rect>; SHADES + 1] = Default::default();

@@ -5,7 +5,7 @@ use super::drawing::{Align, Drawing, Rect, Shape};
 use super::scale::{Plot, TimeScale};
 use super::scene::Scene;
 use crate::base::shorten;
-use crate::model::Lane;
+use crate::present::Lane;
 use std::ops::Range;
 
 pub const LANE_HEIGHT: f64 = 18.0;

@@ -1,21 +1,21 @@
-//! Series that are drawn as a connected line. A dense one is a band of pixel columns from minimum
+//! Line that are drawn as a connected line. A dense one is a band of pixel columns from minimum
 //! to maximum.
 
 use super::decimate::buckets;
 use super::drawing::{Colour, Drawing, Point, Rect, Shape};
 use super::scale::Plot;
-use crate::model::{Series, Style};
+use crate::present::{Line, Style};
 
 /// For each pixel column, the top and bottom row that the series touches.
 pub type Extents = Vec<Option<(i32, i32)>>;
 
-fn follows_gap(series: &Series, index: usize) -> bool {
+fn follows_gap(series: &Line, index: usize) -> bool {
     series.gaps.binary_search(&index).is_ok()
 }
 
 /// The rows that a series touches when each level holds until the next point, and the last until
 /// `end`.
-pub fn extents(series: &Series, plot: &Plot, end: i64) -> Extents {
+pub fn extents(series: &Line, plot: &Plot, end: i64) -> Extents {
     let (points, time) = (&series.points, &plot.time);
     let mut extents: Extents = vec![None; time.columns as usize];
     let visible = points.indexes(time.range);
@@ -41,7 +41,7 @@ pub fn extents(series: &Series, plot: &Plot, end: i64) -> Extents {
 
 /// As [`extents`], worked out in columns that are `width` pixels wide. Each still has its true
 /// extremes.
-pub fn rough_extents(series: &Series, plot: &Plot, end: i64, width: i32) -> Extents {
+pub fn rough_extents(series: &Line, plot: &Plot, end: i64, width: i32) -> Extents {
     let cells = plot.time.coarser(width);
     let rough = extents(series, &Plot { time: cells, ..*plot }, end);
     (0..plot.time.columns)
@@ -98,7 +98,7 @@ pub fn shade(extents: &Extents, plot: &Plot) -> Shape {
 }
 
 /// Straight lines between samples, for a series with few enough in view.
-pub fn add_slopes(drawing: &mut Drawing, series: &Series, plot: &Plot, colour: Colour) {
+pub fn add_slopes(drawing: &mut Drawing, series: &Line, plot: &Plot, colour: Colour) {
     let points = &series.points;
     let visible = points.indexes(plot.time.range);
     let sample = |index| (points.time(index), points.value(index));
@@ -114,7 +114,7 @@ pub fn add_slopes(drawing: &mut Drawing, series: &Series, plot: &Plot, colour: C
 }
 
 /// A mark on each point of a sparse series, and on each sample that stands alone between gaps.
-pub fn point_marks(series: &Series, plot: &Plot, marks_all: bool) -> Shape {
+pub fn point_marks(series: &Line, plot: &Plot, marks_all: bool) -> Shape {
     let points = &series.points;
     let is_alone = |index: usize| {
         (index == 0 || follows_gap(series, index))
@@ -134,7 +134,7 @@ pub fn point_marks(series: &Series, plot: &Plot, marks_all: bool) -> Shape {
 pub fn add_crosses(
     drawing: &mut Drawing,
     extents: &Extents,
-    series: &Series,
+    series: &Line,
     plot: &Plot,
     colour: Colour,
 ) {

@@ -2,7 +2,8 @@
 //! tell apart.
 
 use super::drawing::Colour;
-use crate::model::{Series, Style, Trace};
+use crate::present::Panel;
+use crate::present::{Line, Style};
 use rustc_hash::FxHashMap;
 
 const HUES: usize = 10;
@@ -52,19 +53,18 @@ impl Theme {
 }
 
 /// A name keeps its colour from panel to panel, and whatever is hidden.
-pub fn series_colours<'a>(trace: &'a Trace, theme: &Theme) -> FxHashMap<&'a str, Colour> {
-    let follows_parent = |series: &Series| {
-        series.parent.is_some() && (series.is_pale || series.style == Style::Limit)
-    };
+pub fn series_colours<'a>(panels: &'a [Panel], theme: &Theme) -> FxHashMap<&'a str, Colour> {
+    let follows_parent =
+        |series: &Line| series.parent.is_some() && (series.is_pale || series.style == Style::Limit);
     let mut slots: FxHashMap<&str, usize> = FxHashMap::default();
     let mut colours: FxHashMap<&str, Colour> = FxHashMap::default();
-    for panel in &trace.panels {
-        let leaders = || panel.series.iter().filter(|series| !follows_parent(series));
+    for panel in panels {
+        let leaders = || panel.lines.iter().filter(|series| !follows_parent(series));
         let mut uses = [0; HUES];
-        let known = |series: &Series, slots: &FxHashMap<&str, usize>| {
+        let known = |series: &Line, slots: &FxHashMap<&str, usize>| {
             slots.get(series.label.as_str()).copied()
         };
-        let (returning, new): (Vec<&Series>, Vec<&Series>) =
+        let (returning, new): (Vec<&Line>, Vec<&Line>) =
             leaders().partition(|series| known(series, &slots).is_some());
         for series in returning.into_iter().chain(new) {
             if series.is_total {
@@ -79,7 +79,7 @@ pub fn series_colours<'a>(trace: &'a Trace, theme: &Theme) -> FxHashMap<&'a str,
             colours
                 .insert(&series.id, theme.hue(slot).faded(if series.is_pale { PALE } else { 1.0 }));
         }
-        for series in panel.series.iter().filter(|series| follows_parent(series)) {
+        for series in panel.lines.iter().filter(|series| follows_parent(series)) {
             let parent = series
                 .parent
                 .as_deref()

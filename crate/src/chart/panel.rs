@@ -8,7 +8,7 @@ use super::scene::Scene;
 use super::{dots, ticks};
 use crate::analysis::{Trend, Verdict};
 use crate::base::{TimeRange, shorten};
-use crate::model::{Panel, Series, Style};
+use crate::present::{Line, Panel, Style};
 
 /// Room above the highest value for its label, in CSS pixels.
 const HEADROOM: f64 = 18.0;
@@ -38,7 +38,7 @@ impl<'a> Scene<'a> {
         plot + HEADROOM + FOOTROOM
     }
 
-    pub fn plot(&self, shown: &[&Series], range: TimeRange, css_height: f64) -> Plot {
+    pub fn plot(&self, shown: &[&Line], range: TimeRange, css_height: f64) -> Plot {
         let in_view = shown.iter().filter_map(|series| {
             let visible = series.points.indexes(range);
             let before = usize::from(!matches!(series.style, Style::Dots | Style::Stems));
@@ -114,19 +114,19 @@ impl<'a> Scene<'a> {
     }
 
     /// The highlighted series, if it is one of these.
-    fn highlight(&self, shown: &[&Series]) -> Option<&'a String> {
+    fn highlight(&self, shown: &[&Line]) -> Option<&'a String> {
         self.view.highlight.as_ref().filter(|id| shown.iter().any(|series| series.id == **id))
     }
 
-    pub(super) fn add_series(&self, drawing: &mut Drawing, shown: &[&Series], plot: &Plot) {
-        let in_view = |series: &Series| series.points.indexes(plot.time.range).len() as i32;
-        let is_sloped = |series: &Series| {
+    pub(super) fn add_series(&self, drawing: &mut Drawing, shown: &[&Line], plot: &Plot) {
+        let in_view = |series: &Line| series.points.indexes(plot.time.range).len() as i32;
+        let is_sloped = |series: &Line| {
             series.style == Style::Line && in_view(series) < plot.time.columns / self.px(3.0)
         };
-        let is_banded = |series: &Series| {
+        let is_banded = |series: &Line| {
             !matches!(series.style, Style::Dots | Style::Stems) && !is_sloped(series)
         };
-        let extents_of = |series: &&Series| match is_banded(series) {
+        let extents_of = |series: &&Line| match is_banded(series) {
             true if self.view.draft_column > 0 && in_view(series) > 2 * plot.time.columns => {
                 lines::rough_extents(
                     series,
@@ -209,7 +209,7 @@ impl<'a> Scene<'a> {
     /// Gives the shade's right edge.
     fn add_warm_up(&self, drawing: &mut Drawing, panel: &'a Panel, plot: &Plot) -> Option<i32> {
         let matters = |verdict: &&Verdict| {
-            verdict.trend != Trend::Flat || self.analysed.settings.warm_up_ns.is_some()
+            verdict.trend != Trend::Flat || self.presentation.settings.warm_up_ns.is_some()
         };
         let end = self.leading_verdict(panel).filter(matters)?.warm_up_ns;
         let width = (end > plot.time.range.begin).then(|| plot.time.column(end))?;
@@ -220,13 +220,13 @@ impl<'a> Scene<'a> {
         Some(plot.time.left + width)
     }
 
-    fn add_floors(&self, drawing: &mut Drawing, shown: &[&Series], plot: &Plot) {
+    fn add_floors(&self, drawing: &mut Drawing, shown: &[&Line], plot: &Plot) {
         let judged = shown
             .iter()
             .filter(|series| !series.is_pale)
             .filter_map(|series| Some((series, self.verdict(series)?)));
         let mut label_rows: Vec<i32> = Vec::new();
-        let is_wanted = |series: &Series, trend| match self.highlight(shown) {
+        let is_wanted = |series: &Line, trend| match self.highlight(shown) {
             Some(id) => *id == series.id && trend != Trend::TooShort,
             None => trend == Trend::Growing,
         };
@@ -248,7 +248,7 @@ impl<'a> Scene<'a> {
             let colour =
                 if verdict.trend == Trend::Growing { self.theme.alarm } else { self.theme.text };
             lines::add_dashed(drawing, [from, to], plot, colour);
-            let label = format!("floor {}", series.unit.format_rate(verdict.rate_per_s));
+            let label = format!("floor {}", series.unit().format_rate(verdict.rate_per_s));
             let below = middle.1 + self.px(15.0);
             let y = if below > plot.value.bottom - self.px(6.0) {
                 middle.1 - self.px(15.0)
@@ -266,7 +266,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Gives the left edge of what it drew.
-    fn add_peak(&self, drawing: &mut Drawing, shown: &[&Series], plot: &Plot) -> Option<i32> {
+    fn add_peak(&self, drawing: &mut Drawing, shown: &[&Line], plot: &Plot) -> Option<i32> {
         let peaks =
             shown.iter().filter(|series| series.style != Style::Limit).filter_map(|series| {
                 let index = series.points.peak(series.points.indexes(plot.time.range))?;
@@ -287,7 +287,7 @@ impl<'a> Scene<'a> {
         let label = format!(
             "peak{} {}{owner}",
             if self.view.zoom.is_some() { " in view" } else { "" },
-            series.unit.format(value)
+            series.unit().format(value)
         );
         let reach = self.font(11.0).width(&label) + 2 * size;
         let fits_right = x + reach < plot.time.right();

@@ -4,7 +4,8 @@
 use super::drawing::{Align, Colour, Drawing, Font, Rect, Shape};
 use super::scene::{RIGHT_MARGIN, Scene};
 use crate::base::{counted, shorten};
-use crate::model::{Panel, Severity};
+use crate::model::Severity;
+use crate::present::Panel;
 use crate::present::sheet::Sheet;
 
 const MARGIN: f64 = 16.0;
@@ -29,7 +30,7 @@ pub fn picture(scene: &Scene<'_>, caption: Caption) -> Drawing {
         sheet.drawing.append(scene.draw_panel(panel, scene.natural_height(panel, index == 0)));
         sheet.drawing.append(scene.draw_axis(false));
     }
-    if caption == Caption::Included && scene.analysed.settings.metrics.is_empty() {
+    if caption == Caption::Included && scene.presentation.settings.metrics.is_empty() {
         sheet.rankings();
     }
     let mut picture = Drawing::new(scene.width, 0);
@@ -79,8 +80,8 @@ impl<'a> Layout<'a, '_> {
     }
 
     fn heading(&mut self) {
-        let Scene { analysed, view, theme, .. } = *self.scene;
-        let name = shorten(&analysed.trace.name, 120);
+        let Scene { presentation, view, theme, .. } = *self.scene;
+        let name = shorten(&presentation.recording.name, 120);
         self.paragraph(
             &shorten(view.title.as_deref().unwrap_or(&name), 200),
             self.bold(18.0),
@@ -88,18 +89,22 @@ impl<'a> Layout<'a, '_> {
         );
         let file = view.title.as_ref().map_or(String::new(), |_| format!("{name}, "));
         self.paragraph(
-            &format!("{file}{}", analysed.description()),
+            &format!("{file}{}", presentation.description()),
             self.scene.font(12.0),
             theme.muted,
         );
         self.row(self.scene.px(6.0));
-        if let Some((verdict, _)) = analysed.all_clear() {
-            self.paragraph(&verdict, self.scene.font(13.0), theme.text);
+        if let Some((verdict, _)) = presentation.all_clear() {
+            self.paragraph(&verdict.to_string(), self.scene.font(13.0), theme.text);
         }
-        for finding in analysed.cards().take(MAX_CARDS).map(|card| card[0]) {
+        for finding in presentation.cards().take(MAX_CARDS).map(|card| card[0]) {
             let colour =
                 if finding.severity == Severity::Warning { theme.alarm } else { theme.text };
-            self.paragraph(&shorten(&finding.message, 400), self.scene.font(13.0), colour);
+            self.paragraph(
+                &shorten(&finding.statement.to_string(), 400),
+                self.scene.font(13.0),
+                colour,
+            );
         }
     }
 
@@ -122,7 +127,7 @@ impl<'a> Layout<'a, '_> {
             if x + width > scene.width {
                 (x, y) = (scene.px(MARGIN), self.row(scene.px(16.0)));
             }
-            let dashes: &[(f64, f64)] = if series.style == crate::model::Style::Limit {
+            let dashes: &[(f64, f64)] = if series.style == crate::present::Style::Limit {
                 &[(0.0, 4.0), (8.0, 4.0)]
             } else {
                 &[(0.0, 12.0)]
@@ -134,8 +139,8 @@ impl<'a> Layout<'a, '_> {
             self.drawing.text(&label, (x + scene.px(17.0), y), Align::Left, font, scene.theme.text);
             x += width;
         }
-        let left_out = (0..panel.series.len())
-            .filter(|&index| !panel.series[index].is_hidden && !scene.is_shown(panel, index));
+        let left_out = (0..panel.lines.len())
+            .filter(|&index| !panel.lines[index].is_hidden && !scene.is_shown(panel, index));
         if let count @ 1.. = left_out.count() {
             self.paragraph(
                 &format!("{} not drawn", counted(count, "more line")),
@@ -147,8 +152,8 @@ impl<'a> Layout<'a, '_> {
 
     /// Ranked bars, two tables side by side.
     fn rankings(&mut self) {
-        let (scene, settings) = (self.scene, &self.scene.analysed.settings);
-        let ranked = scene.analysed.trace.tables.iter().filter(|table| table.bars.is_some());
+        let (scene, settings) = (self.scene, &self.scene.presentation.settings);
+        let ranked = scene.presentation.tables.iter().filter(|table| table.bars.is_some());
         let sheets = ranked.map(|table| {
             Sheet::top(table, &*table.rows(settings.range), settings.top.min(MAX_BARS))
         });

@@ -3,7 +3,7 @@
 use super::scale::Plot;
 use super::scene::Scene;
 use crate::base::{TimeRange, Unit, counted, shorten};
-use crate::model::{Panel, Series, Style};
+use crate::present::{Line, Panel, Style};
 use serde::{Deserialize, Serialize};
 
 /// How far the crosshair jumps to reach a point, in CSS pixels.
@@ -72,7 +72,7 @@ impl<'a> Scene<'a> {
         let time = nearest.map_or(pointed, |(series, index)| series.points.time(index));
         let span =
             row_of(panel.lanes.len()).and_then(|row| self.span_near(panel, row, around, pointed));
-        let marks = &self.analysed.trace.marks;
+        let marks = &self.presentation.recording.marks;
         let marks = marks[marks.partition_point(|mark| mark.time < around.begin)..]
             .iter()
             .take_while(|mark| mark.time <= around.end);
@@ -93,7 +93,7 @@ impl<'a> Scene<'a> {
     }
 
     fn events_at(&self, time: i64) -> Vec<String> {
-        let Some(events) = &self.analysed.trace.events else { return Vec::new() };
+        let Some(events) = &self.presentation.recording.events else { return Vec::new() };
         let indexes = events.times().count_below(time)..events.times().count_through(time);
         let more = (indexes.len() > MAX_EVENTS).then(|| {
             format!("and {} at this time", counted(indexes.len() - MAX_EVENTS, "more event"))
@@ -137,22 +137,22 @@ impl<'a> Scene<'a> {
         panel: &'a Panel,
         time: i64,
         reach: i64,
-        nearest: Option<(&Series, usize)>,
+        nearest: Option<(&Line, usize)>,
     ) -> (String, Vec<Reading>, usize) {
-        let read = |series: &'a Series| {
+        let read = |series: &'a Line| {
             let snapped = nearest.filter(|(near, _)| near.id == series.id).map(|(_, index)| index);
             Some((series, snapped.or_else(|| index_at(series, time, reach))?, snapped.is_some()))
         };
-        let mut found: Vec<(&Series, usize, bool)> =
+        let mut found: Vec<(&Line, usize, bool)> =
             self.shown_series(panel).into_iter().filter_map(read).collect();
         if found.len() > 5 {
             found.sort_by_key(|&(series, index, is_nearest)| {
                 (!is_nearest, -series.points.value(index).abs() as i64)
             });
         }
-        let reading = |(series, index, is_nearest): (&Series, usize, bool)| {
+        let reading = |(series, index, is_nearest): (&Line, usize, bool)| {
             let cell = series.points.exact(index);
-            let value = match series.unit {
+            let value = match series.unit() {
                 Unit::Bytes => Unit::Bytes.format_scaled(
                     series.points.value(index),
                     Unit::Bytes.scale(series.points.value(index)),
@@ -160,10 +160,10 @@ impl<'a> Scene<'a> {
                 ),
                 unit => cell.format(unit),
             };
-            let exact = Some(cell.format_exact(series.unit))
-                .filter(|exact| *exact != value && series.unit != Unit::Percent);
-            let companion = series.companion.as_ref().and_then(|(id, noun)| {
-                let points = &self.analysed.trace.find_series(id)?.points;
+            let exact = Some(cell.format_exact(series.unit()))
+                .filter(|exact| *exact != value && series.unit() != Unit::Percent);
+            let companion = series.count.as_ref().and_then(|(id, noun)| {
+                let points = &self.presentation.find_line(id)?.points;
                 let index = if points.len() == series.points.len() {
                     index
                 } else {
@@ -205,7 +205,7 @@ impl<'a> Scene<'a> {
 }
 
 /// The point that gives a series its value at `time`.
-fn index_at(series: &Series, time: i64, reach: i64) -> Option<usize> {
+fn index_at(series: &Line, time: i64, reach: i64) -> Option<usize> {
     let points = &series.points;
     let index = points.times().count_through(time).checked_sub(1)?;
     let has_ended = match series.style {
@@ -221,12 +221,12 @@ fn index_at(series: &Series, time: i64, reach: i64) -> Option<usize> {
 
 /// Of each series' neighbours in time and its peak within reach, the one that is closest on screen.
 fn nearest_point<'a>(
-    shown: &[&'a Series],
+    shown: &[&'a Line],
     plot: &Plot,
     around: TimeRange,
     pointed: i64,
     y: Option<i32>,
-) -> Option<(&'a Series, usize)> {
+) -> Option<(&'a Line, usize)> {
     let candidates = shown.iter().rev().flat_map(|&series| {
         let (within, after) =
             (series.points.indexes(around), series.points.times().count_through(pointed));

@@ -3,9 +3,10 @@
 use super::drawing::{Colour, Font};
 use super::palette::{self, Theme};
 use super::scale::{TimeScale, px};
-use crate::analysis::{Analysed, Trend, Verdict};
+use crate::analysis::{Trend, Verdict};
 use crate::base::{Clock, TimeRange, Unit};
-use crate::model::{Panel, Series};
+use crate::present::Presentation;
+use crate::present::{Line, Panel};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -39,7 +40,7 @@ pub struct View {
 }
 
 pub struct Scene<'a> {
-    pub analysed: &'a Analysed,
+    pub presentation: &'a Presentation,
     pub view: &'a View,
     pub theme: &'static Theme,
     /// In device pixels.
@@ -53,19 +54,18 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(analysed: &'a Analysed, view: &'a View, css_width: f64, scale: f64) -> Self {
+    pub fn new(presentation: &'a Presentation, view: &'a View, css_width: f64, scale: f64) -> Self {
         let theme = if view.dark { &palette::DARK } else { &palette::LIGHT };
         let (on, off) = (
             view.show.iter().map(|id| (id.as_str(), true)),
             view.hide.iter().map(|id| (id.as_str(), false)),
         );
         let (colours, width) =
-            (palette::series_colours(&analysed.trace, theme), px(css_width, scale));
-        let named =
-            analysed.analysis.findings.iter().filter_map(|finding| finding.series.as_deref());
+            (palette::series_colours(&presentation.panels, theme), px(css_width, scale));
+        let named = presentation.findings.iter().filter_map(|finding| finding.series.as_deref());
         let suspects = named.take(MAX_SUSPECTS).collect();
         Self {
-            analysed,
+            presentation,
             view,
             theme,
             width,
@@ -86,7 +86,7 @@ impl<'a> Scene<'a> {
 
     /// The width left of the plots, in CSS pixels. Lanes have their names there.
     pub fn gutter(&self) -> f64 {
-        if self.analysed.trace.panels.iter().any(|panel| !panel.lanes.is_empty()) {
+        if self.presentation.panels.iter().any(|panel| !panel.lanes.is_empty()) {
             124.0
         } else {
             80.0
@@ -94,7 +94,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn whole(&self) -> TimeRange {
-        TimeRange { begin: 0, end: self.analysed.trace.duration_ns.unwrap_or(0).max(1) }
+        TimeRange { begin: 0, end: self.presentation.recording.duration_ns.unwrap_or(0).max(1) }
     }
 
     pub fn range(&self) -> TimeRange {
@@ -112,27 +112,25 @@ impl<'a> Scene<'a> {
 
     /// The time of time zero, if the user asked for clock time and the trace has it.
     pub fn epoch(&self) -> Option<i64> {
-        match self.analysed.trace.clock {
-            Clock::Epoch(epoch) if self.analysed.settings.clock => Some(epoch),
+        match self.presentation.recording.clock {
+            Clock::Epoch(epoch) if self.presentation.settings.clock => Some(epoch),
             _ => None,
         }
     }
 
     pub fn panel_of(&self, series_id: &str) -> Option<&'a Panel> {
-        self.analysed
-            .trace
+        self.presentation
             .panels
             .iter()
-            .find(|panel| panel.series.iter().any(|series| series.id == series_id))
+            .find(|panel| panel.lines.iter().any(|series| series.id == series_id))
     }
 
     /// The user's choice; else that of the first finding that has one; else the format's first.
     pub fn group(&self) -> Option<&'a str> {
-        let Analysed { trace, analysis, .. } = self.analysed;
-        let known = |id: &str| trace.groups.iter().find(|group| group.id == id);
+        let Presentation { groups, findings, .. } = self.presentation;
+        let known = |id: &str| groups.iter().find(|group| group.id == id);
         let of_finding = || {
-            analysis
-                .findings
+            findings
                 .iter()
                 .find_map(|finding| known(self.panel_of(finding.series.as_ref()?)?.group.as_ref()?))
         };
@@ -141,20 +139,19 @@ impl<'a> Scene<'a> {
             .as_deref()
             .and_then(known)
             .or_else(of_finding)
-            .or(trace.groups.first())
+            .or(groups.first())
             .map(|group| group.id.as_str())
     }
 
     /// The group's panels in the user's order, each with whether it is open.
     pub fn panels(&self) -> Vec<(&'a Panel, bool)> {
-        let (group, metrics) = (self.group(), &self.analysed.settings.metrics);
+        let (group, metrics) = (self.group(), &self.presentation.settings.metrics);
         let place = |panel: &Panel| {
             let names = [&panel.id, &panel.view_key(), panel.metric()];
             metrics.iter().position(|metric| names.contains(&metric.as_str()))
         };
         let in_group = self
-            .analysed
-            .trace
+            .presentation
             .panels
             .iter()
             .filter(|panel| panel.group.is_none() || panel.group.as_deref() == group);
@@ -166,8 +163,11 @@ impl<'a> Scene<'a> {
         panels.sort_by_key(|(panel, is_open)| (!is_open, place(panel)));
         // Unless the user chose an order, the evidence for the first finding is on the first
         // screen.
-        let found =
-            self.analysed.cards().next().and_then(|card| self.panel_of(card[0].series.as_ref()?));
+        let found = self
+            .presentation
+            .cards()
+            .next()
+            .and_then(|card| self.panel_of(card[0].series.as_ref()?));
         let position = panels.iter().position(|(panel, is_open)| {
             *is_open && found.is_some_and(|found| found.id == panel.id)
         });
@@ -183,7 +183,7 @@ impl<'a> Scene<'a> {
 
     pub fn is_shown(&self, panel: &Panel, index: usize) -> bool {
         let (series, most) = (
-            &panel.series[index],
+            &panel.lines[index],
             if panel.unit == Unit::Percent { MAX_HEAT_ROWS } else { MAX_LINES },
         );
         let by_default =
@@ -191,10 +191,10 @@ impl<'a> Scene<'a> {
         self.choices.get(series.id.as_str()).copied().unwrap_or_else(by_default)
     }
 
-    pub fn shown_series(&self, panel: &'a Panel) -> Vec<&'a Series> {
-        (0..panel.series.len())
+    pub fn shown_series(&self, panel: &'a Panel) -> Vec<&'a Line> {
+        (0..panel.lines.len())
             .filter(|&index| self.is_shown(panel, index))
-            .map(|index| &panel.series[index])
+            .map(|index| &panel.lines[index])
             .collect()
     }
 
@@ -202,12 +202,12 @@ impl<'a> Scene<'a> {
         panel.unit == Unit::Percent && self.shown_series(panel).len() > MAX_LOAD_LINES
     }
 
-    pub fn colour(&self, series: &Series) -> Colour {
+    pub fn colour(&self, series: &Line) -> Colour {
         self.colours.get(series.id.as_str()).copied().unwrap_or(self.theme.muted)
     }
 
-    pub fn verdict(&self, series: &Series) -> Option<&'a Verdict> {
-        self.analysed.analysis.verdicts.get(&series.id)
+    pub fn verdict(&self, series: &Line) -> Option<&'a Verdict> {
+        self.presentation.verdict(&series.id)
     }
 
     /// The verdict that speaks for a panel: that of its first growing series, else of its first

@@ -2,8 +2,8 @@
 
 use super::flags::Flags;
 use super::{entries, print};
-use crate::analysis::gate::{self, Test};
-use crate::analysis::run::Run;
+use crate::present::gate::{self, Test};
+
 use crate::base::options::Settings;
 use crate::base::{Refusal, Result, Unit, counted};
 use crate::export::text::printable;
@@ -49,8 +49,7 @@ fn share(text: &str) -> Result<f64> {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { paths, fail_on, max_peak, baseline, tolerance, flags } = arguments;
-    let entries = entries::load(paths, flags)?;
-    let runs = entries.iter().map(Run::read).collect::<Result<Vec<_>>>()?;
+    let runs = entries::load(paths, flags)?;
     let has_no_test = fail_on.is_empty() && max_peak.is_empty() && baseline.is_none();
     let kinds = if has_no_test {
         vec![gate::ANY_WARNING]
@@ -64,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     if let Some(path) = baseline {
         let saved = entries::load(std::slice::from_ref(path), flags)?;
-        let saved = saved.iter().map(Run::read).collect::<Result<Vec<_>>>()?;
+
         tests.extend(gate::baseline(&runs, &saved, *tolerance)?);
     }
     let failed = tests.iter().filter(|test| !test.failures.is_empty()).count();

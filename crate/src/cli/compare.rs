@@ -2,12 +2,12 @@
 
 use super::flags::Flags;
 use super::{entries, print};
-use crate::analysis::compare::Comparison;
+use crate::analysis::summary::RunSummary;
 use crate::base::options::Settings;
 use crate::base::{Result, refuse};
 use crate::export::{json, text};
+use crate::present::comparison::Comparison;
 use crate::present::sheet::Sheet;
-use serde_json::Value;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -28,7 +28,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let only_trace = |path: &PathBuf| match <[Value; 1]>::try_from(entries::load(
+    let only_trace = |path: &PathBuf| match <[RunSummary; 1]>::try_from(entries::load(
         std::slice::from_ref(path),
         &arguments.flags,
     )?) {

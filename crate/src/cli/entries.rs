@@ -1,18 +1,18 @@
-//! Report entries for `check` and `compare`, from traces or from saved JSON reports.
+//! Summaries for `check` and `compare`, from traces or from saved JSON reports.
 
 use super::files;
 use super::flags::Flags;
+use crate::analysis::summary::RunSummary;
 use crate::base::options::Settings;
 use crate::base::{Refusal, Result, refuse};
-use crate::export::json;
+use crate::export::baseline;
 use crate::input::{Source, Unpacker, read_head};
-use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// One entry for each trace. Any input that cannot be read is a refusal: a gate must not pass on a
 /// part.
-pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<Value>> {
+pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<RunSummary>> {
     if Settings::parse(&flags.options)?.range.is_some() {
         refuse!(
             "whole runs are checked and compared, so --begin and --end do not apply. --warm-up leaves out a run's start"
@@ -31,12 +31,12 @@ pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<Value>> {
     if loaded.any_refused {
         refuse!("stopped, since not every input could be read");
     }
-    entries.extend(loaded.traces.iter().map(|(_, analysed)| json::trace(analysed)));
+    entries.extend(loaded.traces.iter().map(|(_, presentation)| presentation.summary()));
     Ok(entries)
 }
 
 /// `None` for anything but a file that starts like our report.
-fn saved_report(path: &Path) -> Result<Option<Vec<Value>>> {
+fn saved_report(path: &Path) -> Result<Option<Vec<RunSummary>>> {
     let Some(metadata) = path.metadata().ok().filter(std::fs::Metadata::is_file) else {
         return Ok(None);
     };
@@ -54,17 +54,5 @@ fn saved_report(path: &Path) -> Result<Option<Vec<Value>>> {
     };
     unpacker.feed(&std::fs::read(path)?, &mut keep)?;
     unpacker.finish(&mut keep)?;
-    let mut report: Value = serde_json::from_slice(&text)
-        .map_err(|error| Refusal::new(format_args!("the report is damaged: {error}")))?;
-    if report["schema"] != json::SCHEMA {
-        refuse!(
-            "the report has schema {}, and this version reads schema {}",
-            report["schema"],
-            json::SCHEMA
-        );
-    }
-    match report["traces"].take() {
-        Value::Array(entries) if !entries.is_empty() => Ok(Some(entries)),
-        _ => refuse!("the report holds no trace. Save one with `highwater report --json`"),
-    }
+    baseline::read(&text).map(Some)
 }

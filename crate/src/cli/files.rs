@@ -1,11 +1,11 @@
 //! Reads the paths on the command line into analysed traces.
 
 use super::flags::Flags;
-use crate::analysis::Analysed;
 use crate::base::options::Settings;
 use crate::base::{Refusal, Result};
 use crate::input::{Bundle, Source, Storage};
 use crate::load::{Intake, Job, Planned, Rejected};
+use crate::present::Presentation;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -35,7 +35,7 @@ fn spool(stream: &mut dyn Read) -> io::Result<(Rc<dyn Storage>, u64)> {
 
 /// The traces that could be read. The causes for the others have gone to stderr.
 pub struct Loaded {
-    pub traces: Vec<(Job, Analysed)>,
+    pub traces: Vec<(Job, Presentation)>,
     pub any_refused: bool,
 }
 
@@ -44,7 +44,7 @@ pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Loaded> {
     let mut loaded = Loaded { traces: Vec::new(), any_refused: false };
     for planned in plan(paths) {
         let outcome = planned.and_then(|job| match analyse(&job, flags, &settings) {
-            Ok(analysed) => Ok((job, analysed)),
+            Ok(presentation) => Ok((job, presentation)),
             Err(refusal) => Err(Rejected { name: job.name, refusal }),
         });
         match outcome {
@@ -58,7 +58,7 @@ pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Loaded> {
     Ok(loaded)
 }
 
-fn analyse(job: &Job, flags: &Flags, settings: &Settings) -> Result<Analysed> {
+fn analyse(job: &Job, flags: &Flags, settings: &Settings) -> Result<Presentation> {
     // indicatif draws only on a terminal.
     let bar =
         if flags.shows_progress { ProgressBar::new(job.bytes()) } else { ProgressBar::hidden() };
@@ -68,7 +68,7 @@ fn analyse(job: &Job, flags: &Flags, settings: &Settings) -> Result<Analysed> {
     bar.set_style(style.map_err(Refusal::new)?);
     let trace = job.load(&flags.options, &mut |bytes| bar.inc(bytes));
     bar.finish_and_clear();
-    Analysed::new(trace?, settings.clone())
+    Presentation::new(trace?, settings.clone())
 }
 
 /// Neighbouring files are planned together, since they may be parts of one trace.

@@ -4,11 +4,11 @@ use super::complain;
 use super::files::Loaded;
 use super::flags::Flags;
 use super::png::rasterise;
-use crate::analysis::Analysed;
 use crate::base::{Refusal, Result};
 use crate::chart::{self, Caption, Scene, View};
 use crate::export::document::document;
 use crate::export::{json, markdown, saved, text};
+use crate::present::Presentation;
 use std::path::{Path, PathBuf};
 
 const VIEWER_NAME: &str = "highwater.html";
@@ -80,11 +80,17 @@ impl<'a> Output<'a> {
 
     /// Without a `viewer`, an HTML report is static.
     pub fn write(&self, loaded: &Loaded, flags: &Flags, viewer: Option<&Viewer>) -> Result<()> {
-        let traces: Vec<&Analysed> = loaded.traces.iter().map(|(_, analysed)| analysed).collect();
-        let as_markdown = |analysed: &&Analysed| {
+        let traces: Vec<&Presentation> =
+            loaded.traces.iter().map(|(_, presentation)| presentation).collect();
+        let as_markdown = |presentation: &&Presentation| {
             let max_listed =
-                if analysed.settings.all_rows { usize::MAX } else { MARKDOWN_LISTING_ROWS };
-            markdown::render(&document(analysed, analysed.settings.max_rows(), max_listed, None))
+                if presentation.settings.all_rows { usize::MAX } else { MARKDOWN_LISTING_ROWS };
+            markdown::render(&document(
+                presentation,
+                presentation.settings.max_rows(),
+                max_listed,
+                None,
+            ))
         };
         let content = match self.kind {
             Kind::Png => rasterise(&svg(&traces, PNG_SCALE))?,
@@ -118,7 +124,7 @@ impl<'a> Output<'a> {
 
 pub fn json_text(loaded: &Loaded) -> String {
     text::json(&json::report(
-        loaded.traces.iter().map(|(_, analysed)| json::trace(analysed)).collect(),
+        loaded.traces.iter().map(|(_, presentation)| json::trace(presentation)).collect(),
     ))
 }
 
@@ -128,10 +134,10 @@ pub fn check_metrics(loaded: &Loaded) {
     let scenes: Vec<Scene<'_>> = loaded
         .traces
         .iter()
-        .map(|(_, analysed)| Scene::new(analysed, &view, PICTURE_WIDTH, 1.0))
+        .map(|(_, presentation)| Scene::new(presentation, &view, PICTURE_WIDTH, 1.0))
         .collect();
     if scenes.iter().all(|scene| {
-        !scene.analysed.settings.metrics.is_empty() && scene.open_panels().next().is_none()
+        !scene.presentation.settings.metrics.is_empty() && scene.open_panels().next().is_none()
     }) {
         let known: Vec<&str> =
             scenes.iter().flat_map(Scene::panels).map(|(panel, _)| panel.metric()).collect();
@@ -142,10 +148,10 @@ pub fn check_metrics(loaded: &Loaded) {
     }
 }
 
-fn svg(traces: &[&Analysed], scale: f64) -> String {
+fn svg(traces: &[&Presentation], scale: f64) -> String {
     let view = View::default();
-    let pictures = traces.iter().map(|analysed| {
-        chart::picture(&Scene::new(analysed, &view, PICTURE_WIDTH, scale), Caption::Included)
+    let pictures = traces.iter().map(|presentation| {
+        chart::picture(&Scene::new(presentation, &view, PICTURE_WIDTH, scale), Caption::Included)
     });
     let stacked = pictures.reduce(|mut upper, lower| {
         upper.append(lower);

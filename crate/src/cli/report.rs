@@ -35,8 +35,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let loaded = files::load(&arguments.paths, &arguments.flags)?;
     if !loaded.traces.is_empty() {
         output::check_metrics(&loaded);
-        let as_text = |(_, analysed): &(_, crate::analysis::Analysed)| {
-            text::render(&document(analysed, analysed.settings.max_rows(), usize::MAX, None))
+        let as_text = |(_, presentation): &(_, crate::present::Presentation)| {
+            text::render(&document(
+                presentation,
+                presentation.settings.max_rows(),
+                usize::MAX,
+                None,
+            ))
         };
         print(&if arguments.json {
             output::json_text(&loaded)

@@ -1,7 +1,8 @@
 //! CSV, with every digit and in base units.
 
 use crate::base::{Cell, TimeRange};
-use crate::model::{Rows, Series, Table};
+use crate::model::{Rows, Table};
+use crate::present::Line;
 use std::io::{self, Write};
 
 /// A spreadsheet would run a text cell that starts like a formula, so such a cell gets a leading
@@ -39,12 +40,12 @@ pub fn table(
 }
 
 /// One row for each point in `range`.
-pub fn series(shown: &[&Series], range: TimeRange, output: &mut dyn Write) -> io::Result<()> {
+pub fn series(shown: &[&Line], range: TimeRange, output: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(output);
     writer.write_record(["series", "unit", "time_ns", "value"])?;
     for series in shown {
         let (id, unit) =
-            (field(&series.id.as_str().into()), format!("{:?}", series.unit).to_lowercase());
+            (field(&series.id.as_str().into()), format!("{:?}", series.unit()).to_lowercase());
         for index in series.points.indexes(range) {
             writer.write_record([
                 &id,

@@ -1,9 +1,9 @@
 //! What a report for people says, in order, before it has a markup.
 
-use crate::analysis::Analysed;
 use crate::base::{Unit, counted, shorten};
 use crate::chart::{self, Caption, Scene, View};
 use crate::model::{GROWTH, Severity};
+use crate::present::Presentation;
 use crate::present::sheet::Sheet;
 
 const PICTURE_WIDTH: f64 = 1100.0;
@@ -20,31 +20,31 @@ pub enum Part {
 
 /// Tables stop at `max_rows`, listings at `max_listed`. With a `view`, the charts are in it too.
 pub fn document(
-    analysed: &Analysed,
+    presentation: &Presentation,
     max_rows: usize,
     max_listed: usize,
     view: Option<&View>,
 ) -> Vec<Part> {
-    let Analysed { trace, settings, .. } = analysed;
+    let Presentation { recording, settings, .. } = presentation;
     let mut parts = match view.and_then(|view| view.title.clone()) {
         Some(title) => vec![
             Part::Title(title),
-            Part::Line(format!("{}: {}", trace.name, analysed.description())),
+            Part::Line(format!("{}: {}", recording.name, presentation.description())),
         ],
-        None => vec![Part::Title(trace.name.clone()), Part::Line(analysed.description())],
+        None => vec![Part::Title(recording.name.clone()), Part::Line(presentation.description())],
     };
-    parts.push(Part::List("Findings", findings(analysed)));
-    if let Some(view) = view.filter(|_| !trace.panels.is_empty()) {
+    parts.push(Part::List("Findings", findings(presentation)));
+    if let Some(view) = view.filter(|_| !presentation.panels.is_empty()) {
         let view = View { dark: false, ..view.clone() };
-        let scene = Scene::new(analysed, &view, PICTURE_WIDTH, 1.0);
+        let scene = Scene::new(presentation, &view, PICTURE_WIDTH, 1.0);
         parts.push(Part::Picture(chart::to_svg(&chart::picture(&scene, Caption::Elsewhere))));
     }
-    let mut tables = analysed.tables();
+    let mut tables = presentation.all_tables();
     tables.rotate_right(1);
-    if let Some(range) = analysed.selection() {
+    if let Some(range) = presentation.selection() {
         let [begin, end] = [range.begin, range.end].map(|time| Unit::Time.format(time as f64));
         parts.push(Part::Line(format!("Selected range: {begin} to {end}. Rankings follow it.")));
-        tables.splice(0..0, analysed.range_tables());
+        tables.splice(0..0, presentation.range_tables());
     }
     for table in tables {
         let most = if table.is_listing { max_listed } else { max_rows };
@@ -57,7 +57,7 @@ pub fn document(
             )));
         }
     }
-    let guesses = trace.guesses.iter().map(|guess| {
+    let guesses = recording.particulars.guesses.iter().map(|guess| {
         let chosen = guess
             .choices
             .iter()
@@ -67,11 +67,18 @@ pub fn document(
     });
     parts.push(Part::List(
         "Notes",
-        trace.notes.iter().cloned().chain(guesses).map(|note| (None, note)).collect(),
+        recording
+            .particulars
+            .notes
+            .iter()
+            .cloned()
+            .chain(guesses)
+            .map(|note| (None, note))
+            .collect(),
     ));
     let mut warnings: Vec<String> =
-        trace.log.warnings.iter().take(MAX_WARNINGS).map(ToString::to_string).collect();
-    let left_out = trace.log.warning_count().saturating_sub(warnings.len() as u64);
+        recording.log.warnings.iter().take(MAX_WARNINGS).map(ToString::to_string).collect();
+    let left_out = recording.log.warning_count().saturating_sub(warnings.len() as u64);
     warnings.extend((left_out > 0).then(|| format!("and {}", counted(left_out, "more warning"))));
     parts.push(Part::List(
         "Faults in the file",
@@ -81,8 +88,8 @@ pub fn document(
     parts
 }
 
-fn findings(analysed: &Analysed) -> Vec<(Option<Severity>, String)> {
-    let cards = analysed.cards().map(|card| {
+fn findings(presentation: &Presentation) -> Vec<(Option<Severity>, String)> {
+    let cards = presentation.cards().map(|card| {
         let related: Vec<&str> = card[1..]
             .iter()
             .filter(|finding| finding.kind == GROWTH)
@@ -91,15 +98,20 @@ fn findings(analysed: &Analysed) -> Vec<(Option<Severity>, String)> {
         let others = card[1..]
             .iter()
             .filter(|finding| finding.kind != GROWTH)
-            .map(|finding| format!(" {}", finding.message));
+            .map(|finding| format!(" {}", finding.statement));
         let growing = (!related.is_empty())
             .then(|| format!(" Growing with it: {}.", shorten(&related.join(", "), 300)));
         (
             Some(card[0].severity),
-            [card[0].message.clone()].into_iter().chain(others).chain(growing).collect(),
+            [card[0].statement.to_string()].into_iter().chain(others).chain(growing).collect(),
         )
     });
-    analysed.all_clear().map(|(answer, _)| (None, answer)).into_iter().chain(cards).collect()
+    presentation
+        .all_clear()
+        .map(|(answer, _)| (None, answer.to_string()))
+        .into_iter()
+        .chain(cards)
+        .collect()
 }
 
 /// What a list item starts with.

@@ -1,9 +1,12 @@
 //! The JSON report. Its keys and meanings are fixed once released; docs/report.md lists them.
 
-use crate::analysis::{Analysed, Verdict, range};
+use crate::analysis::Verdict;
 use crate::base::options::Settings;
 use crate::base::{Cell, TimeRange};
-use crate::model::{Rows, Series, Table};
+use crate::model::Finding;
+use crate::model::{Rows, Table};
+use crate::present::Line;
+use crate::present::Presentation;
 use serde_json::{Map, Value, json};
 
 pub const SCHEMA: u64 = 1;
@@ -14,36 +17,57 @@ pub fn report(traces: Vec<Value>) -> Value {
     json!({ "schema": SCHEMA, "traces": traces })
 }
 
-pub fn trace(analysed: &Analysed) -> Value {
-    let Analysed { trace, settings, analysis } = analysed;
-    let totals = trace.all_totals().filter(|total| total.value != Cell::Missing);
-    let (tables, row_counts) = tables_by_id(&trace.tables, settings);
+pub fn trace(presentation: &Presentation) -> Value {
+    let Presentation { recording, settings, totals, .. } = presentation;
+    let (tables, row_counts) = tables_by_id(&presentation.tables, settings);
     let mut entry = json!({
-        "name": trace.name,
-        "format": trace.format,
-        "records": trace.log.records,
-        "skipped": trace.log.skipped,
+        "name": recording.name,
+        "format": recording.format,
+        "records": recording.log.records,
+        "skipped": recording.log.skipped,
     });
-    if trace.log.is_cut {
+    if recording.completeness.is_cut {
         entry["cut_off"] = true.into();
     }
-    if let Some(dates) = trace.dates() {
+    if let Some(dates) = recording.clock.dates(recording.duration_ns) {
         [entry["begin_utc"], entry["end_utc"]] = dates.map(Value::from);
     }
-    entry["totals"] = totals.map(|total| (total.id, json!(total.value))).collect();
-    let figures = |series: &Series| series_figures(series, analysis.verdicts.get(&series.id));
-    entry["series"] = trace.series().map(|series| (series.id.as_str(), figures(series))).collect();
+    entry["totals"] = totals.iter().map(|total| (total.id, json!(total.value))).collect();
+    let figures = |line: &Line| series_figures(line, presentation.verdict(&line.id));
+    entry["series"] = presentation.lines().map(|line| (line.id.as_str(), figures(line))).collect();
     entry["tables"] = tables.into();
     entry["row_counts"] = row_counts.into();
     if let Some(asked) = settings.range {
-        let TimeRange { begin, end } = range::within_run(trace, asked);
-        let (tables, row_counts) = tables_by_id(&range::tables(trace, asked), settings);
+        let TimeRange { begin, end } = recording.within_run(asked);
+        let (tables, row_counts) = tables_by_id(&presentation.tables_of_range(asked), settings);
         entry["range"] =
             json!({ "begin_ns": begin, "end_ns": end, "tables": tables, "row_counts": row_counts });
     }
-    entry["findings"] = json!(analysis.findings);
-    entry["warnings"] = json!(trace.log.warnings);
-    entry["notes"] = json!(trace.notes);
+    entry["findings"] =
+        presentation.findings.iter().map(|each| finding(each, presentation)).collect();
+    entry["warnings"] = json!(recording.log.warnings);
+    entry["notes"] = json!(recording.particulars.notes);
+    entry
+}
+
+fn finding(finding: &Finding, presentation: &Presentation) -> Value {
+    let Finding { kind, severity, statement, series, pid, bytes, .. } = finding;
+    let mut entry = json!({ "kind": kind, "severity": severity, "message": statement.to_string() });
+    entry["headline"] = statement.headline.as_str().into();
+    if let Some(id) = series {
+        entry["series"] = id.as_str().into();
+    }
+    if let Some(pid) = pid {
+        entry["pid"] = json!(pid);
+    }
+    entry["bytes"] = json!(bytes);
+    let grown = series.as_ref().filter(|_| finding.is_growth);
+    if let Some(verdict) = grown.and_then(|id| presentation.verdict(id)) {
+        entry["rate_per_s"] = verdict.rate_per_s.into();
+        entry["from_ns"] = verdict.from.0.into();
+        entry["to_ns"] = verdict.to.0.into();
+        entry["released"] = verdict.released.into();
+    }
     entry
 }
 
@@ -63,8 +87,8 @@ fn tables_by_id(tables: &[Table], settings: &Settings) -> (Map<String, Value>, M
 
 /// What `highwater compare --json` prints.
 #[cfg(not(target_arch = "wasm32"))]
-pub fn comparison(comparison: &crate::analysis::compare::Comparison) -> Value {
-    let crate::analysis::compare::Comparison { headline, outcome, sentences, table, pairs } =
+pub fn comparison(comparison: &crate::present::comparison::Comparison) -> Value {
+    let crate::present::comparison::Comparison { headline, outcome, sentences, table, pairs } =
         comparison;
     let changes = table_rows(table, &*table.rows(None), usize::MAX);
     json!({
@@ -77,22 +101,22 @@ pub fn comparison(comparison: &crate::analysis::compare::Comparison) -> Value {
     })
 }
 
-fn series_figures(series: &Series, verdict: Option<&Verdict>) -> Value {
+fn series_figures(series: &Line, verdict: Option<&Verdict>) -> Value {
     let points = &series.points;
     let (min, max) = points.exact_extremes(0..points.len()).unzip();
-    let mut figures = json!({ "unit": series.unit, "min": min, "max": max, "last": points.exact(points.len() - 1) });
-    figures["subject"] = series.subject.as_str().into();
+    let mut figures = json!({ "unit": series.unit(), "min": min, "max": max, "last": points.exact(points.len() - 1) });
+    figures["subject"] = series.phrase.as_str().into();
     if let Some(key) = &series.match_key {
         figures["match_key"] = key.as_str().into();
     }
-    if let Some((verdict, (sign, least))) = verdict.zip(series.role.danger()) {
+    if let Some((verdict, (sign, least))) = verdict.zip(series.harm().direction()) {
         figures["judged"] = if sign < 0.0 { "falling" } else { "rising" }.into();
         figures["least_change"] = least.into();
         figures["verdict"] = json!(verdict.trend);
         figures["rate_per_s"] = verdict.rate_per_s.into();
         figures["settled"] = verdict.settled.into();
         figures["warm_up_ns"] = verdict.warm_up_ns.into();
-        if let Some(ns) = verdict.until_limit_ns {
+        if let Some(ns) = verdict.until_limit_ns() {
             figures["until_limit_ns"] = ns.into();
         }
     }

@@ -1,5 +1,8 @@
 //! Reports: JSON for programs, and a document for people in several markups.
 
+#[cfg(not(target_arch = "wasm32"))]
+#[warn(dead_code)]
+pub mod baseline;
 pub mod csv;
 pub mod document;
 pub mod html;

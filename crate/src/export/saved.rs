@@ -2,7 +2,6 @@
 
 use super::document::document;
 use super::html;
-use crate::analysis::Analysed;
 use crate::base::{Refusal, Result, refuse};
 use crate::chart::View;
 use crate::formats::Input;
@@ -10,6 +9,7 @@ use crate::load::Job;
 use crate::load::saved::{
     DATA_START, Data, LinkPairs, MARK, MAX_PACKED_BYTES, SavedFile, SavedTrace, VERSION,
 };
+use crate::present::Presentation;
 use base64::engine::general_purpose::STANDARD;
 use flate2::{Compression, read::GzEncoder};
 use std::io::{self, BufReader, Read, Write};
@@ -30,17 +30,20 @@ pub struct Interactive<'a> {
 
 /// Gives whether the report carries its traces: it does not if they are too large.
 pub fn write(
-    shown: &[&Analysed],
+    shown: &[&Presentation],
     view: &View,
     interactive: Option<Interactive<'_>>,
     output: &mut dyn Write,
 ) -> Result<bool> {
-    let names: Vec<&str> = shown.iter().map(|analysed| analysed.trace.name.as_str()).collect();
+    let names: Vec<&str> =
+        shown.iter().map(|presentation| presentation.recording.name.as_str()).collect();
     let title = html::escape(&view.title.clone().unwrap_or_else(|| names.join(", ")));
     let head = format!("{MARK} content=\"{VERSION}\"><title>{title} - Highwater</title>");
     let article: String = shown
         .iter()
-        .map(|analysed| html::render(&document(analysed, TABLE_ROWS, TABLE_ROWS, Some(view))))
+        .map(|presentation| {
+            html::render(&document(presentation, TABLE_ROWS, TABLE_ROWS, Some(view)))
+        })
         .collect();
     let traces =
         interactive.as_ref().map(|interactive| pack(interactive.jobs)).transpose()?.flatten();

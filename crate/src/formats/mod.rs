@@ -5,13 +5,14 @@ mod chrome;
 mod gstreamer;
 mod level_zero;
 mod lttng;
+mod mprof;
 mod series_csv;
 mod uprofile;
 
 use crate::base::options::{OptionSpec, Options};
 use crate::base::{Log, Result};
 use crate::input::{Reader, Source};
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 use crate::parse::{Splitter, lines_of};
 
 /// Every format, in the order in which people see them.
@@ -22,6 +23,7 @@ pub fn all() -> impl Iterator<Item = &'static Format> {
         uprofile::FORMATS,
         chrome::FORMATS,
         lttng::FORMATS,
+        mprof::FORMATS,
         series_csv::FORMATS,
     ]
     .into_iter()
@@ -67,7 +69,7 @@ type OpenFolder = fn(&[Source], &Options, &mut Log, Progress<'_>) -> Result<Box<
 pub trait FolderReader {
     /// Gives whether there is more to read.
     fn step(&mut self, log: &mut Log, progress: Progress<'_>) -> Result<bool>;
-    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace>;
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<RecordingBuilder>;
 }
 
 /// Is told how many more bytes of the sources have been read.

@@ -9,7 +9,7 @@ pub use source::{Bundle, Source, Spool, Storage};
 pub use unpack::{Unpacker, read_head};
 
 use crate::base::{Log, Result};
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 
 /// Reads a format that is one stream of bytes, or several in turn.
 pub trait Reader {
@@ -18,5 +18,5 @@ pub trait Reader {
     fn feed(&mut self, bytes: &[u8], log: &mut Log) -> Result<()>;
     /// Called after each file's last chunk.
     fn end_source(&mut self, log: &mut Log) -> Result<()>;
-    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace>;
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<RecordingBuilder>;
 }

@@ -12,7 +12,8 @@ use crate::base::options::Options;
 use crate::base::{Log, Position, Result, limits, refuse};
 use crate::formats::{FolderReader, Format, Input, Progress};
 use crate::input::{Reader, Source, Unpacker};
-use crate::model::Trace;
+use crate::model::Recording;
+use crate::model::RecordingBuilder;
 
 /// Small enough to stay in the processor's cache between the read and the parse.
 const CHUNK_BYTES: usize = 256 << 10;
@@ -34,7 +35,7 @@ impl Job {
     }
 
     /// Reads the job by pulling from its sources.
-    pub fn load(&self, options: &Options, progress: Progress<'_>) -> Result<Trace> {
+    pub fn load(&self, options: &Options, progress: Progress<'_>) -> Result<Recording> {
         if let Some(mut loader) = FolderLoader::new(self.clone(), options, progress)? {
             while loader.step(progress)? {}
             return loader.finish();
@@ -61,9 +62,8 @@ impl Job {
         log
     }
 
-    fn complete(&self, mut trace: Trace, log: Log) -> Trace {
-        trace.tidy();
-        Trace { name: self.name.clone(), format: self.format.id, log, ..trace }
+    fn complete(&self, facts: RecordingBuilder, log: Log) -> Result<Recording> {
+        facts.finish(self.name.clone(), self.format.id, log)
     }
 }
 
@@ -87,9 +87,9 @@ impl FolderLoader {
         self.reader.step(&mut self.log, progress)
     }
 
-    pub fn finish(mut self) -> Result<Trace> {
-        let trace = self.reader.finish(&mut self.log)?;
-        Ok(self.job.complete(trace, self.log))
+    pub fn finish(mut self) -> Result<Recording> {
+        let facts = self.reader.finish(&mut self.log)?;
+        self.job.complete(facts, self.log)
     }
 }
 
@@ -153,8 +153,8 @@ impl Loader {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Trace> {
-        let trace = self.reader.finish(&mut self.log)?;
-        Ok(self.job.complete(trace, self.log))
+    pub fn finish(mut self) -> Result<Recording> {
+        let facts = self.reader.finish(&mut self.log)?;
+        self.job.complete(facts, self.log)
     }
 }

@@ -8,6 +8,7 @@ use crate::base::{Result, TimeRange, Unit};
 use crate::store::{Column, Points, SortedRows};
 use replay::Replay;
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -231,6 +232,7 @@ pub struct Ledger {
     /// For an allocation, the event that ended it. For a free, its allocation, or itself if it had
     /// none.
     partners: Vec<u32>,
+    live_by_size: OnceCell<Vec<((u32, i64), BlockGroup)>>,
 }
 
 impl Ledger {
@@ -254,6 +256,12 @@ impl Ledger {
 
     pub fn live_at_end(&self) -> impl Iterator<Item = Block> + '_ {
         self.survivors(0..self.event_count(), self.event_count())
+    }
+
+    /// The blocks that are live at the end, by ascending owner and size.
+    pub fn live_by_size(&self) -> &[((u32, i64), BlockGroup)] {
+        let by_size = |block: &Block| (block.owner, block.size);
+        self.live_by_size.get_or_init(|| BlockGroup::by(self.live_at_end(), by_size))
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::cells::is_blank;
 use super::{BadRow, Scanner};
 use crate::base::{Log, Position, Refusal, Result, limits};
 use crate::input::Reader;
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 use memchr::{memchr2, memrchr2};
 
 /// A line is a record, or is understood without being one, as a header is.
@@ -51,7 +51,7 @@ pub trait LineFormat {
     fn end_source(&mut self) {}
 
     /// Called only if there was a record.
-    fn finish(self, log: &mut Log) -> Result<Trace>;
+    fn finish(self, log: &mut Log) -> Result<RecordingBuilder>;
 }
 
 pub struct LineReader<F> {
@@ -178,7 +178,7 @@ impl<F: LineFormat + 'static> Reader for LineReader<F> {
         Ok(())
     }
 
-    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace> {
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<RecordingBuilder> {
         if log.records == 0 {
             return Err(log.no_records());
         }

@@ -7,12 +7,12 @@ mod page;
 mod tables;
 mod tree;
 
-use crate::analysis::Analysed;
 use crate::base::options::{Options, Settings};
 use crate::base::{Refusal, Result};
 use crate::chart::{self, Caption, Drawing, Pointer, Scene, View};
 use crate::load::Job;
-use crate::model::Trace;
+use crate::model::Recording;
+use crate::present::Presentation;
 use crate::present::combine::{self, Mode};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -58,19 +58,19 @@ pub struct Session {
     jobs: Vec<Job>,
     mode: Mode,
     /// One for each job.
-    parts: Vec<Analysed>,
+    parts: Vec<Presentation>,
     /// Where each part's time zero lies on the tab's axis.
     delays: Vec<i64>,
     /// What the tab shows, where that is made of several parts.
-    combined: Option<Analysed>,
+    combined: Option<Presentation>,
     tables: tables::Cache,
     tree: tree::Cache,
 }
 
 impl Session {
-    pub fn new(traces: Vec<(Job, Trace)>, mode: Mode) -> Result<Self> {
+    pub fn new(traces: Vec<(Job, Recording)>, mode: Mode) -> Result<Self> {
         let settings = Settings::parse(&Options::default())?;
-        let (jobs, traces): (Vec<Job>, Vec<Rc<Trace>>) =
+        let (jobs, traces): (Vec<Job>, Vec<Rc<Recording>>) =
             traces.into_iter().map(|(job, trace)| (job, Rc::new(trace))).unzip();
         let ((tables, tree), delays) = (Default::default(), combine::delays(&traces, mode)?);
         let mut session =
@@ -79,11 +79,11 @@ impl Session {
         Ok(session)
     }
 
-    fn analyse(&mut self, traces: Vec<Rc<Trace>>, settings: &Settings) -> Result<()> {
-        let analyse = |(trace, delay): (Rc<Trace>, &i64)| {
-            Analysed::new(trace, settings.for_later_start(*delay))
+    fn analyse(&mut self, traces: Vec<Rc<Recording>>, settings: &Settings) -> Result<()> {
+        let analyse = |(trace, delay): (Rc<Recording>, &i64)| {
+            Presentation::new(trace, settings.for_later_start(*delay))
         };
-        let parts: Vec<Analysed> =
+        let parts: Vec<Presentation> =
             traces.into_iter().zip(&self.delays).map(analyse).collect::<Result<_>>()?;
         self.combined = combine::combine(&parts, self.mode, settings)?;
         self.parts = parts;
@@ -91,7 +91,7 @@ impl Session {
         Ok(())
     }
 
-    fn shown(&self) -> &Analysed {
+    fn shown(&self) -> &Presentation {
         self.combined.as_ref().unwrap_or(&self.parts[0])
     }
 
@@ -99,7 +99,10 @@ impl Session {
     fn apply_options(&mut self, options: &Options) -> Result<()> {
         let (settings, old) = (Settings::parse(options)?, &self.shown().settings);
         if (settings.warm_up_ns, &settings.limits) != (old.warm_up_ns, &old.limits) {
-            self.analyse(self.parts.iter().map(|part| part.trace.clone()).collect(), &settings)?;
+            self.analyse(
+                self.parts.iter().map(|part| part.recording.clone()).collect(),
+                &settings,
+            )?;
         }
         self.parts
             .iter_mut()
@@ -122,17 +125,13 @@ impl Session {
                 let tables = self.tables.range_tables(shown).to_vec();
                 outline::selection(&self.scene(context), &tables)
             }
-            Question::Prepare {} => {
-                crate::analysis::range::tables(&shown.trace, crate::base::TimeRange::ALL)
-                    .len()
-                    .into()
-            }
+            Question::Prepare {} => shown.tables_of_range(crate::base::TimeRange::ALL).len().into(),
             Question::Probe(pointer) => json!(self.scene(context).probe(pointer)),
             Question::Step { panel, time, forward } => {
                 json!(self.scene(context).step(panel, *time as i64, *forward))
             }
             Question::Table(request) => json!(self.tables.page(shown, request)?),
-            Question::Tree(request) => json!(self.tree.page(&shown.trace, request)),
+            Question::Tree(request) => json!(self.tree.page(&shown.recording, request)),
         })
     }
 
@@ -143,7 +142,7 @@ impl Session {
             Layer::Axis => Ok(scene.draw_axis(true)),
             Layer::Overview(height) => Ok(scene.draw_overview(*height)),
             Layer::Panel(id, height) => {
-                let panel = scene.analysed.trace.panels.iter().find(|panel| panel.id == *id);
+                let panel = scene.presentation.panels.iter().find(|panel| panel.id == *id);
                 panel
                     .map(|panel| scene.draw_panel(panel, *height))
                     .ok_or_else(|| Refusal::new("there is no such panel"))

@@ -1,11 +1,13 @@
 //! Everything that the page lays out, already worded.
 
-use crate::analysis::{Analysed, Trend};
+use crate::analysis::Trend;
 use crate::base::options::{BEGIN, END, LIMIT, TOP, WARM_UP};
 use crate::base::{Cell, Clock, Unit, shorten};
 use crate::chart::Scene;
 use crate::load::Job;
-use crate::model::{Finding, Panel, Series, Table};
+use crate::model::{Finding, Table};
+use crate::present::Presentation;
+use crate::present::{Line, Panel};
 use serde_json::{Value, json};
 
 const MAX_LEGEND_ENTRIES: usize = 600;
@@ -13,22 +15,19 @@ const MAX_CARDS: usize = 100;
 const MAX_DESCRIBED: usize = 8;
 
 pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
-    let analysed = scene.analysed;
-    let trace = &analysed.trace;
-    let key_totals = trace
-        .all_totals()
-        .filter(|total| total.is_key && total.value != Cell::Missing)
-        .map(|total| {
-            let [value, exact] =
-                [Cell::format, Cell::format_exact].map(|format| format(&total.value, total.unit));
-            json!({ "label": total.label, "value": value, "exact": exact, "remark": total.remark })
-        });
+    let presentation = scene.presentation;
+    let recording = &presentation.recording;
+    let key_totals = presentation.totals.iter().filter(|total| total.is_key).map(|total| {
+        let [value, exact] =
+            [Cell::format, Cell::format_exact].map(|format| format(&total.value, total.unit));
+        json!({ "label": total.label, "value": value, "exact": exact, "remark": total.remark })
+    });
     let panels = scene
         .panels()
         .into_iter()
         .enumerate()
         .map(|(index, (each, is_open))| panel(scene, each, is_open, index == 0));
-    let cards = analysed.cards().take(MAX_CARDS).map(|card| {
+    let cards = presentation.cards().take(MAX_CARDS).map(|card| {
         card.into_iter().take(MAX_CARDS).map(|each| finding(scene, each)).collect::<Value>()
     });
     let mut options: Vec<_> = jobs
@@ -43,35 +42,35 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         .filter_map(|panel| scene.leading_verdict(panel))
         .min_by_key(|verdict| verdict.trend != Trend::Growing);
     json!({
-        "name": trace.name,
-        "description": analysed.description(),
+        "name": recording.name,
+        "description": presentation.description(),
         "duration": scene.whole().end,
-        "selection": analysed.selection().map(|range| (range.begin, range.end)),
-        "has_dates": matches!(trace.clock, Clock::Epoch(_)),
-        "clock": crate::present::combine::clock(trace).map(|(name, _)| name),
-        "all_clear": analysed.all_clear(),
+        "selection": presentation.selection().map(|range| (range.begin, range.end)),
+        "has_dates": matches!(recording.clock, Clock::Epoch(_)),
+        "clock": crate::present::combine::clock(recording).map(|(name, _)| name),
+        "all_clear": presentation.all_clear(),
         "cards": cards.collect::<Value>(),
         "figures": key_totals.collect::<Value>(),
         "gutter": scene.gutter(),
         "axis_height": scene.axis_height(),
-        "warm_up": analysed.settings.warm_up_ns.or(warm_up.map(|verdict| verdict.warm_up_ns)),
+        "warm_up": presentation.settings.warm_up_ns.or(warm_up.map(|verdict| verdict.warm_up_ns)),
         "panels": panels.collect::<Value>(),
-        "groups": trace.groups,
+        "groups": presentation.groups,
         "group": scene.group(),
-        "group_noun": trace.group_noun,
-        "tables": analysed.tables().iter().map(table).collect::<Value>(),
-        "notes": trace.notes,
-        "guesses": trace.guesses,
+        "group_noun": if presentation.groups.is_empty() { "" } else { "Process" },
+        "tables": presentation.all_tables().iter().map(table).collect::<Value>(),
+        "notes": recording.particulars.notes,
+        "guesses": recording.particulars.guesses,
         "options": options,
         "reading_keys": jobs.iter().flat_map(|job| job.format.options).map(|spec| spec.key).collect::<Value>(),
-        "warnings": trace.log.warnings.iter().map(ToString::to_string).collect::<Value>(),
-        "warning_count": trace.log.warning_count().max(trace.log.warnings.len() as u64),
-        "snapshots": snapshots(analysed),
+        "warnings": recording.log.warnings.iter().map(ToString::to_string).collect::<Value>(),
+        "warning_count": recording.log.warning_count().max(recording.log.warnings.len() as u64),
+        "snapshots": snapshots(presentation),
     })
 }
 
 pub fn selection(scene: &Scene<'_>, tables: &[Table]) -> Value {
-    json!(scene.analysed.selection().map(|range| {
+    json!(scene.presentation.selection().map(|range| {
         let length = Unit::Ns.format((range.end - range.begin) as f64);
         let label = format!(
             "{} to {} ({length})",
@@ -93,7 +92,8 @@ fn finding(scene: &Scene<'_>, finding: &Finding) -> Value {
         if finding.is_good_answer == Some(true) { json!("good") } else { json!(finding.severity) };
     json!({
         "tone": tone,
-        "message": finding.message,
+        "headline": finding.statement.headline,
+        "detail": finding.statement.detail,
         "series": finding.series,
         "panel": panel.map(|panel| json!({ "id": panel.id, "metric": panel.view_key(), "group": panel.group })),
         "evidence": finding.evidence.map(|range| (range.begin, range.end)),
@@ -103,7 +103,7 @@ fn finding(scene: &Scene<'_>, finding: &Finding) -> Value {
 
 fn panel<'a>(scene: &Scene<'a>, panel: &'a Panel, is_open: bool, is_first: bool) -> Value {
     let legend =
-        panel.series.iter().take(if is_open { MAX_LEGEND_ENTRIES } else { 0 }).enumerate().map(|(index, series)| {
+        panel.lines.iter().take(if is_open { MAX_LEGEND_ENTRIES } else { 0 }).enumerate().map(|(index, series)| {
             json!({
                 "id": series.id,
                 "label": shorten(&series.label, 48),
@@ -135,23 +135,23 @@ fn panel<'a>(scene: &Scene<'a>, panel: &'a Panel, is_open: bool, is_first: bool)
     })
 }
 
-fn summary(scene: &Scene<'_>, series: &Series) -> String {
+fn summary(scene: &Scene<'_>, series: &Line) -> String {
     let points = &series.points;
     let (min, max) = points.extremes(0..points.len()).unwrap_or_default();
     let [min, max, last] =
-        [min, max, points.value(points.len() - 1)].map(|value| series.unit.format(value));
+        [min, max, points.value(points.len() - 1)].map(|value| series.unit().format(value));
     let verdict = scene.verdict(series).map_or(String::new(), |verdict| {
-        format!(
-            ", {}",
-            verdict.trend.words_for(matches!(series.role, crate::model::Role::Falling { .. }))
-        )
+        format!(", {}", crate::present::trend_words(verdict.trend, series.harm().is_falling()))
     });
     format!("{}: {min} to {max}, last {last}{verdict}", shorten(&series.label, 200))
 }
 
-fn snapshots(analysed: &Analysed) -> Option<Value> {
-    let snapshots =
-        analysed.trace.snapshots.as_ref().filter(|snapshots| !snapshots.list().is_empty())?;
+fn snapshots(presentation: &Presentation) -> Option<Value> {
+    let snapshots = presentation
+        .recording
+        .snapshots
+        .as_ref()
+        .filter(|snapshots| !snapshots.list().is_empty())?;
     let list = snapshots.list().iter().zip(1..).map(|(snapshot, number)| {
         let parts = [&Unit::Time.format(snapshot.time as f64), snapshot.detail, &snapshot.note];
         let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();

@@ -1,9 +1,9 @@
 //! Sorts and filters tables in the worker, so that the page holds only the rows in view.
 
 use super::page::{Page, Row, worded};
-use crate::analysis::Analysed;
 use crate::base::{Cell, Refusal, Result, TimeRange, Unit};
 use crate::model::{Rows, Table};
+use crate::present::Presentation;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -51,9 +51,11 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn range_tables(&mut self, analysed: &Analysed) -> &[Table] {
-        if std::mem::replace(&mut self.range, analysed.settings.range) != analysed.settings.range {
-            self.range_tables = analysed.range_tables();
+    pub fn range_tables(&mut self, presentation: &Presentation) -> &[Table] {
+        if std::mem::replace(&mut self.range, presentation.settings.range)
+            != presentation.settings.range
+        {
+            self.range_tables = presentation.range_tables();
             self.arranged.retain(|id, _| self.range_tables.iter().all(|table| table.id != id));
         }
         &self.range_tables
@@ -62,28 +64,35 @@ impl Cache {
     /// A ranking stops at `top` rows.
     pub fn arrange(
         &mut self,
-        analysed: &Analysed,
+        presentation: &Presentation,
         arrangement: &Arrangement,
         top: usize,
     ) -> Result<&Arranged> {
-        let of_range =
-            self.range_tables(analysed).iter().find(|table| table.id == arrangement.id).cloned();
+        let of_range = self
+            .range_tables(presentation)
+            .iter()
+            .find(|table| table.id == arrangement.id)
+            .cloned();
         let known = of_range
             .or_else(|| self.arranged.get(&arrangement.id).map(|arranged| arranged.table.clone()));
-        let table = known
-            .or_else(|| analysed.tables().into_iter().find(|table| table.id == arrangement.id));
+        let table = known.or_else(|| {
+            presentation.all_tables().into_iter().find(|table| table.id == arrangement.id)
+        });
         let table = table.ok_or_else(|| Refusal::new("there is no such table"))?;
         let most = if table.is_ranking { top } else { usize::MAX };
-        let key =
-            (arrangement.clone(), analysed.settings.range.filter(|_| table.follows_range), most);
+        let key = (
+            arrangement.clone(),
+            presentation.settings.range.filter(|_| table.follows_range),
+            most,
+        );
         if self.arranged.get(&arrangement.id).is_none_or(|arranged| arranged.key != key) {
             self.arranged.insert(arrangement.id.clone(), arrange(table, key));
         }
         Ok(&self.arranged[&arrangement.id])
     }
 
-    pub fn page(&mut self, analysed: &Analysed, request: &Request) -> Result<Page> {
-        let arranged = self.arrange(analysed, &request.table, analysed.settings.top)?;
+    pub fn page(&mut self, presentation: &Presentation, request: &Request) -> Result<Page> {
+        let arranged = self.arrange(presentation, &request.table, presentation.settings.top)?;
         let Arranged { table, rows, count, .. } = arranged;
         let first = request.first.min(count.saturating_sub(request.count));
         let row = |place| {

@@ -2,7 +2,8 @@
 
 use super::page::{Branch, Page, Row, worded};
 use crate::base::{Cell, Unit};
-use crate::model::{Snapshots, Trace, Tree, TreeKind};
+use crate::model::Recording;
+use crate::model::{Snapshots, Tree, TreeKind};
 use serde::Deserialize;
 use std::cmp::Reverse;
 
@@ -37,8 +38,8 @@ struct Built {
 pub struct Cache(Option<(Choice, Option<Built>)>);
 
 impl Cache {
-    pub fn page(&mut self, trace: &Trace, request: &Request) -> Page {
-        let Some(snapshots) = &trace.snapshots else { return Page::default() };
+    pub fn page(&mut self, recording: &Recording, request: &Request) -> Page {
+        let Some(snapshots) = &recording.snapshots else { return Page::default() };
         self.0.take_if(|(choice, _)| *choice != request.tree);
         let (_, built) = self
             .0

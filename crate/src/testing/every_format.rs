@@ -1,11 +1,11 @@
 //! Seeded trials on every fixture of every registered format.
 
 use super::{analyse, fixture_files, fixtures_of, job};
-use crate::analysis::Analysed;
 use crate::base::options::{Options, Settings};
 use crate::export::json;
 use crate::formats::{self, Format, Input};
 use crate::load::Loader;
+use crate::present::Presentation;
 
 pub fn every_fixture() -> impl Iterator<Item = (&'static Format, String)> {
     formats::all()
@@ -50,12 +50,12 @@ fn any_chunking_gives_the_same_report() {
                 }
                 loader.end_source().unwrap();
             }
-            let analysed = Analysed::new(
+            let presentation = Presentation::new(
                 loader.finish().unwrap(),
                 Settings::parse(&Options::default()).unwrap(),
             );
             assert!(
-                json::trace(&analysed.unwrap()) == expected,
+                json::trace(&presentation.unwrap()) == expected,
                 "{path} in chunks of up to {longest}"
             );
         }
@@ -77,14 +77,14 @@ fn a_file_cut_at_any_byte_gives_a_part_of_its_records_or_a_refusal() {
     let mut random = fastrand::Rng::with_seed(11);
     for (format, path) in every_fixture() {
         let files = fixture_files(&path);
-        let whole = analyse(files.clone(), &[]).unwrap().trace.log.records;
+        let whole = analyse(files.clone(), &[]).unwrap().recording.log.records;
         let victim = random.usize(..files.len());
         for length in cut_points(files[victim].1.len(), &mut random) {
             let mut cut = files.clone();
             cut[victim].1.truncate(length);
             match analyse(cut, &[]) {
-                Ok(analysed) => {
-                    let report = json::trace(&analysed);
+                Ok(presentation) => {
+                    let report = json::trace(&presentation);
                     assert_eq!(report["format"], format.id, "{path} cut at {length}");
                     assert!(report["records"].as_u64().unwrap() <= whole, "{path} cut at {length}");
                 }

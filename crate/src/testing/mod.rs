@@ -2,17 +2,18 @@
 
 mod archives;
 mod every_format;
+mod layers;
 mod packing;
 mod saved_forms;
 mod snapshots;
 
-use crate::analysis::Analysed;
 use crate::base::Result;
 use crate::base::options::{Options, Settings};
 use crate::export::json;
 use crate::formats::Format;
 use crate::input::{Bundle, Source};
 use crate::load::{self, Job};
+use crate::present::Presentation;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -60,9 +61,9 @@ pub fn job(files: Vec<(String, Vec<u8>)>) -> Result<Job> {
     planned.into_iter().next().unwrap().map_err(|rejected| rejected.refusal)
 }
 
-pub fn analyse(files: Vec<(String, Vec<u8>)>, options: &[(&str, &str)]) -> Result<Analysed> {
+pub fn analyse(files: Vec<(String, Vec<u8>)>, options: &[(&str, &str)]) -> Result<Presentation> {
     let options = Options::from_pairs(options);
-    Analysed::new(job(files)?.load(&options, &mut |_| {})?, Settings::parse(&options)?)
+    Presentation::new(job(files)?.load(&options, &mut |_| {})?, Settings::parse(&options)?)
 }
 
 /// A fixture's entry in the JSON report.
@@ -73,7 +74,7 @@ pub fn fixture_report(path: &str, options: &[(&str, &str)]) -> Value {
 /// The report entry for one file's content.
 pub fn report_of(content: impl AsRef<[u8]>, options: &[(&str, &str)]) -> Result<Value> {
     analyse(vec![("trace".to_owned(), content.as_ref().to_vec())], options)
-        .map(|analysed| json::trace(&analysed))
+        .map(|presentation| json::trace(&presentation))
 }
 
 /// The kinds of a report entry's findings, in order.

@@ -56,12 +56,12 @@ fn outline(paths: &[&str], mode: Mode) -> String {
 #[test]
 fn reports_and_outlines_are_as_pinned() {
     for (_, path) in every_fixture() {
-        let analysed = analyse(fixture_files(&path), &[]).unwrap();
-        let mut entry = json::trace(&analysed);
+        let presentation = analyse(fixture_files(&path), &[]).unwrap();
+        let mut entry = json::trace(&presentation);
         for rows in entry["tables"].as_object_mut().unwrap().values_mut() {
             rows.as_array_mut().unwrap().truncate(ROWS);
         }
-        let text = text::render(&document(&analysed, ROWS, ROWS, None));
+        let text = text::render(&document(&presentation, ROWS, ROWS, None));
         let (entry, outline) = (lines("", &entry, 2), outline(&[&path], Mode::Single));
         assert_snapshot(&path, &format!("# Text\n{text}# JSON\n{entry}\n# Outline\n{outline}"));
     }

@@ -5,7 +5,7 @@ use super::parse;
 use crate::formats;
 use crate::input::Bundle;
 use crate::load::{FolderLoader, Intake, Job, Loader, Planned};
-use crate::model::Trace;
+use crate::model::Recording;
 use crate::query::Session;
 use js_sys::Array;
 use serde::{Deserialize, Serialize};
@@ -68,7 +68,7 @@ pub struct TabEngine {
     loading: Option<(Job, Loader)>,
     stepping: Option<(Job, FolderLoader)>,
     unreported_bytes: u64,
-    loaded: Vec<(Job, Trace)>,
+    loaded: Vec<(Job, Recording)>,
     session: Option<Session>,
 }
 

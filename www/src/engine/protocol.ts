@@ -52,9 +52,13 @@ export interface Context {
   scale: number;
 }
 
-export interface FindingInfo {
+export interface Statement {
+  headline: string;
+  detail: string;
+}
+
+export interface FindingInfo extends Statement {
   tone: "warning" | "info" | "good";
-  message: string;
   series: string | null;
   panel: { id: string; metric: string; group: string | null } | null;
   evidence: Span | null;
@@ -111,7 +115,7 @@ export interface Outline {
   selection: Span | null;
   has_dates: boolean;
   clock: string | null;
-  all_clear: [answer: string, isGood: boolean] | null;
+  all_clear: [answer: Statement, isGood: boolean] | null;
   cards: [FindingInfo, ...FindingInfo[]][];
   figures: { label: string; value: string; exact: string; remark: string }[];
   gutter: number;

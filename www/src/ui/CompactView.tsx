@@ -11,7 +11,7 @@ import { Charts } from "./charts/Charts.tsx";
 import { showEvidence } from "./Findings.tsx";
 import { Icon } from "./Icon.tsx";
 import { attempt } from "./Toast.tsx";
-import { counted, headline } from "./words.ts";
+import { counted } from "./words.ts";
 
 /** In a new browser tab; or in place, where a sandbox forbids that. */
 async function openFullView(tab: Tab): Promise<void> {
@@ -35,7 +35,7 @@ export function CompactView({ tab, outline }: { tab: Tab; outline: Outline }): J
   const { all_clear, cards, panels, warnings } = outline;
   const leader = all_clear?.[1] || !cards[0] ? undefined : cards[0][0];
   const tone = leader?.tone ?? (all_clear?.[1] ? "good" : "info");
-  const message = leader?.message ?? all_clear?.[0] ?? "";
+  const { headline = "", detail = "" } = leader ?? all_clear?.[0] ?? {};
   const selection = tab.selection.value;
   const choosePanel = (metric: string): void =>
     attempt(tab.change((view) => withOptions(view, { metric: [metric] })));
@@ -70,14 +70,14 @@ export function CompactView({ tab, outline }: { tab: Tab; outline: Outline }): J
           Open full view
         </button>
       </header>
-      <div class={`finding ${tone}`} title={message}>
+      <div class={`finding ${tone}`} title={`${headline} ${detail}`}>
         <Icon name={tone} />
         <button
           type="button"
           class="headline"
           onClick={() => leader && attempt(showEvidence(tab, leader))}
         >
-          {headline(message)[0]}
+          {headline}
         </button>
         {leader && cards.length > 1 && <span class="muted">and {cards.length - 1} more</span>}
       </div>

@@ -5,7 +5,7 @@ import type { Tab } from "../state/tab.ts";
 import { showSeries, withOpenPanel } from "./charts/layout.ts";
 import { Icon } from "./Icon.tsx";
 import { attempt } from "./Toast.tsx";
-import { counted, headline } from "./words.ts";
+import { counted } from "./words.ts";
 
 const FIRST_CARDS = 3;
 const MARGIN_SHARE = 0.03;
@@ -46,8 +46,7 @@ function Card({
   tab: Tab;
   card: Outline["cards"][number];
 }): JSX.Element {
-  const [first, rest] = headline(leader.message);
-  const { table } = leader;
+  const { headline, detail, table } = leader;
   return (
     <li class={`finding ${leader.tone}`}>
       <Icon name={leader.tone} />
@@ -58,10 +57,10 @@ function Card({
           title="Show the evidence"
           onClick={() => attempt(showEvidence(tab, leader))}
         >
-          {first}
+          {headline}
         </button>
         <p>
-          {rest}{" "}
+          {detail}{" "}
           {table && (
             <button type="button" class="link" onClick={() => showTable(table)}>
               See the table
@@ -73,15 +72,15 @@ function Card({
             <summary>{counted(related.length, "related finding")}</summary>
             <ul>
               {related.map((finding) => (
-                <li key={finding.message}>
+                <li key={finding.headline}>
                   <button
                     type="button"
                     class="link"
                     onClick={() => attempt(showEvidence(tab, finding))}
                   >
-                    {headline(finding.message)[0]}
+                    {finding.headline}
                   </button>{" "}
-                  {headline(finding.message)[1]}
+                  {finding.detail}
                 </li>
               ))}
             </ul>
@@ -108,13 +107,13 @@ export function Findings({
           <li class={`finding ${tone}`}>
             <Icon name={tone} />
             <div>
-              <span class="headline">{headline(all_clear[0])[0]}</span>
-              <p>{headline(all_clear[0])[1]}</p>
+              <span class="headline">{all_clear[0].headline}</span>
+              <p>{all_clear[0].detail}</p>
             </div>
           </li>
         )}
         {cards.slice(0, showsAll ? undefined : FIRST_CARDS).map((card) => (
-          <Card key={card[0].message} tab={tab} card={card} />
+          <Card key={card[0].headline} tab={tab} card={card} />
         ))}
       </ul>
       {cards.length > FIRST_CARDS && (

@@ -4,9 +4,3 @@ export const sentence = (cause: string): string =>
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-/** A message's first sentence, and the rest. */
-export function headline(message: string): [string, string] {
-  const end = message.search(/(?<=[.!?]) /);
-  return end < 0 ? [message, ""] : [message.slice(0, end), message.slice(end + 1)];
-}

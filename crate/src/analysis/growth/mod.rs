@@ -8,7 +8,7 @@ mod tests;
 
 use super::{Trend, Verdict};
 use crate::base::TimeRange;
-use crate::model::{Role, Series};
+use crate::model::Series;
 use climb::{Climb, jumps};
 use floor::{Floor, Line, Samples, changes, greatest};
 
@@ -18,9 +18,9 @@ const MIN_TO_MEND: usize = 24;
 
 /// `None` for a series that is not judged. `run_end` is the time of the trace's last record.
 pub fn judge(series: &Series, run_end: i64, warm_up_ns: Option<i64>) -> Option<Verdict> {
-    let (sign, least) = series.role.danger()?;
+    let (sign, least) = series.harm().direction()?;
     let points = series.comparable.as_ref().unwrap_or(&series.points);
-    let holds = series.comparable.is_none() && super::holds(series.style);
+    let holds = series.comparable.is_none() && series.metric.sampling.holds();
     let samples = Samples { points, sign, holds };
     let begin = points.times().first().unwrap_or(0).max(warm_up_ns.unwrap_or(0));
     let end = points.times().last().unwrap_or(0).max(if holds { run_end } else { 0 });
@@ -63,19 +63,8 @@ pub fn judge(series: &Series, run_end: i64, warm_up_ns: Option<i64>) -> Option<V
         settled: true_level(settled),
         released: trend == Trend::Growing
             && sign * last_level <= line.level + 0.1 * (line.at(end) - line.level),
-        until_limit_ns: None,
+        limit: None,
     })
-}
-
-impl Role {
-    /// For a judged series: the sign of a harmful change, and the least one that counts.
-    pub fn danger(self) -> Option<(f64, f64)> {
-        match self {
-            Self::Unjudged => None,
-            Self::Rising { least } => Some((1.0, least)),
-            Self::Falling { least } => Some((-1.0, least)),
-        }
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,8 +1,9 @@
 //! Seeded runs of known shapes, varied in length, noise and rate.
 
 use super::*;
-use crate::base::{MIB, Unit};
-use crate::model::Style;
+use crate::base::MIB;
+use crate::model::Harm;
+use crate::model::metrics::{HEAP_IN_USE, RESIDENT};
 use crate::store::PointsBuilder;
 use fastrand::Rng;
 
@@ -14,8 +15,7 @@ fn series_of(mebibytes: impl IntoIterator<Item = f64>) -> Series {
         .into_iter()
         .zip(0..)
         .for_each(|(level, second)| points.push(second * SECOND, (level * MIB) as i64));
-    let series = Series::new("memory", "rss", Unit::Bytes, points.finish(0));
-    Series { style: Style::Line, role: Role::Rising { least: MIB }, ..series }
+    Series::new(RESIDENT, points.finish(0))
 }
 
 fn verdict_of(series: &Series, warm_up_ns: Option<i64>) -> Verdict {
@@ -210,8 +210,8 @@ fn the_users_warm_up_is_left_out() {
 
 #[test]
 fn available_memory_is_judged_when_it_falls() {
-    let available =
-        |level: fn(f64) -> f64| Series { role: Role::Falling { least: MIB }, ..run_of(level) };
+    let metric = RESIDENT.harmful(Harm::Falling { min_change: MIB });
+    let available = |level: fn(f64) -> f64| Series { metric: metric.clone(), ..run_of(level) };
     let verdict = verdict_of(&available(|at| 2_000.0 - 1_000.0 * at), None);
     assert_eq!((verdict.trend, (verdict.rate_per_s / MIB).round()), (Trend::Growing, -1.0));
     assert_eq!(verdict_of(&available(|at| 2_000.0 + 1_000.0 * at), None).trend, Trend::Flat);
@@ -219,7 +219,7 @@ fn available_memory_is_judged_when_it_falls() {
 
 #[test]
 fn a_level_holds_from_its_last_event_to_the_end_of_the_run() {
-    let pool = Series { style: Style::Steps, ..run_of(|at| 100.0 * at) };
+    let pool = Series { metric: HEAP_IN_USE, ..run_of(|at| 100.0 * at) };
     assert_eq!(judge(&pool, 999 * SECOND, None).unwrap().trend, Trend::Growing);
     assert_eq!(judge(&pool, 5_000 * SECOND, None).unwrap().trend, Trend::LevelledOff);
 }

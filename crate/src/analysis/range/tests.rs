@@ -1,5 +1,6 @@
 use super::*;
-use crate::model::Style;
+use crate::model::Sampling;
+use crate::model::metrics::HEAP_IN_USE;
 use crate::store::PointsBuilder;
 use crate::testing::fixture_report;
 
@@ -44,11 +45,11 @@ fn scan(points: &[(i64, f64)], gaps: &[usize], holds: bool, range: TimeRange) ->
 #[test]
 fn the_figures_equal_a_plain_scan() {
     let mut random = fastrand::Rng::with_seed(4);
-    for (count, style, are_floats) in [
-        (1, Style::Steps, false),
-        (40, Style::Line, true),
-        (9_000, Style::Steps, false),
-        (8_193, Style::Line, true),
+    for (count, sampling, are_floats) in [
+        (1, Sampling::Held, false),
+        (40, Sampling::Sampled, true),
+        (9_000, Sampling::Held, false),
+        (8_193, Sampling::Sampled, true),
     ] {
         let (mut time, mut builder, mut plain) = (5, PointsBuilder::default(), Vec::new());
         for _ in 0..count {
@@ -64,18 +65,20 @@ fn the_figures_equal_a_plain_scan() {
         let gaps: Vec<usize> =
             (1..count).filter(|index| are_floats && index % 3_000 == 20).collect();
         let series =
-            Series { style, gaps, ..Series::new("memory", "a", Unit::Bytes, builder.finish(0)) };
+            Series { gaps, ..Series::new(HEAP_IN_USE.with_sampling(sampling), builder.finish(0)) };
         for _ in 0..200 {
             let begin = random.i64(0..time + 9);
             let range = TimeRange {
                 begin,
                 end: begin + (random.i64(0..time + 9) >> (4 * random.u32(..4))),
             };
-            let rows: Vec<Figures> = Figures::of(&series, range).into_iter().collect();
-            let found: Vec<f64> =
-                (1..8 * rows.len()).filter_map(|column| rows.cell(0, column).number()).collect();
+            let found = Figures::of(&series, range).map_or_else(Vec::new, |figures| {
+                let Figures { first, last, change, min, max, mean, rate_per_s } = figures;
+                let levels = [first, last, change, min, max].map(|cell| cell.number().unwrap());
+                levels.into_iter().chain([mean]).chain(rate_per_s).collect()
+            });
             let expected =
-                scan(&plain, &series.gaps, style == Style::Steps, range).unwrap_or_default();
+                scan(&plain, &series.gaps, sampling == Sampling::Held, range).unwrap_or_default();
             assert_eq!(found.len(), expected.len(), "{range:?}");
             for (column, (found, expected)) in found.iter().zip(&expected).enumerate() {
                 let rounding = if column == 5 { 1e-12 * expected.abs() } else { 0.0 };
@@ -92,12 +95,10 @@ fn the_figures_equal_a_plain_scan() {
 fn the_shorter_of_two_runs_is_not_stretched_to_the_longer() {
     let mut builder = PointsBuilder::default();
     [(0, 0), (5_000_000_000, 100)].into_iter().for_each(|(time, level)| builder.push(time, level));
-    let series = Series {
-        ends_at: Some(10_000_000_000),
-        ..Series::new("a", "b", Unit::Bytes, builder.finish(0))
-    };
+    let series =
+        Series { ends_at: Some(10_000_000_000), ..Series::new(HEAP_IN_USE, builder.finish(0)) };
     let figures = Figures::of(&series, TimeRange { begin: 0, end: 100_000_000_000 }).unwrap();
-    assert_eq!((figures.rate_per_s, &figures.levels[5]), (Some(10.0), &Cell::Float(50.0)));
+    assert_eq!((figures.rate_per_s, figures.mean), (Some(10.0), 50.0));
     assert!(
         Figures::of(&series, TimeRange { begin: 11_000_000_000, end: 100_000_000_000 }).is_none()
     );

@@ -27,8 +27,9 @@ fn plain_buckets(points: &Points, scale: &TimeScale) -> Vec<Bucket> {
 #[test]
 fn a_draft_frame_keeps_a_spike_of_one_event() {
     use super::super::{lines, scale::Plot, scale::ValueScale};
-    let trace = analyse(fixture_files("gstreamer-memory/spike.csv.gz"), &[]).unwrap().trace;
-    let (series, end) = (trace.find_series("memory/total").unwrap(), trace.duration_ns.unwrap());
+    let trace = analyse(fixture_files("gstreamer-memory/spike.csv.gz"), &[]).unwrap();
+    let series = trace.find_line("memory/total").unwrap();
+    let end = trace.recording.duration_ns.unwrap();
     let time = TimeScale { range: TimeRange { begin: 0, end }, left: 0, columns: 1_001 };
     let plot = Plot {
         time,
@@ -49,9 +50,9 @@ fn a_draft_frame_keeps_a_spike_of_one_event() {
 fn every_column_keeps_its_true_minimum_and_maximum_in_every_format() {
     let mut random = fastrand::Rng::with_seed(12);
     for path in crate::formats::all().flat_map(fixtures_of) {
-        let trace = analyse(fixture_files(&path), &[]).unwrap().trace;
+        let trace = analyse(fixture_files(&path), &[]).unwrap().recording;
         let duration = trace.duration_ns.unwrap_or(0);
-        for series in trace.series() {
+        for series in &trace.series {
             for zoom in 0..6 {
                 let begin = if zoom == 0 {
                     0

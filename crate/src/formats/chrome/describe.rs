@@ -1,25 +1,21 @@
-//! Turns a complete recording into a trace.
+//! States what a complete capture holds.
 
+use super::capture::Capture;
 use super::dumps::Dumps;
 use super::explorer::Explorer;
-use super::panels::{MIN_PROCESS_BYTES, panels};
 use super::process::Process;
-use super::recording::Recording;
+use super::series::{self, MIN_PROCESS_BYTES};
 use super::{Request, start_tracing, tables};
 use crate::base::{Clock, Log, Result, Unit, refuse};
-use crate::model::{Group, Snapshots, Total, Trace};
+use crate::model::{RecordingBuilder, Total};
 use std::rc::Rc;
 
 const PIDS_NAMED: usize = 20;
 
-pub fn describe(mut recording: Recording, request: Request, log: &mut Log) -> Result<Trace> {
-    let sample_times = recording
-        .counters
-        .values()
-        .flat_map(|lines| lines.values())
-        .flatten()
-        .map(|&(time, _)| time);
-    let times = recording.dumps.iter().map(|(dump, _)| dump.time).chain(sample_times);
+pub fn describe(mut capture: Capture, request: Request, log: &mut Log) -> Result<RecordingBuilder> {
+    let sample_times =
+        capture.counters.values().flat_map(|lines| lines.values()).flatten().map(|&(time, _)| time);
+    let times = capture.dumps.iter().map(|(dump, _)| dump.time).chain(sample_times);
     let Some((origin, end)) = times.clone().min().zip(times.max()) else {
         let damage = log
             .warnings
@@ -33,21 +29,20 @@ pub fn describe(mut recording: Recording, request: Request, log: &mut Log) -> Re
             start_tracing!("json")
         );
     };
-    if let Some(pid) = request.pid.filter(|pid| !recording.pids.contains(pid)) {
-        let pids: Vec<String> =
-            recording.pids.iter().take(PIDS_NAMED).map(i64::to_string).collect();
-        let more = if recording.pids.len() > PIDS_NAMED { " and more" } else { "" };
+    if let Some(pid) = request.pid.filter(|pid| !capture.pids.contains(pid)) {
+        let pids: Vec<String> = capture.pids.iter().take(PIDS_NAMED).map(i64::to_string).collect();
+        let more = if capture.pids.len() > PIDS_NAMED { " and more" } else { "" };
         refuse!("it has no process {pid}. Its pids are {}{more}", pids.join(", "));
     }
-    let dumps = Rc::new(Dumps::resolve(&mut recording, origin, request, log)?);
-    let mut processes = Process::all(recording, &dumps);
+    let dumps = Rc::new(Dumps::resolve(&mut capture, origin, request, log)?);
+    let mut processes = Process::all(capture, &dumps);
     processes.retain(|process| request.covers(process.pid));
     let mut ranked: Vec<&Process<'_>> = processes.iter().collect();
     ranked.retain(|process| !process.appearances.is_empty() || !process.counters.is_empty());
     ranked.sort_by_cached_key(|process| std::cmp::Reverse(weight(process)));
 
     let mut tables = vec![tables::processes(&processes)];
-    let mut snapshots: Option<Rc<dyn Snapshots>> = None;
+    let mut builder = RecordingBuilder::default();
     if !dumps.list.is_empty() {
         tables.splice(
             ..0,
@@ -55,23 +50,17 @@ pub fn describe(mut recording: Recording, request: Request, log: &mut Log) -> Re
         );
         tables.push(tables::dumps(&dumps));
         tables.extend(request.lists_dumps.then(|| tables::listing(&dumps)));
-        snapshots = Some(Rc::new(Explorer::new(dumps.clone(), &ranked)));
+        builder.set_snapshots(Rc::new(Explorer::new(dumps.clone(), &ranked)));
     }
-    Ok(Trace {
-        duration_ns: Some(end - origin),
-        clock: Clock::Shared("Chromium", origin),
-        totals: totals(&dumps, processes.len(), request),
-        panels: panels(&ranked, &dumps, origin)?,
-        groups: ranked
-            .iter()
-            .map(|process| Group { id: process.pid.to_string(), label: process.title.clone() })
-            .collect(),
-        group_noun: "Process",
-        tables,
-        notes: notes(&dumps, &ranked),
-        snapshots,
-        ..Trace::default()
-    })
+    builder.set_time(Clock::Shared("Chromium", origin), Some(end - origin));
+    builder.set_processes(ranked.iter().map(|process| process.subject.clone()).collect());
+    builder.add_series(series::all(&ranked, &dumps, origin)?);
+    builder.add_totals(totals(&dumps, processes.len(), request));
+    builder.add_tables(tables);
+    for note in notes(&dumps, &ranked) {
+        builder.note(note);
+    }
+    Ok(builder)
 }
 
 /// What matters most is a process that grows, then a page that was profiled, then a large one.
@@ -85,7 +74,7 @@ fn weight(process: &Process<'_>) -> (bool, i64, usize, i64) {
         .iter()
         .filter(|(counter, _)| counter.tid.is_some())
         .map(|(_, it)| it.len());
-    (!process.is_tracer(), growth, page_samples.sum(), last)
+    (!process.subject.is_tracer, growth, page_samples.sum(), last)
 }
 
 fn totals(dumps: &Dumps, processes: usize, request: Request) -> Vec<Total> {
@@ -114,7 +103,7 @@ fn totals(dumps: &Dumps, processes: usize, request: Request) -> Vec<Total> {
     totals
 }
 
-fn notes(dumps: &Dumps, processes: &[&Process<'_>]) -> Vec<String> {
+fn notes(dumps: &Dumps, processes: &[&Process<'_>]) -> Vec<&'static str> {
     let has_footprints =
         processes.iter().flat_map(|it| &it.appearances).any(|it| it.member.footprint.is_some());
     let notes = [
@@ -128,7 +117,7 @@ fn notes(dumps: &Dumps, processes: &[&Process<'_>]) -> Vec<String> {
              An allocator's growth is judged on the level with the most dumps.",
         ),
         (
-            processes.iter().any(|process| process.is_tracer()),
+            processes.iter().any(|process| process.subject.is_tracer),
             "The tracing service holds the trace itself, so it always grows and is never judged.",
         ),
         (
@@ -137,5 +126,5 @@ fn notes(dumps: &Dumps, processes: &[&Process<'_>]) -> Vec<String> {
              disabled-by-default-memory-infra with a dump trigger.",
         ),
     ];
-    notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()).collect()
+    notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect()
 }

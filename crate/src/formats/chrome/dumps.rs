@@ -1,8 +1,8 @@
 //! Resolved dumps: every node with its final size and effective size, in packed columns.
 
+use super::capture::Capture;
 use super::graph::Graph;
 use super::paths::{PathId, Paths};
-use super::recording::Recording;
 use super::{Request, sizes};
 use crate::base::{Log, Position, Result, limits, sorted_by};
 use crate::store::Column;
@@ -85,20 +85,20 @@ pub struct Dumps {
 }
 
 impl Dumps {
-    /// Takes the dumps out of a recording. Every process takes part in the shares, but only those
+    /// Takes the dumps out of a capture. Every process takes part in the shares, but only those
     /// asked for are kept.
     pub fn resolve(
-        recording: &mut Recording,
+        capture: &mut Capture,
         origin: i64,
         request: Request,
         log: &mut Log,
     ) -> Result<Self> {
-        let (paths, files) = (std::mem::take(&mut recording.paths), recording.files.all().to_vec());
+        let (paths, files) = (std::mem::take(&mut capture.paths), capture.files.all().to_vec());
         let mut dumps = Self { list: Vec::new(), paths, files, columns: Default::default() };
-        let declarations = std::mem::take(&mut recording.declarations);
+        let declarations = std::mem::take(&mut capture.declarations);
         let mut graph = Graph::default();
         for (mut dump, parts) in
-            sorted_by(std::mem::take(&mut recording.dumps), |(dump, _)| [dump.time, 0, 0])
+            sorted_by(std::mem::take(&mut capture.dumps), |(dump, _)| [dump.time, 0, 0])
         {
             limits::check_memory()?;
             dump.time -= origin;

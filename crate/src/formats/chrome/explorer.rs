@@ -38,7 +38,7 @@ pub struct Explorer {
 fn process_scope(process: &Process<'_>) -> Option<Scope> {
     let last = process.with_allocators().next_back().or(process.appearances.last().copied())?;
     let ends = process.widest_pair().unwrap_or([last; 2]).map(|appearance| appearance.number - 1);
-    Some(Scope { id: process.pid.to_string(), label: process.title.clone(), ends })
+    Some(Scope { id: process.pid.to_string(), label: process.subject.name.clone(), ends })
 }
 
 fn shared_scope(dumps: &[Dump]) -> Option<Scope> {

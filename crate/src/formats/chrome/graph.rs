@@ -1,7 +1,7 @@
 //! One dump's allocators, for all processes together: trees of paths, joined by ownership edges.
 
+use super::capture::{Declarations, Stored};
 use super::paths::{PathId, Paths};
-use super::recording::{Declarations, Stored};
 use crate::base::Result;
 use rustc_hash::FxHashMap;
 use std::ops::{Index, IndexMut};

@@ -1,19 +1,19 @@
 //! Memory-infra dumps and page counters from Chrome, Electron and CEF.
 //!
-//! Both readers fill a [`recording::Recording`]. Once it is complete, [`graph`] and [`sizes`]
-//! resolve each dump into [`dumps::Dumps`], which [`describe`] turns into a trace.
+//! Both readers fill a [`capture::Capture`]. Once it is complete, [`graph`] and [`sizes`]
+//! resolve each dump into [`dumps::Dumps`], which [`describe`] states as a recording.
 
 mod advice;
+mod capture;
 mod describe;
 mod dumps;
 mod explorer;
 mod graph;
 mod json;
-mod panels;
 mod paths;
 mod process;
 mod proto;
-mod recording;
+mod series;
 mod sizes;
 mod tables;
 #[cfg(test)]

@@ -1,10 +1,12 @@
 //! A process across all dumps.
 
+use super::capture::{Capture, Counter, Samples};
 use super::dumps::{Dump, Dumps, Level, Member};
-use super::recording::{Counter, Recording, Samples};
 use crate::base::shorten;
+use crate::model::Subject;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// A process in one dump.
 #[derive(Clone, Copy)]
@@ -19,10 +21,8 @@ pub struct Process<'a> {
     pub pid: i64,
     pub name: String,
     pub labels: String,
-    /// For legends and sentences: `Renderer: Inbox (8818)`.
-    pub title: String,
-    /// Stands for it in another run: its name, and its place by pid among its namesakes.
-    pub match_key: String,
+    /// Its key is its name, and its place by pid among its namesakes.
+    pub subject: Rc<Subject>,
     /// In time order.
     pub appearances: Vec<Appearance<'a>>,
     pub counters: BTreeMap<Counter, Samples>,
@@ -30,7 +30,7 @@ pub struct Process<'a> {
 
 impl<'a> Process<'a> {
     /// Every process, by pid.
-    pub fn all(mut recording: Recording, dumps: &'a Dumps) -> Vec<Self> {
+    pub fn all(mut capture: Capture, dumps: &'a Dumps) -> Vec<Self> {
         let mut appearances: FxHashMap<i64, Vec<Appearance<'a>>> = FxHashMap::default();
         for (dump, number) in dumps.list.iter().zip(1..) {
             for (&pid, member) in &dump.members {
@@ -38,9 +38,9 @@ impl<'a> Process<'a> {
             }
         }
         let mut namesakes: FxHashMap<String, usize> = FxHashMap::default();
-        let process = |pid| {
-            let name = recording.names.remove(&pid).unwrap_or_default();
-            let labels = recording.labels.remove(&pid).unwrap_or_default();
+        let process = |pid: i64| {
+            let name = capture.names.remove(&pid).unwrap_or_default();
+            let labels = capture.labels.remove(&pid).unwrap_or_default();
             let short_name =
                 shorten(if name.is_empty() { "Process" } else { &name }, 44).into_owned();
             let pages = if labels.is_empty() {
@@ -50,22 +50,24 @@ impl<'a> Process<'a> {
             };
             let place = namesakes.entry(short_name.clone()).or_default();
             *place += 1;
+            let subject = Subject {
+                id: pid.to_string(),
+                name: format!("{short_name}{pages} ({pid})"),
+                key: Some(if *place == 1 { short_name } else { format!("{short_name} {place}") }),
+                pid: Some(pid),
+                // The tracing service holds the trace, so it grows in every recording.
+                is_tracer: name.contains("TracingService"),
+            };
             Self {
-                title: format!("{short_name}{pages} ({pid})"),
-                match_key: if *place == 1 { short_name } else { format!("{short_name} {place}") },
+                subject: Rc::new(subject),
                 appearances: appearances.remove(&pid).unwrap_or_default(),
-                counters: recording.counters.remove(&pid).unwrap_or_default(),
+                counters: capture.counters.remove(&pid).unwrap_or_default(),
                 pid,
                 name,
                 labels,
             }
         };
-        recording.pids.into_iter().map(process).collect()
-    }
-
-    /// The tracing service holds the trace, so it grows in every recording.
-    pub fn is_tracer(&self) -> bool {
-        self.name.contains("TracingService")
+        capture.pids.into_iter().map(process).collect()
     }
 
     pub fn with_allocators(&self) -> impl DoubleEndedIterator<Item = Appearance<'a>> {

@@ -1,10 +1,10 @@
 //! Tests of what both encodings share, driven through JSON.
 
-use crate::model::{Role, Trace, Tree};
+use crate::model::{Harm, Tree};
+use crate::present::Presentation;
 use crate::testing::{analyse, finding_kinds, fixture_files, fixture_report, report_of};
 use serde_json::{Value, json};
 use std::io::Read;
-use std::rc::Rc;
 
 const LEAKED_PATH: &str = "partition_alloc/allocated_objects/partitions/array_buffer";
 const LEGACY: &str = "chrome-json/legacy-array.json";
@@ -38,8 +38,8 @@ fn graph(nodes: &[(&str, i64)], edges: &[(&str, &str, i64)]) -> Value {
     json!({ "allocators": nodes, "allocators_graph": edges })
 }
 
-fn trace_of(events: Vec<Value>) -> Rc<Trace> {
-    analyse(vec![("trace".to_owned(), json!(events).to_string().into())], &[]).unwrap().trace
+fn presentation_of(events: Vec<Value>) -> Presentation {
+    analyse(vec![("trace".to_owned(), json!(events).to_string().into())], &[]).unwrap()
 }
 
 /// `path size effective` for each node of a one-process dump, and the number of warnings.
@@ -67,7 +67,8 @@ fn values(tree: &Tree, path: &str) -> Vec<Option<i64>> {
 #[test]
 fn sizes_equal_those_that_chromium_worked_out() {
     let fixture = "chrome-json/one-dump.json.gz";
-    let snapshots = analyse(fixture_files(fixture), &[]).unwrap().trace.snapshots.clone().unwrap();
+    let snapshots =
+        analyse(fixture_files(fixture), &[]).unwrap().recording.snapshots.clone().unwrap();
     let (file, mut compared): (Value, _) = (serde_json::from_slice(&inflated(fixture)).unwrap(), 0);
     for event in file["traceEvents"].as_array().unwrap() {
         let Some(nodes) = event["args"]["dumps"]["allocators"].as_object() else { continue };
@@ -166,14 +167,15 @@ fn both_examples_name_the_leaking_process_and_path_on_one_card() {
     for (fixture, pid) in
         [("chrome-json/leak.json.gz", 23280), ("chrome-proto/leak.pftrace.gz", 23338)]
     {
-        let analysed = analyse(fixture_files(fixture), &[]).unwrap();
-        let [card] = analysed.analysis.cards.as_slice() else { panic!("{fixture}") };
-        let leader = &analysed.analysis.findings[card[0]];
+        let presentation = analyse(fixture_files(fixture), &[]).unwrap();
+        let cards: Vec<_> = presentation.cards().collect();
+        let [card] = cards.as_slice() else { panic!("{fixture}") };
+        let (leader, message) = (card[0], card[0].statement.to_string());
         assert_eq!(leader.pid, Some(pid));
-        assert!(leader.message.contains(&format!("{LEAKED_PATH} (+28 MiB)")), "{}", leader.message);
-        assert_eq!(analysed.trace.groups[0].id, pid.to_string());
-        assert!(analysed.trace.groups.last().unwrap().label.contains("TracingService"));
-        let snapshots = analysed.trace.snapshots.clone().unwrap();
+        assert!(message.contains(&format!("{LEAKED_PATH} (+28 MiB)")), "{message}");
+        assert_eq!(presentation.groups[0].id, pid.to_string());
+        assert!(presentation.groups.last().unwrap().label.contains("TracingService"));
+        let snapshots = presentation.recording.snapshots.clone().unwrap();
         let [first, last] = [0, 9]
             .map(|dump| values(&snapshots.tree(0, dump, &pid.to_string()).unwrap(), LEAKED_PATH));
         assert_eq!(last[1].unwrap() - first[1].unwrap(), 9 * (4 << 20));
@@ -214,21 +216,21 @@ fn fifty_processes_show_few_panels_and_match_without_pids() {
         ]
     };
     let [one, other] =
-        [100, 700].map(|first| trace_of((first..first + 50).flat_map(process).collect()));
+        [100, 700].map(|first| presentation_of((first..first + 50).flat_map(process).collect()));
     let is_shown = |group: &Option<String>| group.as_ref().is_none_or(|id| *id == one.groups[0].id);
     assert_eq!(
         one.panels.iter().filter(|panel| !panel.is_hidden && is_shown(&panel.group)).count(),
         2
     );
-    assert_eq!(one.panels[0].series.iter().filter(|series| !series.is_hidden).count(), 10);
-    let keys = |trace: &Trace| {
-        trace.series().map(|it| it.match_key.clone()).collect::<std::collections::BTreeSet<_>>()
+    assert_eq!(one.panels[0].lines.iter().filter(|line| !line.is_hidden).count(), 10);
+    let keys = |trace: &Presentation| {
+        trace.lines().map(|it| it.match_key.clone()).collect::<std::collections::BTreeSet<_>>()
     };
     assert_eq!((keys(&one).len(), keys(&one)), (150, keys(&other)));
-    assert!(one.series().all(|series| series.subject.len() < 100));
+    assert!(one.lines().all(|line| line.phrase.len() < 100));
     let table = one.tables.iter().find(|table| table.id == "processes").unwrap();
     assert_eq!(table.rows(None).cell(0, 1), name.into());
-    assert_eq!(one.find_series("size.100/v8").unwrap().role, Role::Unjudged);
+    assert_eq!(one.find_line("size.100/v8").unwrap().harm(), Harm::None);
 }
 
 #[test]
@@ -252,7 +254,7 @@ fn the_explorer_opens_each_process_on_its_own_first_and_last_dump() {
     let events = lives
         .into_iter()
         .flat_map(|(pid, ids)| ids.map(move |id| dump(id, pid, graph(&[("a", 8)], &[]))));
-    let snapshots = trace_of(events.collect()).snapshots.clone().unwrap();
+    let snapshots = presentation_of(events.collect()).recording.snapshots.clone().unwrap();
     let ends = |pid: &str| snapshots.scopes().iter().find(|scope| scope.id == pid).unwrap().ends;
     assert_eq!(["1", "2", "3"].map(ends), [[0, 4], [1, 2], [4, 4]]);
 }
@@ -275,9 +277,10 @@ fn memory_maps_are_grouped_by_file() {
         |file: &str, pss: &str| json!({ "mf": file, "sz": "100", "bs": { "pss": pss, "sw": "2" } });
     let regions = [region("libc.so", "10"), region("", "1"), region("libc.so", "20")];
     let maps = |regions: Value| json!({ "process_mmaps": { "vm_regions": regions } });
-    let trace = trace_of(vec![dump(0, 1, maps(json!(regions))), dump(1, 1, maps(Value::Null))]);
-    assert_eq!(trace.find_series("pss/1").unwrap().points.value(0), 49.0);
-    let snapshots = trace.snapshots.clone().unwrap();
+    let trace =
+        presentation_of(vec![dump(0, 1, maps(json!(regions))), dump(1, 1, maps(Value::Null))]);
+    assert_eq!(trace.find_line("pss/1").unwrap().points.value(0), 49.0);
+    let snapshots = trace.recording.snapshots.clone().unwrap();
     assert_eq!(
         values(&snapshots.tree(1, 0, "1").unwrap(), "libc.so"),
         [48, 0, 0, 0, 0, 4, 512, 2].map(Some)

@@ -6,7 +6,7 @@ use super::named_rows::{Field, Tracer, Track};
 use crate::base::options::{OptionSpec, Options};
 use crate::base::{Result, Unit, counted, row};
 use crate::formats::{Format, Input, Signature};
-use crate::model::{Heading, Panel, Role, Series, Style, Table, Total, Trace};
+use crate::model::{Family, Heading, Metric, RecordingBuilder, Sampling, Series, Table, Total};
 
 const LATE_ONLY: OptionSpec =
     OptionSpec::switch("late-only", "Late only", "Draw only the buffers that were late");
@@ -32,7 +32,9 @@ pub static FORMAT: Format = Format {
 
 const LATENESS: usize = 0;
 const LATENCY: usize = 1;
+/// A pad that falls behind by less than a tenth of a second goes unnoticed by a viewer.
 const MIN_GROWTH_NS: f64 = 1e8;
+const FAMILY: Family = Family::primary("lateness", "Buffer lateness");
 
 struct Lateness;
 
@@ -45,27 +47,27 @@ impl Tracer<3> for Lateness {
         Field::Amount("a latency in nanoseconds"),
     ];
 
-    fn describe(pads: &[Track], options: &Options) -> Result<Trace> {
+    fn describe(pads: &[Track], options: &Options) -> Result<RecordingBuilder> {
         let late: Vec<LateBuffers> = pads.iter().map(LateBuffers::of).collect();
         let buffers: usize = pads.iter().map(|pad| pad.times.len()).sum();
         let late_pads = late.iter().filter(|late| late.count > 0).count();
-        let series = pads.iter().flat_map(|pad| series(pad, options)).collect();
-        Ok(Trace {
-            totals: vec![
-                Total::new("late", "Late buffers", Unit::Count, late.iter().map(|late| late.count).sum::<usize>())
-                    .key(format!("of {}", counted(buffers, "buffer"))),
-                Total::new("pads", "Pads", Unit::Count, pads.len()).key(format!("{late_pads} with late buffers")),
-            ],
-            panels: vec![Panel::new("lateness", "Buffer lateness", Unit::Ns, series)],
-            tables: vec![table(pads, &late)],
-            notes: vec![
-                "A buffer is late when its lateness is above the pad's latency; below zero it is early. Latency is 0 \
-                 until a latency query is answered, and on a branch with no live source, so buffers there tend to \
-                 count as late."
-                    .to_owned(),
-            ],
-            ..Trace::default()
-        })
+        let late_buffers: usize = late.iter().map(|late| late.count).sum();
+
+        let mut recording = RecordingBuilder::default();
+        recording.add_series(pads.iter().flat_map(|pad| series(pad, options)));
+        recording.add_totals([
+            Total::new("late", "Late buffers", Unit::Count, late_buffers)
+                .key(format!("of {}", counted(buffers, "buffer"))),
+            Total::new("pads", "Pads", Unit::Count, pads.len())
+                .key(format!("{late_pads} with late buffers")),
+        ]);
+        recording.add_tables([table(pads, &late)]);
+        recording.note(
+            "A buffer is late when its lateness is above the pad's latency; below zero it is \
+             early. Latency is 0 until a latency query is answered, and on a branch with no live \
+             source, so buffers there tend to count as late.",
+        );
+        Ok(recording)
     }
 }
 
@@ -101,27 +103,23 @@ fn series(pad: &Track, options: &Options) -> Vec<Series> {
     } else {
         pad.points(LATENESS)
     };
+    let mut metric = Metric::new(FAMILY, "The lateness", Unit::Ns, Sampling::PerEvent);
     // A pad that only loses some of its lead is not falling behind.
-    let ends_late = is_late(pad, pad.times.len() - 1);
-    let lateness = Series {
-        subject: format!("The lateness of {}", pad.short_name()),
-        style: Style::Dots,
-        role: if ends_late { Role::Rising { least: MIN_GROWTH_NS } } else { Role::Unjudged },
-        comparable: is_late_only.then(|| pad.points(LATENESS)),
-        advice: Some(
-            "Something in this pad's thread, or upstream of it, is slower than real time."
-                .to_owned(),
-        ),
-        ..Series::new("lateness", &pad.name, Unit::Ns, points)
-    };
+    if is_late(pad, pad.times.len() - 1) {
+        metric = metric.harmful_above(MIN_GROWTH_NS);
+    }
+    let subject = pad.subject();
+    let mut lateness = Series::of(&subject, metric, points)
+        .with_hint("Something in this pad's thread, or upstream of it, is slower than real time.");
+    lateness.comparable = is_late_only.then(|| pad.points(LATENESS));
     if options.is_on(&NO_LATENCY) {
         return vec![lateness];
     }
+    let limit = Metric::new(FAMILY, "The latency", Unit::Ns, Sampling::Limit);
     let latency = Series {
-        subject: format!("The latency of {}", pad.short_name()),
-        style: Style::Limit,
+        id: format!("{} latency", lateness.id),
         parent: (!lateness.points.is_empty()).then(|| lateness.id.clone()),
-        ..Series::new("lateness", &format!("{} latency", pad.name), Unit::Ns, pad.points(LATENCY))
+        ..Series::of(&subject, limit.labelled("{subject} latency"), pad.points(LATENCY))
     };
     vec![lateness, latency]
 }

@@ -5,7 +5,7 @@
 use super::memory_trace::{self, Shares};
 use crate::base::{Log, Position, Result, limits};
 use crate::formats::{Format, Input, Signature};
-use crate::model::{LIVE_AT_END, LedgerBuilder, Pairing, Trace, UNFREED};
+use crate::model::{LIVE_AT_END, LedgerBuilder, Pairing, RecordingBuilder, UNFREED};
 use crate::parse::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
 use crate::store::{Names, SortedRows};
 
@@ -124,7 +124,7 @@ impl LineFormat for Rows {
         Ok(true)
     }
 
-    fn finish(self, log: &mut Log) -> Result<Trace> {
+    fn finish(self, log: &mut Log) -> Result<RecordingBuilder> {
         let origin =
             self.ledger.earliest().into_iter().chain(self.shares.earliest()).min().unwrap_or(0);
         let ledger = self.ledger.finish(origin, Pairing::Shared, "Type", self.types.all())?;

@@ -1,17 +1,18 @@
-//! The panels, totals, tables and findings of a memory tracer file.
+//! The series, totals and tables of a memory tracer file.
 
-use super::{MIN_GROWTH_BUFFERS, MIN_GROWTH_BYTES};
-use crate::base::{Clock, Log, Position, TimeRange, Unit, counted, row, shorten};
+use crate::base::{Clock, Log, Position, TimeRange, Unit, counted, row};
+use crate::model::metrics::{MIN_PAIRED_BYTES, MIN_PAIRED_COUNT};
 use crate::model::{
-    Account, Block, BlockGroup, Events, Finding, Heading, Ledger, Panel, Role, Series, Table,
-    Total, Trace,
+    Account, Allocations, Block, BlockGroup, Events, Family, Heading, Ledger, Metric, Owner,
+    RecordingBuilder, Sampling, Series, Subject, Table, Teardown, Total,
 };
 use crate::store::Column;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
-/// Some elements keep a small table or a few headers for the life of the process.
-const RESIDUE: (i64, i64) = (4, 16_384);
+const LIVE_MEMORY: Family = Family::primary("memory", "Live memory");
+const LIVE_BUFFERS: Family = Family::primary("buffers", "Live buffers");
+const LIVE_SIZES_TABLE: &str = "live_sizes";
 
 const TYPE: Heading = Heading("type", "Type", Unit::Text);
 const BLOCKS: Heading = Heading("count", "Blocks", Unit::Count);
@@ -42,54 +43,73 @@ impl Shares {
             last_time: times.last().unwrap_or(0),
         }
     }
-}
 
-pub fn describe(ledger: Ledger, shares: &Shares, origin: i64, log: &mut Log) -> Trace {
-    let ledger = Rc::new(ledger);
-    let total = &ledger.total;
-    let peak_event = total.bytes.peak(0..total.bytes.len());
-    let peak_time =
-        peak_event.filter(|_| total.peak_bytes > 0).map_or(0, |event| total.bytes.time(event));
-    let until_peak = peak_event.filter(|_| total.peak_bytes > 0).map_or(0, |event| event + 1);
-    let live = groups(ledger.live_at_end());
-    let at_peak = groups(ledger.survivors(0..until_peak, until_peak));
-    let is_pinned = |block: &Block| shares.live_parents.contains(&block.pointer);
-    let pinned_bytes = if shares.live == 0 {
-        0
-    } else {
+    /// The bytes that are live at the end and have a live share.
+    fn pinned_bytes(&self, ledger: &Ledger) -> i64 {
+        if self.live == 0 {
+            return 0;
+        }
+        let is_pinned = |block: &Block| self.live_parents.contains(&block.pointer);
         ledger.live_at_end().filter(is_pinned).map(|block| block.size).sum()
-    };
-    warn_of_unpaired_rows(total, log);
-
-    let mut tables = vec![type_table(&ledger)];
-    tables.extend(live_tables(&ledger, &live, ["live", "live_sizes"], "Live at the end"));
-    tables.extend(live_tables(&ledger, &at_peak, ["at_peak", "at_peak_sizes"], "Live at the peak"));
-    Trace {
-        duration_ns: Some(ledger.times().last().unwrap_or(0).max(shares.last_time)),
-        clock: Clock::Shared(super::CLOCK, origin),
-        totals: totals(total, shares, peak_time, pinned_bytes),
-        panels: panels(&ledger),
-        tables,
-        findings: findings(&ledger, &live, pinned_bytes, log),
-        notes: vec![
-            "Sizes are capacities, with padding. Shares own nothing and are not counted. The total is neither RSS nor \
-             VRAM, and a buffer pool keeps its idle memories live."
-                .to_owned(),
-        ],
-        events: Some(ledger.clone()),
-        ledger: Some(ledger),
-        ..Trace::default()
     }
 }
 
-/// Blocks by type and size.
-type Groups = Vec<((u32, i64), BlockGroup)>;
+pub fn describe(ledger: Ledger, shares: &Shares, origin: i64, log: &mut Log) -> RecordingBuilder {
+    let total = &ledger.total;
+    let peak_event = total.bytes.peak(0..total.bytes.len()).filter(|_| total.peak_bytes > 0);
+    let peak_time = peak_event.map_or(0, |event| total.bytes.time(event));
+    let until_peak = peak_event.map_or(0, |event| event + 1);
+    let at_peak = groups(ledger.survivors(0..until_peak, until_peak));
+    let pinned_bytes = shares.pinned_bytes(&ledger);
+    let last_event = ledger.times().last().unwrap_or(0);
+    warn_of_unpaired_rows(total, log);
 
-fn groups(blocks: impl Iterator<Item = Block>) -> Groups {
-    BlockGroup::by(blocks, |block| (block.owner, block.size))
+    let mut recording = RecordingBuilder::default();
+    recording.set_time(Clock::Shared(super::CLOCK, origin), Some(last_event.max(shares.last_time)));
+    recording.completeness().starts_mid_run = total.unmatched_frees > 0;
+    recording.completeness().lacks_records = total.replaced > 0;
+    recording.add_series(series(&ledger));
+    recording.add_totals(totals(total, shares, peak_time, pinned_bytes));
+    recording.add_tables([type_table(&ledger)]);
+    let live = ledger.live_by_size();
+    recording.add_tables(live_tables(&ledger, live, ["live", LIVE_SIZES_TABLE], "Live at the end"));
+    let peak_ids = ["at_peak", "at_peak_sizes"];
+    recording.add_tables(live_tables(&ledger, &at_peak, peak_ids, "Live at the peak"));
+    recording.note(
+        "Sizes are capacities, with padding. Shares own nothing and are not counted. The total is \
+         neither RSS nor VRAM, and a buffer pool keeps its idle memories live.",
+    );
+    recording.set_allocations(allocations(ledger, last_event, pinned_bytes));
+    recording
 }
 
-fn by_type(groups: &Groups) -> impl Iterator<Item = &[((u32, i64), BlockGroup)]> {
+fn allocations(ledger: Ledger, last_event: i64, pinned_bytes: i64) -> Allocations {
+    let owners = ledger.accounts.iter().map(|account| Owner {
+        name: account.name.clone(),
+        pid: None,
+        life: TimeRange { begin: 0, end: last_event },
+        series: format!("{}/{}", LIVE_MEMORY.id, account.name),
+    });
+    let pinned = Unit::Bytes.format(pinned_bytes as f64);
+    let teardown = Teardown {
+        whole: "the pipeline",
+        caveat: "the file was written mid-run by the write-log signal",
+        remark: (pinned_bytes > 0).then(|| format!("Live shares pin {pinned} of what is left.")),
+        table: LIVE_SIZES_TABLE,
+    };
+    let owners = owners.collect();
+    let (ledger, teardown) = (Rc::new(ledger), Some(teardown));
+    Allocations { ledger, owners, teardown, callers: Vec::new(), failed: 0 }
+}
+
+/// Blocks by type and size.
+type Groups = [((u32, i64), BlockGroup)];
+
+fn groups(blocks: impl Iterator<Item = Block>) -> Box<Groups> {
+    BlockGroup::by(blocks, |block| (block.owner, block.size)).into()
+}
+
+fn by_type(groups: &Groups) -> impl Iterator<Item = &Groups> {
     groups.chunk_by(|((left, _), _), ((right, _), _)| left == right)
 }
 
@@ -137,41 +157,32 @@ fn totals(total: &Account, shares: &Shares, peak_time: i64, pinned_bytes: i64) -
     ]
 }
 
-fn panels(ledger: &Ledger) -> Vec<Panel> {
+/// The bytes of the total and of each type, highest first, and then their counts.
+fn series(ledger: &Ledger) -> Vec<Series> {
+    let memory = Metric::new(LIVE_MEMORY, "Live {subject}", Unit::Bytes, Sampling::Held)
+        .harmful_above(MIN_PAIRED_BYTES);
+    let buffers =
+        Metric::new(LIVE_BUFFERS, "The number of {subject} buffers", Unit::Count, Sampling::Held)
+            .harmful_above(MIN_PAIRED_COUNT);
+    let Account { bytes, blocks, .. } = &ledger.total;
+    let mut sizes = vec![Series::total(memory.clone(), "Total live memory", bytes.clone())];
+    let mut counts =
+        vec![Series::total(buffers.clone(), "The number of live buffers", blocks.clone())];
+
     let mut accounts: Vec<&Account> = ledger.accounts.iter().collect();
     accounts.sort_by_key(|account| (-account.peak_bytes, account.name.clone()));
-    let (mut memory, mut buffers) = (Vec::new(), Vec::new());
-    for (index, account) in [&ledger.total].into_iter().chain(accounts).enumerate() {
-        let is_total = index == 0;
-        let name = shorten(&account.name, 60);
-        let series = |prefix: &str, unit, points, least, subject| Series {
-            subject,
-            role: Role::Rising { least },
-            parent: (!is_total).then(|| format!("{prefix}/total")),
-            cause: (!is_total).then(|| account.name.to_string()),
-            is_total,
-            ..Series::new(prefix, &account.name, unit, points)
-        };
-        let (bytes_subject, count_subject) = match is_total {
-            true => ("Total live memory".to_owned(), "The number of live buffers".to_owned()),
-            false => (format!("Live {name}"), format!("The number of {name} buffers")),
-        };
-        let count = series(
-            "buffers",
-            Unit::Count,
-            account.blocks.clone(),
-            MIN_GROWTH_BUFFERS,
-            count_subject,
-        );
-        let bytes =
-            series("memory", Unit::Bytes, account.bytes.clone(), MIN_GROWTH_BYTES, bytes_subject);
-        memory.push(Series { companion: Some((count.id.clone(), "buffer")), ..bytes });
-        buffers.push(count);
+    for Account { name, bytes, blocks, .. } in accounts {
+        let memory_type = Rc::new(Subject::named(name));
+        for (all, metric, points) in [(&mut sizes, &memory, bytes), (&mut counts, &buffers, blocks)]
+        {
+            let part = Series::of(&memory_type, metric.clone(), points.clone());
+            all.push(Series { parent: Some(all[0].id.clone()), ..part });
+        }
     }
-    vec![
-        Panel::new("memory", "Live memory", Unit::Bytes, memory),
-        Panel::new("buffers", "Live buffers", Unit::Count, buffers),
-    ]
+    for (size, count) in sizes.iter_mut().zip(&counts) {
+        size.count = Some((count.id.clone(), "buffer"));
+    }
+    [sizes, counts].concat()
 }
 
 fn type_table(ledger: &Ledger) -> Table {
@@ -239,49 +250,4 @@ fn live_tables(
         Table::new(ids[1], &format!("{title}, by size"), &size_headings, Table::rank(sizes.collect(), 3, &[0, 1]))
             .about("Rows name no element, so size is the clue to the owner: a 320x240 I420 frame is 115,200 bytes plus padding."),
     ]
-}
-
-fn findings(ledger: &Ledger, live: &Groups, pinned_bytes: i64, log: &Log) -> Vec<Finding> {
-    let doubt = [
-        (log.is_cut, "the file is cut off before the pipeline shut down"),
-        (
-            ledger.total.unmatched_frees > 0,
-            "the file starts mid-run, so it probably ends mid-run too",
-        ),
-        (
-            log.has_losses || ledger.total.replaced > 0,
-            "rows are damaged or missing, and frees may be among them",
-        ),
-    ];
-    let doubt = doubt.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt));
-    let end = ledger.times().last().unwrap_or(0);
-    let suspects = by_type(live).filter_map(|sizes| {
-        let account = &ledger.accounts[sizes[0].0.0 as usize];
-        if account.live_blocks <= RESIDUE.0 && account.live_bytes <= RESIDUE.1 {
-            return None;
-        }
-        let noun = format!("{} block", shorten(&account.name, 60));
-        let mut finding = Finding::of_blocks(sizes, &|count| counted(count, &noun), doubt)?;
-        if pinned_bytes > 0 {
-            let pinned = Unit::Bytes.format(pinned_bytes as f64);
-            finding = finding.adding(&format!("Live shares pin {pinned} of what is left."));
-        }
-        if doubt.is_none() {
-            finding = finding.adding(
-                "That is a leak, unless the file was written mid-run by the write-log signal.",
-            );
-        }
-        Some(Finding {
-            series: Some(format!("memory/{}", account.name)),
-            evidence: sizes
-                .iter()
-                .map(|(_, group)| group.first_born)
-                .min()
-                .map(|begin| TimeRange { begin, end }),
-            cause: Some(account.name.to_string()),
-            table: Some("live_sizes"),
-            ..finding
-        })
-    });
-    suspects.collect()
 }

@@ -13,6 +13,3 @@ pub static FORMATS: &[&super::Format] =
 
 /// All its tracers count from the start of GStreamer, so files of one run can share an axis.
 const CLOCK: &str = "GStreamer";
-
-const MIN_GROWTH_BYTES: f64 = 65_536.0;
-const MIN_GROWTH_BUFFERS: f64 = 16.0;

@@ -5,7 +5,7 @@ use super::name_filter::NameFilter;
 use crate::base::options::Options;
 use crate::base::{Clock, Log, Position, Result, counted, limits, refuse, shorten};
 use crate::input::Reader;
-use crate::model::Trace;
+use crate::model::{RecordingBuilder, Subject};
 use crate::parse::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
 use crate::store::{Column, Names, Points, SortedRows};
 use std::marker::PhantomData;
@@ -27,7 +27,7 @@ pub trait Tracer<const N: usize>: 'static {
     const FIELDS: &'static [Field];
 
     /// `tracks` is not empty, and ascends by name.
-    fn describe(tracks: &[Track], options: &Options) -> Result<Trace>;
+    fn describe(tracks: &[Track], options: &Options) -> Result<RecordingBuilder>;
 
     fn open(options: &Options) -> Result<Box<dyn Reader>>
     where
@@ -76,6 +76,10 @@ impl Track {
 
     pub fn extremes(&self, field: usize) -> (i64, i64) {
         self.fields[field].extremes(0..self.times.len()).unwrap_or_default()
+    }
+
+    pub fn subject(&self) -> Rc<Subject> {
+        Rc::new(Subject::named(&self.name))
     }
 
     /// Short enough for a sentence.
@@ -165,7 +169,7 @@ impl<T: Tracer<N>, const N: usize> LineFormat for NamedRows<T, N> {
         Ok(true)
     }
 
-    fn finish(self, _: &mut Log) -> Result<Trace> {
+    fn finish(self, _: &mut Log) -> Result<RecordingBuilder> {
         let origin = self.rows.iter().filter_map(SortedRows::earliest).min().unwrap_or(0);
         let tracks = self.rows.into_iter().zip(self.names.all()).map(|(rows, name)| {
             let mut fields = Vec::from(rows.finish(origin).map(Rc::new));
@@ -174,9 +178,12 @@ impl<T: Tracer<N>, const N: usize> LineFormat for NamedRows<T, N> {
         let mut tracks: Vec<Track> = tracks.collect();
         let duration_ns = tracks.iter().filter_map(|track| track.times.last()).max();
         let note = choose(&mut tracks, &self.filter, T::NAMED)?;
-        let mut trace = T::describe(&tracks, &self.options)?;
-        trace.notes.extend(note);
-        Ok(Trace { duration_ns, clock: Clock::Shared(super::CLOCK, origin), ..trace })
+        let mut recording = T::describe(&tracks, &self.options)?;
+        recording.set_time(Clock::Shared(super::CLOCK, origin), duration_ns);
+        if let Some(note) = note {
+            recording.note(note);
+        }
+        Ok(recording)
     }
 }
 

@@ -6,7 +6,7 @@ use super::named_rows::{Field, Tracer, Track};
 use crate::base::options::Options;
 use crate::base::{Cell, Result, Unit, counted, limits, row};
 use crate::formats::{Format, Input, Signature};
-use crate::model::{Heading, Panel, Series, Style, Table, Total, Trace};
+use crate::model::{Family, Heading, Metric, RecordingBuilder, Sampling, Series, Table, Total};
 
 pub static FORMAT: Format = Format {
     id: "gstreamer-pad-push",
@@ -40,29 +40,29 @@ impl Tracer<2> for PadPush {
     const NAMED: &'static str = "pads";
     const FIELDS: &'static [Field] = &[Field::Amount("a duration in nanoseconds")];
 
-    fn describe(pads: &[Track], _: &Options) -> Result<Trace> {
-        let series = pads.iter().map(|pad| Series {
-            subject: format!("The push time of {}", pad.short_name()),
-            style: Style::Dots,
-            ..Series::new("push", &pad.name, Unit::Ns, pad.points(0))
-        });
+    fn describe(pads: &[Track], _: &Options) -> Result<RecordingBuilder> {
+        let family = Family::primary("push", "Push duration");
+        let push_time = Metric::new(family, "The push time", Unit::Ns, Sampling::PerEvent);
+        let series = |pad: &Track| Series::of(&pad.subject(), push_time.clone(), pad.points(0));
         let slowest = pads.iter().max_by_key(|pad| pad.extremes(0).1);
+        let longest_push = slowest.map(|pad| pad.extremes(0).1);
         let rows = Table::rank(pads.iter().map(statistics).collect::<Result<_>>()?, 2, &[0]);
         let samples: usize = pads.iter().map(|pad| pad.times.len()).sum();
-        Ok(Trace {
-            totals: vec![
-                Total::new("max_push_ns", "Longest push", Unit::Ns, slowest.map(|pad| pad.extremes(0).1))
-                    .key(slowest.map(Track::short_name).unwrap_or_default()),
-                Total::new("pads", "Pads", Unit::Count, pads.len()).key(counted(samples, "timing")),
-            ],
-            panels: vec![Panel::new("push", "Push duration", Unit::Ns, series.collect())],
-            tables: vec![Table::new("pads", "Push time by pad", &HEADINGS, rows).bars("total_ns")],
-            notes: vec![
-                "A push includes all that follows the pad in its thread, waiting too, so the pads do not add up."
-                    .to_owned(),
-            ],
-            ..Trace::default()
-        })
+
+        let mut recording = RecordingBuilder::default();
+        recording.add_series(pads.iter().map(series));
+        recording.add_totals([
+            Total::new("max_push_ns", "Longest push", Unit::Ns, longest_push)
+                .key(slowest.map(Track::short_name).unwrap_or_default()),
+            Total::new("pads", "Pads", Unit::Count, pads.len()).key(counted(samples, "timing")),
+        ]);
+        let table = Table::new("pads", "Push time by pad", &HEADINGS, rows);
+        recording.add_tables([table.bars("total_ns")]);
+        recording.note(
+            "A push includes all that follows the pad in its thread, waiting too, so the pads do \
+             not add up.",
+        );
+        Ok(recording)
     }
 }
 

@@ -3,11 +3,11 @@
 
 use super::name_filter::{EXCLUDE, INCLUDE};
 use super::named_rows::{Field, Tracer, Track};
-use super::{MIN_GROWTH_BUFFERS, MIN_GROWTH_BYTES};
 use crate::base::options::{OptionSpec, Options};
 use crate::base::{Cell, Result, Unit, row};
 use crate::formats::{Format, Input, Signature};
-use crate::model::{Heading, Panel, Role, Series, Style, Table, Total, Trace};
+use crate::model::metrics::{MIN_PAIRED_BYTES, MIN_PAIRED_COUNT};
+use crate::model::{Family, Heading, Metric, RecordingBuilder, Sampling, Series, Table, Total};
 
 const BYTES: OptionSpec =
     OptionSpec::switch("bytes", "Bytes", "Draw queue levels in bytes [default: all three]");
@@ -35,14 +35,41 @@ pub static FORMAT: Format = Format {
     },
 };
 
-/// In the order of a row's fields: the option, whose key is the panel's id, then the unit and the
-/// least growth.
-const MEASURES: [(OptionSpec, Unit, f64); 3] = [
-    (BYTES, Unit::Bytes, MIN_GROWTH_BYTES),
-    (TIME, Unit::Ns, 5e8),
-    (BUFFERS, Unit::Count, MIN_GROWTH_BUFFERS),
+/// One of the three ways in which a queue's level is told.
+struct Measure {
+    /// Its key is the id of the measure's family.
+    option: OptionSpec,
+    family_name: &'static str,
+    phrase: &'static str,
+    unit: Unit,
+    min_growth: f64,
+}
+
+/// In the order of a row's fields.
+const MEASURES: [Measure; 3] = [
+    Measure {
+        option: BYTES,
+        family_name: "Queue level in bytes",
+        phrase: "The data waiting in queue {subject}",
+        unit: Unit::Bytes,
+        min_growth: MIN_PAIRED_BYTES,
+    },
+    Measure {
+        option: TIME,
+        family_name: "Queue level in time",
+        phrase: "The media time waiting in queue {subject}",
+        unit: Unit::Ns,
+        // Half of what a queue holds by default.
+        min_growth: 5e8,
+    },
+    Measure {
+        option: BUFFERS,
+        family_name: "Queue level in buffers",
+        phrase: "The number of buffers in queue {subject}",
+        unit: Unit::Count,
+        min_growth: MIN_PAIRED_COUNT,
+    },
 ];
-const SUBJECTS: [&str; 3] = ["The data waiting", "The media time waiting", "The number of buffers"];
 /// A measure's limit lies this many fields after its level.
 const LIMIT: usize = MEASURES.len();
 
@@ -59,21 +86,24 @@ impl Tracer<7> for QueueLevels {
         Field::Amount("a limit in buffers"),
     ];
 
-    fn describe(queues: &[Track], options: &Options) -> Result<Trace> {
-        let draws_all = !MEASURES.iter().any(|(spec, ..)| options.is_on(spec));
-        let drawn =
-            (0..MEASURES.len()).filter(|&measure| draws_all || options.is_on(&MEASURES[measure].0));
+    fn describe(queues: &[Track], options: &Options) -> Result<RecordingBuilder> {
+        let is_chosen = |measure: usize| options.is_on(&MEASURES[measure].option);
+        let takes_all = !(0..LIMIT).any(is_chosen);
         let full: Vec<usize> = queues.iter().map(full_samples).collect();
-        Ok(Trace {
-            totals: totals(queues, &full),
-            panels: drawn.map(|measure| panel(queues, measure, !options.is_on(&NO_MAX))).collect(),
-            tables: vec![table(queues, &full)],
-            notes: vec![
-                "A limit of 0 means unlimited, and has no line. A level can pass its limit."
-                    .to_owned(),
-            ],
-            ..Trace::default()
-        })
+
+        let mut recording = RecordingBuilder::default();
+        for measure in (0..LIMIT).filter(|&measure| takes_all || is_chosen(measure)) {
+            for queue in queues {
+                let level = level_series(queue, measure);
+                let limit = (!options.is_on(&NO_MAX)).then(|| limit_series(queue, measure, &level));
+                recording.add_series([level].into_iter().chain(limit));
+            }
+        }
+        recording.add_totals(totals(queues, &full));
+        recording.add_tables([table(queues, &full)]);
+        recording
+            .note("A limit of 0 means unlimited, and has no line. A level can pass its limit.");
+        Ok(recording)
     }
 }
 
@@ -120,34 +150,21 @@ fn totals(queues: &[Track], full: &[usize]) -> Vec<Total> {
     ]
 }
 
-fn panel(queues: &[Track], measure: usize, draws_limits: bool) -> Panel {
-    let (OptionSpec { key, .. }, unit, least) = MEASURES[measure];
-    let mut series = Vec::new();
-    for queue in queues {
-        let advice = match last_limits(queue) {
-            [0, 0, 0] => {
-                "The queue has no limit and is filled faster than it is read: set a max-size property, or speed up what follows it."
-            }
-            _ => {
-                "The queue is filled faster than it is read, and will block or drop buffers at its limit."
-            }
-        };
-        let level = Series {
-            subject: format!("{} in queue {}", SUBJECTS[measure], queue.short_name()),
-            role: Role::Rising { least },
-            cause: Some(queue.name.to_string()),
-            advice: Some(advice.to_owned()),
-            ..Series::new(key, &queue.name, unit, queue.points(measure))
-        };
-        let limit = draws_limits.then(|| limit_series(queue, measure, &level));
-        series.push(level);
-        series.extend(limit);
-    }
-    Panel::new(key, &format!("Queue level in {key}"), unit, series)
+fn level_series(queue: &Track, measure: usize) -> Series {
+    let Measure { ref option, family_name, phrase, unit, min_growth } = MEASURES[measure];
+    let family = Family::primary(option.key, family_name);
+    let metric = Metric::new(family, phrase, unit, Sampling::Held).harmful_above(min_growth);
+    let hint = if last_limits(queue) == [0; LIMIT] {
+        "The queue has no limit and is filled faster than it is read: set a max-size property, or \
+         speed up what follows it."
+    } else {
+        "The queue is filled faster than it is read, and will block or drop buffers at its limit."
+    };
+    Series::of(&queue.subject(), metric, queue.points(measure)).with_hint(hint)
 }
 
 fn limit_series(queue: &Track, measure: usize, level: &Series) -> Series {
-    let (key, field) = (MEASURES[measure].0.key, measure + LIMIT);
+    let (key, field) = (MEASURES[measure].option.key, measure + LIMIT);
     let is_limited = |row| queue.fields[field].get(row) > 0;
     let (points, gaps) = match queue.extremes(field) {
         (1.., _) => (queue.points(field), Vec::new()),
@@ -158,12 +175,14 @@ fn limit_series(queue: &Track, measure: usize, level: &Series) -> Series {
             (queue.points_where(field, &is_limited), resumed.map(|(point, _)| point).collect())
         }
     };
+    let Metric { family, unit, .. } = level.metric.clone();
+    let phrase = format!("The limit of {{subject}} in {key}");
+    let metric = Metric::new(family, phrase, unit, Sampling::Limit).labelled("{subject} limit");
     Series {
-        subject: format!("The limit of {} in {key}", queue.short_name()),
-        style: Style::Limit,
+        id: format!("{} limit", level.id),
         parent: Some(level.id.clone()),
         gaps,
-        ..Series::new(key, &format!("{} limit", queue.name), level.unit, points)
+        ..Series::of(&queue.subject(), metric, points)
     }
 }
 

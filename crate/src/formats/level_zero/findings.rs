@@ -1,71 +1,33 @@
 //! What the counters and the releasing calls show.
 
 use super::calls::{Calls, field};
-use super::resources::{CONTEXTS, HANDLES, MEMORY, RESOURCES};
+use super::resources::{HANDLES, MEMORY, RESOURCES};
+use super::series::{self, PROCESS_MEMORY, UNRELEASED};
 use super::summary::Summary;
-use crate::base::{TimeRange, Unit, counted, shorten};
-use crate::model::{Finding, Severity};
+use crate::base::{TimeRange, Unit, counted, listed_counts, shorten};
+use crate::model::{Finding, Leftover, Leftovers, Severity, Statement};
 
 pub const DESTROY_GROWTH: &str = "destroy_growth";
 pub const UNMATCHED_DESTROY: &str = "unmatched_destroy";
 
-/// Causes, which findings share with the series that show them.
-pub const PROCESS_MEMORY: &str = "process memory";
-pub const UNRELEASED: &str = "unreleased resources";
-
-pub fn all(summary: &Summary, is_cut: bool) -> Vec<Finding> {
-    [still_live(summary, is_cut), destroy_growth(summary), unmatched_destroy(&summary.calls)]
-        .into_iter()
-        .flatten()
-        .collect()
-}
-
-/// `20 events, 10 kernels and 1 module`, from counts by resource.
-fn listed(counts: impl Iterator<Item = i64>) -> String {
-    let mut counts: Vec<(i64, usize)> = counts.zip(0..).filter(|(count, _)| *count > 0).collect();
-    counts.sort_unstable_by_key(|&(count, resource)| (-count, resource));
-    let mut items: Vec<String> =
-        counts.iter().map(|&(count, index)| counted(count, RESOURCES[index].noun)).collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
-}
-
-fn still_live(&Summary { ref calls, live_handles, .. }: &Summary, is_cut: bool) -> Option<Finding> {
-    let live = |resource| calls.live_and_peak(resource).0;
-    let bytes = calls.last(field::ALLOCATED);
-    let size = Unit::Bytes.format(bytes as f64);
-    let memory = match live(MEMORY) {
-        0 => format!("{size} of allocated memory"),
-        count => format!("{} ({size})", counted(count, "allocation")),
+pub fn leftovers(Summary { calls, live_handles, .. }: &Summary) -> Leftovers {
+    let leftover = |resource: usize| Leftover {
+        noun: RESOURCES[resource].noun,
+        count: calls.live_and_peak(resource).0,
+        series: series::id_of(resource),
     };
-    let handles = counted(live_handles, "handle");
-    let (what, count) = match (live_handles, bytes) {
-        (0, 0) => return None,
-        (0, _) => (memory, live(MEMORY).max(1)),
-        (_, 0) => (handles, live_handles),
-        _ => (format!("{handles} and {memory}"), 2),
-    };
-    let doubt = match is_cut {
-        true => Some("the file is cut off, so the run is unfinished"),
-        false => {
-            (live(CONTEXTS) > 0).then_some("a context is still live, so the run may be unfinished")
-        }
-    };
-    let mut finding = Finding::still_live(&what, count, doubt);
-    if live_handles > 0 {
-        finding = finding.adding(&format!("The handles: {}.", listed((0..HANDLES).map(live))));
+    Leftovers {
+        handles: (0..HANDLES).map(leftover).collect(),
+        handle_count: *live_handles,
+        allocations: leftover(MEMORY),
+        bytes: calls.last(field::ALLOCATED),
+        cause: UNRELEASED,
+        table: "balance",
     }
-    let series = match (0..HANDLES).max_by_key(|&resource| live(resource)) {
-        Some(commonest) if bytes == 0 => format!("resources/{}", RESOURCES[commonest].name),
-        _ => "allocated/total".to_owned(),
-    };
-    Some(Finding {
-        series: Some(series),
-        bytes,
-        cause: Some(UNRELEASED.to_owned()),
-        table: Some("balance"),
-        ..finding
-    })
+}
+
+pub fn anomalies(summary: &Summary) -> impl Iterator<Item = Finding> {
+    destroy_growth(summary).into_iter().chain(unmatched_destroy(&summary.calls))
 }
 
 fn destroy_growth(Summary { calls, growth, growth_by_api, .. }: &Summary) -> Option<Finding> {
@@ -80,8 +42,10 @@ fn destroy_growth(Summary { calls, growth, growth_by_api, .. }: &Summary) -> Opt
         ),
     };
     let time = |row: &usize| calls.get(field::TIME, *row);
-    let finding = Finding::new(DESTROY_GROWTH, Severity::Warning, headline)
-        .adding("Such a call should give memory back, so suspect the driver, or another thread at work meanwhile.");
+    let statement = Statement::new(headline).adding(
+        "Such a call should give memory back, so suspect the driver, or another thread at work \
+         meanwhile.",
+    );
     Some(Finding {
         series: Some("destroy_growth/cumulative".to_owned()),
         bytes: growth.total.bytes,
@@ -91,16 +55,16 @@ fn destroy_growth(Summary { calls, growth, growth_by_api, .. }: &Summary) -> Opt
         }),
         cause: Some(PROCESS_MEMORY.to_owned()),
         table: Some("destroy_growth_by_api"),
-        ..finding
+        ..Finding::new(DESTROY_GROWTH, Severity::Warning, statement)
     })
 }
 
 fn unmatched_destroy(calls: &Calls) -> Option<Finding> {
     let tallies = calls.tallies.iter().enumerate();
-    let excess =
-        listed(tallies.map(|(index, tally)| {
-            calls.live_and_peak(index).0 - (tally.created - tally.destroyed)
-        }));
+    let excess = listed_counts(tallies.map(|(resource, tally)| {
+        let balance = tally.created - tally.destroyed;
+        (calls.live_and_peak(resource).0 - balance, RESOURCES[resource].noun)
+    }));
     if excess.is_empty() {
         return None;
     }
@@ -111,9 +75,9 @@ fn unmatched_destroy(calls: &Calls) -> Option<Finding> {
              counters can hide a real leak."
         }
     };
-    let message = format!("The run releases {excess} more than tracked calls created. {reason}");
+    let headline = format!("The run releases {excess} more than tracked calls created.");
     Some(Finding {
         table: Some("balance"),
-        ..Finding::new(UNMATCHED_DESTROY, Severity::Info, message)
+        ..Finding::new(UNMATCHED_DESTROY, Severity::Info, Statement::new(headline).adding(reason))
     })
 }

@@ -2,10 +2,11 @@
 //! tracked call.
 
 mod calls;
+mod describe;
 mod findings;
-mod panels;
 mod reader;
 mod resources;
+mod series;
 mod summary;
 mod tables;
 #[cfg(test)]

@@ -2,10 +2,10 @@
 //! its header's names.
 
 use super::calls::{CallsBuilder, Row, field};
+use super::describe::describe;
 use super::resources::RESOURCES;
-use super::summary;
 use crate::base::{Log, Position, Refusal, Result, limits, refuse};
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 use crate::parse::{BadRow, Cells, IsRecord, LineFault, LineFormat, Scanner, Splitter};
 
 const API_COLUMN: &str = "APICall";
@@ -207,8 +207,8 @@ impl LineFormat for Rows {
         }
     }
 
-    fn finish(self, log: &mut Log) -> Result<Trace> {
+    fn finish(self, log: &mut Log) -> Result<RecordingBuilder> {
         let calls = self.calls.finish(log)?;
-        summary::describe(calls, log.is_cut || self.ends_in_damage)
+        describe(calls, self.ends_in_damage)
     }
 }

@@ -19,6 +19,8 @@ const fn resource(
 
 /// The resources before [`MEMORY`] are handles.
 pub const HANDLES: usize = 10;
+/// A program makes the first few kinds of handle once, and the others for each piece of work.
+pub const SETUP_HANDLES: usize = 4;
 pub const CONTEXTS: usize = 0;
 pub const MEMORY: usize = HANDLES;
 

@@ -77,16 +77,9 @@ fn growth_inside_a_destroy_call_is_told_from_memory_given_back() {
 #[test]
 fn growth_between_calls_and_untracked_handles_are_named() {
     assert_eq!(own_kinds(&fixture("app-growth.csv.gz")), ["unmatched_destroy"]);
-    let trace = analyse(fixture_files("level-zero/app-growth.csv.gz"), &[]).unwrap().trace;
-    assert!(
-        trace
-            .find_series("memory/rss")
-            .unwrap()
-            .advice
-            .as_ref()
-            .unwrap()
-            .contains("outside the tracked calls")
-    );
+    let shown = analyse(fixture_files("level-zero/app-growth.csv.gz"), &[]).unwrap();
+    let hint = shown.find_line("memory/rss").unwrap().hint.as_ref().unwrap();
+    assert!(hint.contains("outside the tracked calls"));
 }
 
 #[test]
@@ -148,6 +141,6 @@ fn a_range_narrows_the_rankings_and_a_call_is_described() {
     let only =
         json!({ "api": "zeMemFree", "calls": 1, "total_bytes": -8192, "mean_bytes": -8192.0 });
     assert_eq!(report["tables"]["api_by_calls"], json!([only]));
-    let trace = analyse(vec![("run.csv".into(), content.into())], &[]).unwrap().trace;
+    let trace = analyse(vec![("run.csv".into(), content.into())], &[]).unwrap().recording;
     assert_eq!(trace.events.as_ref().unwrap().describe(1), "call 1: zeMemFree, RSS -8 KiB");
 }

@@ -1,30 +1,30 @@
-//! Events that the tracer dropped, or that could not be read.
+//! Counts and marks the events that the tracer dropped, or that could not be read.
 
 use super::ctf::Loss;
 use crate::base::{Log, Position, Unit, counted};
-use crate::model::{Mark, Total};
+use crate::model::{Losses, Mark, RecordingBuilder, Total};
 
 /// More marks than this could not be told apart.
 const MAX_MARKS: usize = 10_000;
 
-#[derive(Default)]
-pub struct Losses {
-    pub events: u64,
-    packets: u64,
-    is_damaged: bool,
-    pub marks: Vec<Mark>,
+pub fn count(losses: &mut Losses, loss: Loss) {
+    match loss {
+        Loss::Events(count) => losses.events = losses.events.saturating_add(count),
+        Loss::Packets(count) => losses.packets = losses.packets.saturating_add(count),
+        Loss::Damage => losses.is_damaged = true,
+    }
 }
 
-impl Losses {
-    pub fn count(&mut self, loss: Loss) {
-        match loss {
-            Loss::Events(count) => self.events = self.events.saturating_add(count),
-            Loss::Packets(count) => self.packets = self.packets.saturating_add(count),
-            Loss::Damage => self.is_damaged = true,
-        }
-    }
+/// The losses of a whole session, whatever events they concern.
+#[derive(Default)]
+pub struct SessionLosses {
+    pub counts: Losses,
+    marks: Vec<Mark>,
+}
 
-    pub fn mark(&mut self, loss: Loss, time: i64) {
+impl SessionLosses {
+    pub fn add(&mut self, loss: Loss, time: i64) {
+        count(&mut self.counts, loss);
         if self.marks.len() < MAX_MARKS {
             let label = match loss {
                 Loss::Events(count) => format!("{} lost", counted(count, "event")),
@@ -35,42 +35,22 @@ impl Losses {
         }
     }
 
-    pub fn is_countable(&self) -> bool {
-        self.packets == 0 && !self.is_damaged
-    }
-
-    /// A clause, if anything is missing.
-    pub fn words(&self) -> Option<String> {
-        self.tracer_words().or_else(|| {
-            self.is_damaged.then(|| "a part of the trace is damaged or missing".to_owned())
-        })
-    }
-
-    fn tracer_words(&self) -> Option<String> {
-        let parts = [(self.events, "event"), (self.packets, "packet")];
-        let parts: Vec<String> = parts
-            .into_iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, noun)| counted(count, noun))
-            .collect();
-        (!parts.is_empty()).then(|| format!("the tracer lost {}", parts.join(" and ")))
-    }
-
-    pub fn report(&self, log: &mut Log) -> [Total; 2] {
-        log.has_losses |= self.words().is_some();
-        if let Some(words) = self.tracer_words() {
+    pub fn describe(self, recording: &mut RecordingBuilder, log: &mut Log) {
+        log.has_losses |= self.counts.any();
+        if let Some(words) = self.counts.dropped_words() {
             let message = format!(
                 "{words}, and a lost free looks like a leak. Record again with larger buffers"
             );
             log.warn("lost events", Position::Trace, message);
         }
-        [
-            ("discarded_events", "Lost events", self.events),
-            ("lost_packets", "Lost packets", self.packets),
-        ]
-        .map(|(id, label, count)| {
+        let figures = [
+            ("discarded_events", "Lost events", self.counts.events),
+            ("lost_packets", "Lost packets", self.counts.packets),
+        ];
+        recording.add_totals(figures.map(|(id, label, count)| {
             let total = Total::new(id, label, Unit::Count, count);
             if count > 0 { total.key("the tracer's buffers were full") } else { total }
-        })
+        }));
+        recording.add_marks(self.marks);
     }
 }

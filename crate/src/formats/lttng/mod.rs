@@ -14,7 +14,7 @@ use super::{FolderReader, Format, Input, Progress, Signature};
 use crate::base::options::{OptionSpec, Options, TOP};
 use crate::base::{Log, Result};
 use crate::input::Source;
-use crate::model::{LIVE_AT_END, Trace, UNFREED};
+use crate::model::{LIVE_AT_END, RecordingBuilder, UNFREED};
 use crate::parse::LineReader;
 use session::Session;
 
@@ -97,7 +97,7 @@ impl FolderReader for Folder {
         self.events.step(&mut self.session, log, progress)
     }
 
-    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace> {
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<RecordingBuilder> {
         self.session.finish(log)
     }
 }

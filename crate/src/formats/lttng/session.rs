@@ -1,14 +1,14 @@
-//! Takes the events of a tracing session in time order, from either reader, and makes the trace.
+//! Takes the events of a tracing session in time order, from either reader, and makes the recording.
 
 use super::ctf::{Consumer, Environment, Event, EventFault, Loss, NO_TIME, Scope};
 use super::events::{Class, Fields, Kind, Slot};
 use super::heap::Heap;
-use super::losses::Losses;
+use super::losses::{self, SessionLosses};
 use super::pages::Pages;
 use super::{PAGE_OPTIONS, REFRESH};
 use crate::base::options::Options;
 use crate::base::{Clock, Log, Position, Result, Unit, counted, refuse, row};
-use crate::model::{Heading, Table, Total, Trace};
+use crate::model::{Heading, RecordingBuilder, Table, Total};
 use crate::store::Names;
 use std::ops::Range;
 
@@ -16,6 +16,13 @@ const MAX_EVENT_NAMES: usize = 100_000;
 const MAX_WINDOWS: usize = 100_000;
 /// Tools that sort by time still print neighbours from two CPUs this far out of order.
 const HARMLESS_DISORDER_NS: i64 = 1_000_000;
+
+const NO_MEMORY_EVENTS_NOTE: &str = "The trace has no memory events. For the heap, enable \
+    `lttng_ust_libc:*` and preload liblttng-ust-libc-wrapper.so. For kernel pages, enable \
+    `kmem_mm_page_alloc`, `kmem_mm_page_free` and `sched_switch`; where LTTng lacks the first two, \
+    record them with trace-cmd or perf.";
+const NO_PAGES_NOTE: &str =
+    "Windows and filters by thread, name and CPU apply to kernel pages, and this trace has none.";
 
 /// Time from the first record, which never runs backwards, and the windows of `--refresh`.
 struct Timeline {
@@ -59,7 +66,7 @@ pub struct Session {
     names: Names,
     classes: Vec<Class>,
     analyses: Analyses,
-    losses: Losses,
+    losses: SessionLosses,
     has_page_options: bool,
 }
 
@@ -85,7 +92,7 @@ impl Analyses {
             _ => self
                 .heap
                 .add(now, class, fields)
-                .inspect_err(|_| self.heap.losses.count(Loss::Damage)),
+                .inspect_err(|_| self.heap.losses.is_damaged = true),
         }?;
         self.counts[class.name as usize] += 1;
         Ok(())
@@ -112,7 +119,7 @@ impl Session {
                 heap: Heap::new(),
                 counts: Vec::new(),
             },
-            losses: Losses::default(),
+            losses: SessionLosses::default(),
             has_page_options: PAGE_OPTIONS
                 .iter()
                 .any(|option| options.list(option).next().is_some()),
@@ -136,18 +143,17 @@ impl Session {
     }
 
     pub fn lose(&mut self, loss: Loss, may_be_heap: bool) {
-        self.losses.count(loss);
-        self.losses.mark(loss, self.analyses.timeline.now);
+        self.losses.add(loss, self.analyses.timeline.now);
         if may_be_heap {
-            self.analyses.heap.losses.count(loss);
+            losses::count(&mut self.analyses.heap.losses, loss);
         }
     }
 
-    pub fn finish(self, log: &mut Log) -> Result<Trace> {
+    pub fn finish(self, log: &mut Log) -> Result<RecordingBuilder> {
         let Analyses { timeline, pages, heap, counts } = self.analyses;
-        let mut trace =
-            Trace { duration_ns: timeline.origin.map(|_| timeline.now), ..Trace::default() };
-        trace.clock = timeline.origin.and_then(Clock::dated).unwrap_or_default();
+        let mut recording = RecordingBuilder::default();
+        let clock = timeline.origin.and_then(Clock::dated).unwrap_or_default();
+        recording.set_time(clock, timeline.origin.map(|_| timeline.now));
         if timeline.late_events > 0 {
             let events = counted(timeline.late_events, "event");
             log.warn(
@@ -156,33 +162,25 @@ impl Session {
                 format_args!("time runs backwards at {events}, which keep their place in the file"),
             );
         }
-        let has_heap = heap.describe(&mut trace, log)?;
-        let has_pages =
-            pages.describe(&timeline.window_starts, timeline.now, &self.losses, &mut trace)?;
+        let has_heap = heap.describe(&mut recording, log)?;
+        let (windows, end) = (&timeline.window_starts, timeline.now);
+        let has_pages = pages.describe(windows, end, self.losses.counts, &mut recording)?;
         if !has_heap && !has_pages {
-            trace.totals.push(
-                Total::new("events", "Events", Unit::Count, log.records).key("none about memory"),
-            );
-            trace.notes.push(
-                "The trace has no memory events. For the heap, enable `lttng_ust_libc:*` and preload \
-                 liblttng-ust-libc-wrapper.so. For kernel pages, enable `kmem_mm_page_alloc`, `kmem_mm_page_free` and \
-                 `sched_switch`; where LTTng lacks the first two, record them with trace-cmd or perf."
-                    .to_owned(),
-            );
+            let events = Total::new("events", "Events", Unit::Count, log.records);
+            recording.add_totals([events.key("none about memory")]);
+            recording.note(NO_MEMORY_EVENTS_NOTE);
         } else if !has_pages && self.has_page_options {
-            let note = "Windows and filters by thread, name and CPU apply to kernel pages, and this trace has none.";
-            trace.notes.push(note.to_owned());
+            recording.note(NO_PAGES_NOTE);
         }
-        trace.totals.extend(self.losses.report(log));
-        trace.marks = self.losses.marks;
+        self.losses.describe(&mut recording, log);
 
         let counts = self.names.all().iter().zip(counts).filter(|(_, count)| *count > 0);
         let rows =
             Table::rank(counts.map(|(name, count)| row![name.clone(), count]).collect(), 1, &[0]);
         let headings =
             [Heading("name", "Event", Unit::Text), Heading("count", "Count", Unit::Count)];
-        trace.tables.push(Table::new("event_counts", "Events by name", &headings, rows));
-        Ok(trace)
+        recording.add_tables([Table::new("event_counts", "Events by name", &headings, rows)]);
+        Ok(recording)
     }
 }
 

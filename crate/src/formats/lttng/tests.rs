@@ -54,10 +54,12 @@ fn streams_without_their_own_metadata_are_refused() {
 #[test]
 fn lost_kernel_events_are_marked_and_cast_no_doubt_on_the_heap() {
     let files = [fixture_files("ctf/kernel-discarded"), fixture_files("ctf/heap-leak")].concat();
-    let trace = analyse(files, &[]).unwrap().trace;
+    let presentation = analyse(files, &[]).unwrap();
+    let trace = &presentation.recording;
     assert!(!trace.marks.is_empty() && trace.marks.iter().all(|mark| mark.is_loss));
     assert!(trace.log.warnings[0].message.starts_with("the tracer lost 53,142 events"));
-    assert_eq!(trace.findings.iter().map(|finding| finding.kind).collect::<Vec<_>>(), ["unfreed"]);
+    let kinds: Vec<_> = presentation.findings.iter().map(|finding| finding.kind).collect();
+    assert_eq!(kinds, ["unfreed"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What a column's name says about it: its unit, and whether its growth is a danger.
 
 use crate::base::Unit;
-use crate::model::Role;
+use crate::model::Harm;
 
 const KIB: f64 = 1024.0;
 const MIN_GROWTH_BYTES: f64 = 512.0 * KIB;
@@ -175,24 +175,28 @@ impl Name {
         self.words.windows(2).any(|pair| pair == ["bytes", "total"] || pair == ["total", "alloc"])
     }
 
-    pub fn role(&self, unit: Unit) -> Role {
+    pub fn role(&self, unit: Unit) -> Harm {
         let least = match unit {
             _ if self.says(HARMLESS_WORDS)
                 || ["vmsize", "i/o"]
                     .iter()
                     .any(|part| self.header.to_lowercase().contains(part)) =>
             {
-                return Role::Unjudged;
+                return Harm::None;
             }
-            _ if self.is_running_sum() => return Role::Unjudged,
+            _ if self.is_running_sum() => return Harm::None,
             Unit::Bytes => MIN_GROWTH_BYTES,
             Unit::Percent if self.is_memory() => 1.0,
             // The unit is not known, so only the relative rise can count.
             Unit::Number if self.is_memory() => 0.0,
             Unit::Number if self.says(RESOURCE_WORDS) && !self.says("id total") => MIN_GROWTH_COUNT,
-            _ => return Role::Unjudged,
+            _ => return Harm::None,
         };
-        if self.says(LEFT_WORDS) { Role::Falling { least } } else { Role::Rising { least } }
+        if self.says(LEFT_WORDS) {
+            Harm::Falling { min_change: least }
+        } else {
+            Harm::Rising { min_change: least }
+        }
     }
 
     /// What psrecord's two forms both measure.

@@ -6,7 +6,7 @@ use super::marks;
 use super::numbers::{self, Mark};
 use super::survey::Survey;
 use crate::base::{Log, Position, Unit, shorten};
-use crate::model::Role;
+use crate::model::Harm;
 
 pub struct Measured {
     pub column: usize,
@@ -50,7 +50,7 @@ impl Measured {
             is_mark_typed,
             is_whole_so_far: !is_mark_typed
                 && survey.cells(column).all(|cell| mark.decimals(cell).is_empty()),
-            is_never_negative: name.role(measure.unit) != Role::Unjudged
+            is_never_negative: name.role(measure.unit) != Harm::None
                 && !name.says("delta diff change growth"),
         }
     }

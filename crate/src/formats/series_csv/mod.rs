@@ -23,7 +23,7 @@ use crate::base::limits::HEAD_BYTES;
 use crate::base::options::{OptionSpec, Options};
 use crate::base::{Log, Refusal, Result};
 use crate::input::Reader;
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 use crate::parse::LineReader;
 use layout::Layout;
 use rows::Rows;
@@ -129,7 +129,7 @@ impl Reader for HeadFirst {
         self.lines(log)?.end_source(log)
     }
 
-    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace> {
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<RecordingBuilder> {
         self.lines.ok_or_else(no_table)?.finish(log)
     }
 }

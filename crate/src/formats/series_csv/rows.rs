@@ -5,7 +5,7 @@ use super::layout::Layout;
 use super::measured::Measured;
 use super::{heading, trace};
 use crate::base::{Log, Position, Result, counted, limits, refuse};
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 use crate::parse::{BadRow, IsRecord, LineFault, LineFormat};
 use crate::store::{Column, Names, Points};
 
@@ -199,7 +199,7 @@ impl LineFormat for Rows {
         }
     }
 
-    fn finish(self, log: &mut Log) -> Result<Trace> {
+    fn finish(self, log: &mut Log) -> Result<RecordingBuilder> {
         trace::describe(self.layout, self.keys.all(), self.tracks, log)
     }
 }

@@ -2,8 +2,8 @@ mod cells;
 mod keys;
 mod times;
 
-use crate::analysis::Analysed;
 use crate::base::Clock;
+use crate::present::Presentation;
 use crate::testing::{
     analyse, finding_kinds, fixture_files, fixture_report, fixtures_of, report_of,
 };
@@ -15,7 +15,7 @@ fn read(content: &str) -> Value {
     report_of(content, &[]).unwrap_or_else(|refusal| panic!("{refusal}\n{content}"))
 }
 
-fn analysed(content: &str, options: &[(&str, &str)]) -> Analysed {
+fn presentation(content: &str, options: &[(&str, &str)]) -> Presentation {
     analyse(vec![("trace".to_owned(), content.into())], options).unwrap()
 }
 
@@ -128,11 +128,11 @@ fn rows_that_take_turns_are_split_whatever_their_column_is_called() {
 
 #[test]
 fn perfmon_has_its_zone_units_and_gaps() {
-    let trace = analyse(fixture_files("series-csv/perfmon.csv"), &[]).unwrap().trace;
-    assert_eq!(trace.clock, Clock::Epoch(1_749_906_902_120_000_000));
-    let private = trace.find_series(r"memory/\\HOST\Process(app#1)\Private Bytes").unwrap();
+    let trace = analyse(fixture_files("series-csv/perfmon.csv"), &[]).unwrap();
+    assert_eq!(trace.recording.clock, Clock::Epoch(1_749_906_902_120_000_000));
+    let private = trace.find_line(r"memory/\\HOST\Process(app#1)\Private Bytes").unwrap();
     assert_eq!(
-        (private.points.len(), &private.gaps, &*private.subject),
+        (private.points.len(), &private.gaps, &*private.phrase),
         (7, &vec![2], "Private Bytes of Process(app#1)")
     );
     let report = fixture_report("series-csv/perfmon.csv", &[]);
@@ -248,7 +248,7 @@ fn the_time_column_is_the_one_that_advances() {
 #[test]
 fn every_guess_can_be_given_back_or_changed() {
     let file = "step,time,rss\n0,100,1\n1,300,2\n";
-    let guesses = analysed(file, &[]).trace.guesses.clone();
+    let guesses = presentation(file, &[]).recording.particulars.guesses.clone();
     let options: Vec<(&str, &str)> =
         guesses.iter().map(|guess| (guess.option, guess.value.as_str())).collect();
     assert_eq!(
@@ -299,12 +299,13 @@ fn unnamed_values_are_judged_and_capacities_and_counters_are_not() {
 #[test]
 fn faults_cost_only_their_own_cell_or_row() {
     let file = "Soak test, run A\ntime,rss_kb,phase\n0,1,up\n1,,up\n2,oops,up\ntime,rss_kb,phase\n4,4,on\n3,3,on\n5,1,2,3\nkilled\n6,6,on";
-    let trace = analysed(file, &[]).trace;
-    let series = trace.find_series("memory/rss").unwrap();
+    let trace = presentation(file, &[]);
+    let series = trace.find_line("memory/rss").unwrap();
     let values: Vec<f64> =
         (0..series.points.len()).map(|index| series.points.value(index) / 1024.0).collect();
     assert_eq!((values, &series.gaps), (vec![1.0, 3.0, 4.0, 6.0], &vec![1]));
-    assert_eq!((trace.log.records, trace.log.skipped, trace.log.warnings.len()), (6, 3, 5));
+    let log = &trace.recording.log;
+    assert_eq!((log.records, log.skipped, log.warnings.len()), (6, 3, 5));
     let reordered =
         report_of("time,a_kb,b_kb\n0,1,2\n1,1,2\n2,1,2\ntime,b_kb,a_kb\n3,2,1\n", &[]).unwrap_err();
     assert!(reordered.to_string().contains("line 5 starts a table with other columns"));

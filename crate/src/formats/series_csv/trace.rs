@@ -1,18 +1,14 @@
-//! The panels, totals and notes of a table of samples.
+//! The series and notes of a table of samples.
 
 use super::columns::{Name, perfmon_path};
 use super::layout::Layout;
 use super::rows::{KEY_END, MISSING, Track};
 use super::times::{Calendar, Times, epoch_unit};
 use crate::base::{Clock, Log, Position, Result, Unit, counted, refuse, shorten};
-use crate::model::{Panel, Role, Series, Style, Total, Trace};
+use crate::model::{Harm, Metric, RecordingBuilder, Series, Subject};
 use crate::store::{Column, Points, SortedRows};
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// Plain numbers get a panel each, since they share no scale. Past this many panels, they start
-/// folded.
-const OPEN_PANELS: usize = 5;
 const OWNER_WORDS: &str =
     "index gpu uuid pid device container pod process comm command service instance host hostname";
 /// A running process always has some of these, so a 0 is a failed sample or a process that has
@@ -24,7 +20,7 @@ pub fn describe(
     keys: &[Rc<str>],
     tracks: Vec<Track>,
     log: &mut Log,
-) -> Result<Trace> {
+) -> Result<RecordingBuilder> {
     let calendar =
         if let Times::Dates(dates) = &layout.times { Some(dates.calendar(log)) } else { None };
     let in_order = |track| in_time_order(track, calendar.as_ref(), &mut layout.notes, log);
@@ -49,16 +45,17 @@ pub fn describe(
             // A lone column whose header says nothing is what the file was logged for, or what its
             // key names.
             let is_unnamed = !layout.has_header || name.header.eq_ignore_ascii_case("value");
-            if is_unnamed && layout.measured.len() == 1 && line.unit == Unit::Number {
+            if is_unnamed && layout.measured.len() == 1 && line.metric.unit == Unit::Number {
                 let by_key = Name::new(&keys[index]).role(Unit::Number);
                 // Hosts and pids say whose figure it is, and leave it as unnamed as it was.
                 let names_metric = key.iter().any(|(column, _)| !column.says(OWNER_WORDS));
-                line.role = if names_metric { by_key } else { Role::Rising { least: 0.0 } };
+                line.metric.harm =
+                    if names_metric { by_key } else { Harm::Rising { min_change: 0.0 } };
             }
-            all.push((name, line));
+            all.push(line);
         }
     }
-    all.retain(|(_, series)| !series.points.is_empty());
+    all.retain(|series| !series.points.is_empty());
     if all.is_empty() {
         refuse!("no column beside the time has a value that can be read");
     }
@@ -68,8 +65,7 @@ pub fn describe(
         None if epoch_unit(origin as f64) == Some(1) => Clock::Epoch(origin),
         None => Clock::Unknown,
     };
-    let is_judged = all.iter().any(|(_, series)| series.role != Role::Unjudged);
-    let (totals, panels) = (totals(&all), panels(all));
+    let is_judged = all.iter().any(|series| series.harm() != Harm::None);
     let Layout { mut guesses, mut notes, to_utc_ns, names, .. } = layout;
     if missing > 0 {
         notes.push(format!(
@@ -95,15 +91,12 @@ pub fn describe(
         notes
             .push("Windows renumbers instances such as app#1 when a process exits, which can look like a step.".into());
     }
-    Ok(Trace {
-        duration_ns: Some(end - origin),
-        clock,
-        totals,
-        panels,
-        notes,
-        guesses,
-        ..Trace::default()
-    })
+    let mut recording = RecordingBuilder::default();
+    recording.set_time(clock, Some(end - origin));
+    recording.add_series(all);
+    recording.add_guesses(guesses);
+    notes.into_iter().for_each(|note| recording.note(note));
+    Ok(recording)
 }
 
 /// For each part of the keys, whether it differs between tracks that have values. The others need
@@ -216,121 +209,53 @@ fn without_zeros(points: &Points) -> Option<Points> {
 
 /// `key` has each column that rows are split by, and this series' value in it.
 fn series(name: &Name, unit: Unit, key: &[(&Name, &str)], points: Points) -> Series {
-    let prefix = match unit {
-        Unit::Bytes => "memory",
-        Unit::Percent => "load",
-        _ => "other",
-    };
-    let mut series = Series {
-        style: Style::Line,
-        role: name.role(unit),
-        ..Series::new(prefix, &name.bare, unit, points)
-    };
-    series.subject = shorten(&name.bare, 80).into_owned();
-    if matches!(series.role, Role::Rising { .. }) && name.says(NEVER_ZERO_WORDS) {
-        series.comparable = without_zeros(&series.points);
-    }
+    let harm = name.role(unit);
+    let has_failed_zeros = harm.is_rising() && name.says(NEVER_ZERO_WORDS);
+    let comparable = has_failed_zeros.then(|| without_zeros(&points)).flatten();
     // A total that never moves is a capacity, such as nvidia-smi's `memory.total`.
-    if name.says("total")
-        && series.points.extremes(0..series.points.len()).is_some_and(|(min, max)| min == max)
-    {
-        series.role = Role::Unjudged;
-    }
+    let is_capacity =
+        name.says("total") && points.extremes(0..points.len()).is_some_and(|(min, max)| min == max);
+    let mut metric = Metric::logged(&name.bare, unit, if is_capacity { Harm::None } else { harm });
+    let (mut matched_name, mut cause) = (None, None);
     if let Some((object, counter)) = perfmon_path(&name.header) {
-        series.label = format!("{object}\\{counter}");
-        series.subject = format!("{} of {}", shorten(counter, 60), shorten(object, 60));
-        series.match_key = Some(format!("{prefix}/{}", series.label));
-        series.cause = Some(object.to_owned());
-    } else if let Some((match_key, subject)) = name.psrecord_subject().filter(|_| key.is_empty()) {
-        series.subject = subject.to_owned();
-        series.match_key = Some(format!("{prefix}/{match_key}"));
+        let label = format!("{object}\\{counter}");
+        let phrase = format!("{} of {}", shorten(counter, 60), shorten(object, 60));
+        metric = metric.labelled(label.clone()).phrased(phrase);
+        (matched_name, cause) = (Some(label), Some(object.to_owned()));
+    } else if let Some((common_name, phrase)) = name.psrecord_subject().filter(|_| key.is_empty()) {
+        metric = metric.phrased(phrase);
+        matched_name = Some(common_name.to_owned());
     }
     if !key.is_empty() {
+        return Series { comparable, ..Series::of(&Rc::new(subject(key)), metric, points) };
+    }
+    let match_key = matched_name.map(|name| format!("{}/{name}", metric.family.id_parts().0));
+    Series { comparable, match_key, cause, ..Series::new(metric, points) }
+}
+
+fn subject(key: &[(&Name, &str)]) -> Subject {
+    let (mut names, mut lasting_parts, mut pid) = (Vec::new(), Vec::new(), None);
+    for &(column, value) in key {
+        let is_gpu = column.says("index column") && value.parse::<u32>().is_ok();
+        let noun = if is_gpu {
+            "GPU"
+        } else if column.says("column") {
+            ""
+        } else {
+            &column.bare
+        };
+        names.push(format!("{noun} {}", shorten(value, 60)).trim().to_owned());
+        match value.parse() {
+            Ok(number) if column.says("pid") => pid = Some(number),
+            _ => lasting_parts.push(value),
+        }
+    }
+    Subject {
+        id: key.iter().map(|(_, value)| *value).collect::<Vec<_>>().join("/"),
+        name: names.join(", "),
         // Pids differ between runs, so series are matched by the rest of their key.
-        let (mut owners, mut match_key) = (Vec::new(), series.id.clone());
-        for (column, value) in key {
-            let is_gpu = column.says("index column") && value.parse::<u32>().is_ok();
-            let noun = if is_gpu {
-                "GPU"
-            } else if column.says("column") {
-                ""
-            } else {
-                &column.bare
-            };
-            owners.push(format!("{noun} {}", shorten(value, 60)).trim().to_owned());
-            series.id += &format!("/{value}");
-            match value.parse() {
-                Ok(pid) if column.says("pid") => series.pid = Some(pid),
-                _ => match_key += &format!("/{value}"),
-            }
-        }
-        let owner = owners.join(", ");
-        series.match_key = series.pid.map(|_| match_key);
-        series.label = format!("{}, {owner}", series.label);
-        series.subject = format!("{} of {owner}", series.subject);
-        series.cause = Some(owner);
+        key: pid.map(|_| lasting_parts.join("/")),
+        pid,
+        is_tracer: false,
     }
-    series
-}
-
-fn panels(all: Vec<(&Name, Series)>) -> Vec<Panel> {
-    let shared = [
-        ("memory", "Memory", Unit::Bytes),
-        ("memory.available", "Available memory", Unit::Bytes),
-        ("load", "Load", Unit::Percent),
-        // Virtual size would flatten the memory in use.
-        ("memory.other", "Other sizes", Unit::Bytes),
-    ];
-    let mut panels =
-        Vec::from(shared.map(|(id, title, unit)| Panel::new(id, title, unit, Vec::new())));
-    let mut own = FxHashMap::default();
-    for (name, series) in all {
-        let place = match (series.unit, series.role) {
-            (Unit::Bytes, Role::Rising { .. }) => 0,
-            (Unit::Bytes, Role::Falling { .. }) => 1,
-            (Unit::Percent, _) => 2,
-            (Unit::Bytes, Role::Unjudged) => 3,
-            _ => *own.entry(&name.bare).or_insert(panels.len()),
-        };
-        if place == panels.len() {
-            panels.push(Panel::new(
-                &format!("other.{}", name.bare),
-                &shorten(&name.bare, 80),
-                series.unit,
-                Vec::new(),
-            ));
-        }
-        panels[place].series.push(series);
-    }
-    panels.retain(|panel| !panel.series.is_empty());
-    let is_judged = |panel: &Panel| panel.series.iter().any(|series| series.role != Role::Unjudged);
-    let (mut panels, rest): (Vec<Panel>, Vec<Panel>) = panels.into_iter().partition(is_judged);
-    panels.extend(rest);
-    for (place, panel) in panels.iter_mut().enumerate().skip(1) {
-        let varies = |series: &Series| {
-            series.points.extremes(0..series.points.len()).is_some_and(|(min, max)| min < max)
-        };
-        panel.is_hidden = place >= OPEN_PANELS || !panel.series.iter().any(varies);
-    }
-    panels
-}
-
-/// The figures of the size in use that has the highest peak, and of one that moves if any does.
-fn totals(all: &[(&Name, Series)]) -> Vec<Total> {
-    let sizes = all.iter().map(|(_, series)| series).filter(|series| series.unit == Unit::Bytes);
-    let sizes = sizes.filter(|series| matches!(series.role, Role::Rising { .. }));
-    let ranked = sizes.filter_map(|series| {
-        series.points.extremes(0..series.points.len()).map(|(min, max)| ((min < max, max), series))
-    });
-    let Some(((_, peak), series)) =
-        ranked.reduce(|best, next| if next.0 > best.0 { next } else { best })
-    else {
-        return Vec::new();
-    };
-    let last = series.points.value(series.points.len() - 1);
-    vec![
-        Total::new("peak_bytes", "Peak", Unit::Bytes, peak.round() as i64).key(&series.subject),
-        Total::new("end_bytes", "At the end", Unit::Bytes, last.round() as i64)
-            .key(&series.subject),
-    ]
 }

@@ -1,10 +1,9 @@
 //! The log of the cppuprofile library: tasks, markers, and samples of load and memory.
 
 mod reader;
-mod recording;
+mod records;
 mod rotation;
 mod samples;
-mod tasks;
 #[cfg(test)]
 mod tests;
 

@@ -7,10 +7,10 @@
 //! ```
 
 use super::NS_PER_MS;
-use super::recording::{Record, Recording};
+use super::records::{Record, Records};
 use super::samples::Sample;
 use crate::base::{Log, Position, Result};
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 use crate::parse::{
     BadRow, Cells, IsRecord, LineFault, LineFormat, Scanner, Splitter, lines_of, scaled,
 };
@@ -60,7 +60,7 @@ pub fn first_time(head: &[u8]) -> i64 {
 #[derive(Default)]
 pub struct Rows {
     splitter: Splitter,
-    recording: Recording,
+    records: Records,
     /// The fewest cells in any row of samples, empty ones included.
     narrowest_sample: Option<usize>,
 }
@@ -72,7 +72,7 @@ impl Rows {
             self.narrowest_sample =
                 Some(self.narrowest_sample.map_or(width, |narrowest| narrowest.min(width)));
         }
-        self.recording.add(time, record)
+        self.records.add(time, record)
     }
 }
 
@@ -204,10 +204,10 @@ impl LineFormat for Rows {
     }
 
     fn end_source(&mut self) {
-        self.recording.files.end_file();
+        self.records.files.end_file();
     }
 
-    fn finish(self, log: &mut Log) -> Result<Trace> {
-        self.recording.describe(self.narrowest_sample >= Some(WIDEST_ROW), log)
+    fn finish(self, log: &mut Log) -> Result<RecordingBuilder> {
+        self.records.describe(self.narrowest_sample >= Some(WIDEST_ROW), log)
     }
 }

@@ -1,13 +1,23 @@
 //! The monitors' samples of load and memory.
 
 use crate::base::{Cell, MIB, Result, Unit, limits, row};
-use crate::model::{Heading, Panel, Role, Series, Style, Table, Total, Trace};
+use crate::model::metrics::{AVAILABLE, RESIDENT};
+use crate::model::{Family, Heading, Metric, Sampling, Series, Table, Total};
 use crate::store::{Points, PointsBuilder, SortedRows};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// With more cores than this, single lines are hard to follow, and their mean is drawn too.
 const FEW_CORES: usize = 8;
+
+const PROCESS_MEMORY: Family = Family::primary("proc_mem", "Process memory");
+const SYSTEM_MEMORY: Family = Family::primary("sys_mem", "System memory");
+const GPU_MEMORY: Family = Family::primary("gpu_mem", "GPU memory");
+const CPU_LOAD: Family = Family::primary("cpu", "CPU load");
+const GPU_LOAD: Family = Family::primary("gpu", "GPU load");
+
+const ABOUT_CPU_LOAD: &str = "CPU load is the whole machine's, and I/O wait counts as busy. A \
+                              core's first sample is usually its average since boot.";
 
 /// Loads and a GPU's memory come with the index of their core or GPU. Sizes are in bytes, in the
 /// order of their row.
@@ -104,6 +114,15 @@ pub struct Samples {
     missing: i64,
 }
 
+/// What the samples show.
+pub struct Measured {
+    pub series: Vec<Series>,
+    pub memory_totals: Vec<Total>,
+    pub load_totals: [Total; 3],
+    pub load_table: Table,
+    pub note: Option<&'static str>,
+}
+
 impl Samples {
     #[inline(always)]
     pub fn add(&mut self, time: i64, sample: Sample) -> Result<()> {
@@ -127,43 +146,33 @@ impl Samples {
         Ok(())
     }
 
-    /// Adds its part to a trace that has its tasks.
-    pub fn describe(mut self, origin: i64, trace: &mut Trace) {
-        let gpus = ascending(
-            self.gpu_loads.places.keys().chain(self.gpu_memory.places.keys()).copied().collect(),
-        )
-        .len();
-        let (process, system) =
-            (points(self.process_memory, origin), points(self.system_memory, origin));
-        trace.totals.splice(0..0, memory_totals(&process[0], &system[1]));
-        trace.totals.extend([
+    pub fn finish(mut self, origin: i64) -> Measured {
+        let gpus = self.gpu_loads.places.keys().chain(self.gpu_memory.places.keys());
+        let load_totals = [
             Total::new("cpus", "CPU cores", Unit::Count, self.cpu_loads.places.len()),
-            Total::new("gpus", "GPUs", Unit::Count, gpus),
+            Total::new("gpus", "GPUs", Unit::Count, ascending(gpus.copied().collect()).len()),
             Total::new("missing_samples", "Loads with no value", Unit::Count, self.missing),
-        ]);
+        ];
+        let process = points(self.process_memory, origin);
+        let system = points(self.system_memory, origin);
+        let cpu = loads(CPU_LOAD, "CPU", self.cpu_loads, origin);
+        let gpu = loads(GPU_LOAD, "GPU", self.gpu_loads, origin);
+        let load_table = load_table(cpu.iter().chain(&gpu));
+        let note = (!cpu.is_empty()).then_some(ABOUT_CPU_LOAD);
 
-        let mut cpu = load_panel("cpu", "CPU", self.cpu_loads, origin);
-        let gpu = load_panel("gpu", "GPU", self.gpu_loads, origin);
-        trace.tables.push(load_table(cpu.series.iter().chain(&gpu.series)));
-        if !cpu.series.is_empty() {
-            let note = "CPU load is the whole machine's, and I/O wait counts as busy. A core's first sample is usually \
-                        its average since boot.";
-            trace.notes.push(note.to_owned());
-        }
-        if cpu.series.len() > FEW_CORES {
+        let mut series = Vec::from(process_memory(&process));
+        if cpu.len() > FEW_CORES {
             self.mean_cpu_load.end_round();
-            let means = self.mean_cpu_load.means.finish(origin);
-            let mean =
-                line("cpu", "mean", "Mean of all cores", "The mean CPU load", Unit::Percent, means);
-            cpu.series.insert(0, Series { is_total: true, ..mean });
+            series.push(mean_load(self.mean_cpu_load.means.finish(origin)));
         }
-        trace.panels.insert(0, process_panel(&process));
-        trace.panels.extend([
-            cpu,
-            system_panel(&system),
-            gpu,
-            gpu_memory_panel(self.gpu_memory, origin),
-        ]);
+        series.extend(cpu);
+        series.extend(system_memory(&system));
+        series.extend(gpu);
+        for (gpu, rows) in self.gpu_memory.ascending() {
+            series.extend(gpu_memory(gpu, &points(rows, origin)));
+        }
+        let memory_totals = memory_totals(&process[0], &system[1]);
+        Measured { series, memory_totals, load_totals, load_table, note }
     }
 }
 
@@ -171,11 +180,6 @@ impl Samples {
 fn points<const N: usize>(rows: SortedRows<N>, origin: i64) -> Vec<Points> {
     let columns = rows.finish(origin).map(Rc::new);
     columns[1..].iter().map(|values| Points::integers(columns[0].clone(), values.clone())).collect()
-}
-
-fn line(panel: &str, name: &str, label: &str, subject: &str, unit: Unit, points: Points) -> Series {
-    let (label, subject) = (label.to_owned(), subject.to_owned());
-    Series { label, subject, style: Style::Line, ..Series::new(panel, name, unit, points) }
 }
 
 fn memory_totals(rss: &Points, available: &Points) -> Vec<Total> {
@@ -202,78 +206,58 @@ fn memory_totals(rss: &Points, available: &Points) -> Vec<Total> {
     totals
 }
 
-fn process_panel(points: &[Points]) -> Panel {
-    let rss = Series {
-        role: Role::Rising { least: MIB },
-        advice: Some("The tasks that run while it rises are the place to look.".to_owned()),
-        ..line("proc_mem", "rss", "RSS", "Resident memory", Unit::Bytes, points[0].clone())
-    };
-    let shared = line(
-        "proc_mem",
-        "shared",
-        "Shared",
-        "Shared resident memory",
-        Unit::Bytes,
-        points[1].clone(),
-    );
-    let shared = Series { parent: Some(rss.id.clone()), ..shared };
-    Panel::new("proc_mem", "Process memory", Unit::Bytes, vec![rss, shared])
+fn process_memory(points: &[Points]) -> [Series; 2] {
+    let rss = Series::new(RESIDENT.in_family(PROCESS_MEMORY), points[0].clone())
+        .with_hint("The tasks that run while it rises are the place to look.");
+    let shared =
+        Metric::new(PROCESS_MEMORY, "Shared resident memory", Unit::Bytes, Sampling::Sampled);
+    let shared = Series::new(shared.named("shared").labelled("Shared"), points[1].clone());
+    let parent = Some(rss.id.clone());
+    [rss, Series { parent, ..shared }]
 }
 
-fn system_panel(points: &[Points]) -> Panel {
-    let series = |field: usize, label: &str| {
-        let subject = format!("{label} system memory");
-        line("sys_mem", &label.to_lowercase(), label, &subject, Unit::Bytes, points[field].clone())
+fn system_memory(points: &[Points]) -> [Series; 3] {
+    let size = |label: &'static str, sampling| {
+        let metric =
+            Metric::new(SYSTEM_MEMORY, format!("{label} system memory"), Unit::Bytes, sampling);
+        metric.named(label.to_lowercase()).labelled(label)
     };
-    // Free memory falls as the page cache fills, which is no loss.
-    let available = Series {
-        role: Role::Falling { least: 16.0 * MIB },
-        advice: Some(
-            "This is the whole machine, so another process or a driver can be the cause."
-                .to_owned(),
-        ),
-        ..series(1, "Available")
-    };
-    let total = Series { style: Style::Limit, ..series(0, "Total") };
-    Panel::new("sys_mem", "System memory", Unit::Bytes, vec![total, available, series(2, "Free")])
+    let hint = "This is the whole machine, so another process or a driver can be the cause.";
+    [
+        Series::new(size("Total", Sampling::Limit), points[0].clone()),
+        Series::new(AVAILABLE.in_family(SYSTEM_MEMORY), points[1].clone()).with_hint(hint),
+        // Free memory falls as the page cache fills, which is no loss.
+        Series::new(size("Free", Sampling::Sampled), points[2].clone()),
+    ]
 }
 
-fn gpu_memory_panel(gpus: ByIndex<SortedRows<3>>, origin: i64) -> Panel {
-    let series = gpus.ascending().flat_map(|(gpu, rows)| {
-        let points = points(rows, origin);
-        let series = |field: usize, name: &str| {
-            let (label, subject) =
-                (format!("GPU {gpu} {name}"), format!("The {name} memory of GPU {gpu}"));
-            line(
-                "gpu_mem",
-                &format!("{name}_{gpu}"),
-                &label,
-                &subject,
-                Unit::Bytes,
-                points[field].clone(),
-            )
-        };
-        let used = Series { role: Role::Rising { least: 4.0 * MIB }, ..series(0, "used") };
-        let total =
-            Series { style: Style::Limit, parent: Some(used.id.clone()), ..series(1, "total") };
-        [used, total]
-    });
-    Panel::new("gpu_mem", "GPU memory", Unit::Bytes, series.collect())
+fn gpu_memory(gpu: i64, points: &[Points]) -> [Series; 2] {
+    let size = |name: &str, sampling| {
+        Metric::new(GPU_MEMORY, format!("The {name} memory of GPU {gpu}"), Unit::Bytes, sampling)
+            .named(format!("{name}_{gpu}"))
+            .labelled(format!("GPU {gpu} {name}"))
+    };
+    let used = size("used", Sampling::Sampled).harmful_above(4.0 * MIB);
+    let used = Series::new(used, points[0].clone());
+    let total = Series::new(size("total", Sampling::Limit), points[1].clone());
+    let parent = Some(used.id.clone());
+    [used, Series { parent, ..total }]
 }
 
-fn load_panel(id: &str, noun: &str, loads: ByIndex<PointsBuilder>, origin: i64) -> Panel {
+fn loads(family: Family, noun: &str, loads: ByIndex<PointsBuilder>, origin: i64) -> Vec<Series> {
     let series = loads.ascending().map(|(index, points)| {
         let label = format!("{noun} {index}");
-        line(
-            id,
-            &index.to_string(),
-            &label,
-            &format!("The load of {label}"),
-            Unit::Percent,
-            points.finish(origin),
-        )
+        let phrase = format!("The load of {label}");
+        let metric = Metric::new(family.clone(), phrase, Unit::Percent, Sampling::Sampled);
+        Series::new(metric.named(index.to_string()).labelled(label), points.finish(origin))
     });
-    Panel::new(id, &format!("{noun} load"), Unit::Percent, series.collect())
+    series.collect()
+}
+
+fn mean_load(means: Points) -> Series {
+    let metric = Metric::new(CPU_LOAD, "The mean CPU load", Unit::Percent, Sampling::Sampled);
+    let mean = Series::new(metric.named("mean").labelled("Mean of all cores"), means);
+    Series { is_total: true, ..mean }
 }
 
 fn load_table<'a>(loads: impl Iterator<Item = &'a Series>) -> Table {

@@ -1,11 +1,11 @@
 use crate::base::Clock;
 use crate::export::json;
-use crate::model::Trace;
+use crate::present::Presentation;
 use crate::testing::{analyse, fixture_report, report_of};
 use serde_json::{Value, json};
 
-fn trace_of(content: &str) -> std::rc::Rc<Trace> {
-    analyse(vec![("trace".into(), content.into())], &[]).unwrap().trace
+fn shown(content: &str) -> Presentation {
+    analyse(vec![("trace".into(), content.into())], &[]).unwrap()
 }
 
 fn column<'a>(report: &'a Value, table: &str, id: &str) -> Vec<&'a Value> {
@@ -77,18 +77,17 @@ fn rows_that_do_not_fit_are_skipped() {
 #[test]
 fn only_a_plausible_date_is_offered_as_one() {
     assert_eq!(
-        trace_of("time_event;1798184825880;a\n").clock,
+        shown("time_event;1798184825880;a\n").recording.clock,
         Clock::Epoch(1_798_184_825_880_000_000)
     );
-    let since_boot = trace_of("time_event;687550;a\n");
+    let since_boot = shown("time_event;687550;a\n").recording;
     assert_eq!((since_boot.clock, &*since_boot.marks[0].label), (Clock::Unknown, "a"));
 }
 
 #[test]
 fn tasks_past_the_last_lane_share_it() {
-    let trace = trace_of(
-        &(1..=40).map(|task| format!("time_exec;{task};0;t{task:02}\n")).collect::<String>(),
-    );
+    let trace =
+        shown(&(1..=40).map(|task| format!("time_exec;{task};0;t{task:02}\n")).collect::<String>());
     let lanes = &trace.panels[0].lanes;
     assert_eq!((lanes.len(), &*lanes[0].name, &*lanes[31].name), (32, "t40", "9 other tasks"));
     let (ranks, names) = lanes[31].span_names.as_ref().unwrap();
@@ -122,9 +121,9 @@ fn a_rotated_pair_is_one_trace_with_the_older_file_first() {
         (&tied["series"]["proc_mem/rss"]["last"], &tied["warnings"]),
         (&json!(3 * 1024), &json!([]))
     );
-    let stale = pair("proc_mem;60000;3;0\n").trace;
-    assert!(stale.log.warnings[0].message.contains("left over from an earlier run"));
-    assert_eq!(stale.find_series("proc_mem/rss").unwrap().gaps, [2]);
+    let stale = pair("proc_mem;60000;3;0\n");
+    assert!(stale.recording.log.warnings[0].message.contains("left over from an earlier run"));
+    assert_eq!(stale.find_line("proc_mem/rss").unwrap().gaps, [2]);
 }
 
 #[test]

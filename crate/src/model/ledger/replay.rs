@@ -235,6 +235,7 @@ impl Replay {
             sizes,
             tags,
             partners: self.partners,
+            live_by_size: Default::default(),
         })
     }
 }

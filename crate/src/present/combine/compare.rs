@@ -1,112 +1,96 @@
 //! Two runs, overlaid from their starts, with the answer to whether the fix worked.
 
-use super::blank;
-use crate::analysis::compare::{Comparison, Outcome};
-use crate::analysis::{Analysed, Analysis};
+use super::{around, blank};
 use crate::base::Result;
-use crate::export::json;
-use crate::model::{Finding, Panel, Series, Severity, Total, Trace};
-use rustc_hash::FxHashMap;
-use std::rc::Rc;
+use crate::model::{Finding, Severity, Statement, Total};
+use crate::present::comparison::{Comparison, Outcome};
+use crate::present::{Line, Panel, Presentation};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub fn compare(before: &Analysed, after: &Analysed) -> Result<Analysed> {
-    let comparison = Comparison::of(&json::trace(before), &json::trace(after))?;
-    let earlier_series: FxHashMap<&str, &Series> =
-        before.trace.series().map(|series| (series.id.as_str(), series)).collect();
-    let twins: FxHashMap<&str, &str> =
-        comparison.pairs.iter().map(|(old, new)| (new.as_str(), old.as_str())).collect();
-    let mut verdicts = after.analysis.verdicts.clone();
-    let mut earlier = |old: &Series, parent: Option<&str>| {
-        let id = format!("{} (before)", old.id);
-        verdicts.extend(
-            before.analysis.verdicts.get(&old.id).map(|verdict| (id.clone(), verdict.clone())),
-        );
-        let (label, subject) =
-            (format!("{} before", old.label), format!("{} (before)", old.subject));
-        let (parent, ends_at) = (parent.map(str::to_owned), before.trace.duration_ns);
-        Series {
-            id,
-            label,
-            subject,
-            parent,
-            ends_at,
-            is_pale: true,
-            companion: None,
-            ..old.clone()
+pub fn compare(before: &Presentation, after: &Presentation) -> Result<Presentation> {
+    let comparison = Comparison::of(&before.summary(), &after.summary())?;
+    let mut recording = blank(&[before, after], " → ");
+    recording.duration_ns = before.recording.duration_ns.max(after.recording.duration_ns);
+    recording.particulars.notes.push(format!(
+        "Before, drawn pale: {}. After: {}. Both start at time zero.",
+        before.recording.name, after.recording.name
+    ));
+
+    let mut both = around(recording, &after.settings);
+    both.panels = overlaid(before, after, &comparison.pairs);
+    both.groups = after.groups.clone();
+    both.totals = key_totals(before, after);
+    both.assessment.verdicts = after.assessment.verdicts.clone();
+    for old in before.lines() {
+        let id = earlier_id(old);
+        if let Some(verdict) = before.verdict(&old.id) {
+            both.assessment.verdicts.insert(id, verdict.clone());
         }
-    };
-    let mut panels = Vec::new();
-    for panel in after.trace.panels.iter().filter(|panel| panel.lanes.is_empty()) {
-        let mut series = Vec::new();
-        for new in &panel.series {
-            series.extend(
-                twins
-                    .get(new.id.as_str())
-                    .and_then(|id| earlier_series.get(id))
-                    .map(|old| earlier(old, Some(&new.id))),
-            );
-            series.push(Series {
-                label: format!("{} after", new.label),
-                ends_at: after.trace.duration_ns,
-                ..new.clone()
-            });
-        }
-        let same_panel =
-            before.trace.panels.iter().filter(|old| old.id == panel.id && old.unit == panel.unit);
-        let gone = same_panel
-            .flat_map(|old| &old.series)
-            .filter(|old| comparison.pairs.iter().all(|(id, _)| *id != old.id));
-        series.extend(gone.map(|old| earlier(old, None)));
-        panels.push(Panel { series, ..panel.clone() });
     }
-    let totals = after.trace.all_totals().filter(|total| total.is_key).map(|total| {
-        let old = before.trace.all_totals().find(|old| old.id == total.id);
-        Total {
-            remark: old.map_or(String::new(), |old| format!("was {}", old.value.format(old.unit))),
-            ..total
-        }
-    });
-    let message = [comparison.headline.clone()]
-        .into_iter()
-        .chain(comparison.sentences.clone())
-        .collect::<Vec<_>>()
-        .join(" ");
-    let still_warns =
-        after.analysis.findings.iter().any(|finding| finding.severity == Severity::Warning);
-    let severity = if comparison.outcome == Outcome::Worse || still_warns {
-        Severity::Warning
-    } else {
-        Severity::Info
-    };
-    let answer = Finding {
+    both.findings.push(answer(&comparison, after));
+    both.findings.extend(after.findings.iter().cloned().map(|mut finding| {
+        finding.statement.headline.insert_str(0, "After: ");
+        Finding { table: None, ..finding }
+    }));
+    let remaining = after.cards.iter().map(|card| card.iter().map(|index| index + 1).collect());
+    both.cards = [vec![0]].into_iter().chain(remaining).collect();
+    both.tables.push(comparison.table);
+    Ok(both)
+}
+
+fn answer(comparison: &Comparison, after: &Presentation) -> Finding {
+    let still_warns = after.findings.iter().any(|finding| finding.severity == Severity::Warning);
+    let is_bad = comparison.outcome == Outcome::Worse || still_warns;
+    let severity = if is_bad { Severity::Warning } else { Severity::Info };
+    let (headline, detail) = (comparison.headline.clone(), comparison.sentences.join(" "));
+    Finding {
         table: Some(comparison.table.id),
         is_good_answer: Some(comparison.outcome == Outcome::Better),
-        ..Finding::new("comparison", severity, message)
+        ..Finding::new("comparison", severity, Statement { headline, detail })
+    }
+}
+
+fn key_totals(before: &Presentation, after: &Presentation) -> Vec<Total> {
+    let with_earlier = |total: &Total| {
+        let old = before.totals.iter().find(|old| old.id == total.id);
+        let remark = old.map(|old| format!("was {}", old.value.format(old.unit)));
+        total.clone().key(remark.unwrap_or_default())
     };
-    let remaining = after.analysis.findings.iter().map(|finding| Finding {
-        message: format!("After: {}", finding.message),
-        table: None,
-        ..finding.clone()
-    });
-    let cards =
-        after.analysis.cards.iter().map(|card| card.iter().map(|index| index + 1).collect());
-    let analysis = Analysis {
-        verdicts,
-        findings: [answer].into_iter().chain(remaining).collect(),
-        cards: [vec![0]].into_iter().chain(cards).collect(),
+    after.totals.iter().filter(|total| total.is_key).map(with_earlier).collect()
+}
+
+fn earlier_id(old: &Line) -> String {
+    format!("{} (before)", old.id)
+}
+
+/// The later run's panels, each with the earlier run's lines under its own. `pairs` has ids before and after.
+fn overlaid(before: &Presentation, after: &Presentation, pairs: &[(String, String)]) -> Vec<Panel> {
+    let earlier_lines: FxHashMap<&String, &Line> =
+        before.lines().map(|old| (&old.id, old)).collect();
+    let twins: FxHashMap<&String, &String> = pairs.iter().map(|(old, new)| (new, old)).collect();
+    let paired: FxHashSet<&String> = pairs.iter().map(|(old, _)| old).collect();
+    let earlier = |old: &Line, twin: Option<&String>| {
+        let (label, phrase) = (format!("{} before", old.label), format!("{} (before)", old.phrase));
+        let mut line = Line { series: old.series.clone(), label, phrase, is_pale: true, ..*old };
+        let series = &mut line.series;
+        (series.id, series.parent, series.count) = (earlier_id(old), twin.cloned(), None);
+        series.ends_at = before.recording.duration_ns;
+        line
     };
-    let trace = Trace {
-        duration_ns: before.trace.duration_ns.max(after.trace.duration_ns),
-        totals: totals.collect(),
-        panels,
-        groups: after.trace.groups.clone(),
-        group_noun: after.trace.group_noun,
-        tables: vec![comparison.table],
-        notes: vec![format!(
-            "Before, drawn pale: {}. After: {}. Both start at time zero.",
-            before.trace.name, after.trace.name
-        )],
-        ..blank(&[before, after], " → ")
+    let overlay = |panel: &Panel| {
+        let mut lines = Vec::new();
+        for new in &panel.lines {
+            let twin = twins.get(&new.id).and_then(|id| earlier_lines.get(id));
+            lines.extend(twin.map(|old| earlier(old, Some(&new.id))));
+            let mut later = Line { label: format!("{} after", new.label), ..new.clone() };
+            later.series.ends_at = after.recording.duration_ns;
+            lines.push(later);
+        }
+        let same_panel =
+            before.panels.iter().filter(|old| old.id == panel.id && old.unit == panel.unit);
+        let gone = same_panel.flat_map(|old| &old.lines).filter(|old| !paired.contains(&old.id));
+        lines.extend(gone.map(|old| earlier(old, None)));
+        Panel { lines, ..panel.clone() }
     };
-    Ok(Analysed { trace: Rc::new(trace), settings: after.settings.clone(), analysis })
+    after.panels.iter().filter(|panel| panel.lanes.is_empty()).map(overlay).collect()
 }

@@ -6,10 +6,10 @@ mod together;
 
 pub use together::clock;
 
-use crate::analysis::Analysed;
 use crate::base::options::Settings;
 use crate::base::{Result, refuse};
-use crate::model::Trace;
+use crate::model::Recording;
+use crate::present::Presentation;
 use serde::Deserialize;
 use std::rc::Rc;
 
@@ -23,7 +23,11 @@ pub enum Mode {
     Together,
 }
 
-pub fn combine(parts: &[Analysed], mode: Mode, settings: &Settings) -> Result<Option<Analysed>> {
+pub fn combine(
+    parts: &[Presentation],
+    mode: Mode,
+    settings: &Settings,
+) -> Result<Option<Presentation>> {
     match (mode, parts) {
         (Mode::Single, [_]) => Ok(None),
         (Mode::Compare, [before, after]) => compare::compare(before, after).map(Some),
@@ -36,7 +40,7 @@ pub fn combine(parts: &[Analysed], mode: Mode, settings: &Settings) -> Result<Op
 }
 
 /// Where each trace's time zero lies on the combined axis.
-pub fn delays(traces: &[Rc<Trace>], mode: Mode) -> Result<Vec<i64>> {
+pub fn delays(traces: &[Rc<Recording>], mode: Mode) -> Result<Vec<i64>> {
     match mode {
         Mode::Together => {
             together::delays(&traces.iter().map(|trace| &**trace).collect::<Vec<_>>())
@@ -47,19 +51,35 @@ pub fn delays(traces: &[Rc<Trace>], mode: Mode) -> Result<Vec<i64>> {
 }
 
 /// Counts and warnings of all parts; nothing to draw yet.
-fn blank(parts: &[&Analysed], joint: &str) -> Trace {
-    let names: Vec<&str> = parts.iter().map(|part| part.trace.name.as_str()).collect();
-    let format = Some(parts[0].trace.format)
-        .filter(|first| parts.iter().all(|part| part.trace.format == *first));
-    let mut trace =
-        Trace { name: names.join(joint), format: format.unwrap_or(""), ..Trace::default() };
-    for Analysed { trace: part, .. } in parts {
-        trace.log.records += part.log.records;
-        trace.log.skipped += part.log.skipped;
-        trace.log.warnings.extend(part.log.warnings.iter().cloned().map(|mut warning| {
+fn blank(parts: &[&Presentation], joint: &str) -> Recording {
+    let recordings = || parts.iter().map(|part| &part.recording);
+    let names: Vec<&str> = recordings().map(|part| part.name.as_str()).collect();
+    let first_format = parts[0].recording.format;
+    let format =
+        if recordings().all(|part| part.format == first_format) { first_format } else { "" };
+    let mut whole = Recording { name: names.join(joint), format, ..Recording::default() };
+    for part in recordings() {
+        whole.log.records += part.log.records;
+        whole.log.skipped += part.log.skipped;
+        whole.log.warnings.extend(part.log.warnings.iter().cloned().map(|mut warning| {
             warning.file.get_or_insert_with(|| part.name.clone());
             warning
         }));
     }
-    trace
+    whole
+}
+
+/// Has the recording's duration, and nothing else yet.
+fn around(recording: Recording, settings: &Settings) -> Presentation {
+    Presentation {
+        totals: super::totals::duration(&recording).into_iter().collect(),
+        recording: Rc::new(recording),
+        settings: settings.clone(),
+        assessment: Default::default(),
+        panels: Vec::new(),
+        groups: Vec::new(),
+        tables: Vec::new(),
+        findings: Vec::new(),
+        cards: Vec::new(),
+    }
 }

@@ -1,15 +1,15 @@
 //! Files of one run, on the time axis of their shared clock.
 
-use super::blank;
-use crate::analysis::{Analysed, Analysis, Verdict};
+use super::{around, blank};
+use crate::analysis::Verdict;
 use crate::base::options::Settings;
-use crate::base::{Clock, Result, TimeRange, refuse, shorten};
-use crate::model::{Finding, Mark, Trace};
-use rustc_hash::FxHashMap;
+use crate::base::{Clock, Result, TimeRange, limits, refuse, shorten};
+use crate::model::{Finding, Mark, Recording};
+use crate::present::{Panel, Presentation};
 use std::rc::Rc;
 
 /// The name of a trace's clock, and where its time zero lies on it.
-pub fn clock(trace: &Trace) -> Option<(&'static str, i64)> {
+pub fn clock(trace: &Recording) -> Option<(&'static str, i64)> {
     match trace.clock {
         Clock::Unknown => None,
         Clock::Epoch(origin) => Some(("UTC", origin)),
@@ -18,7 +18,7 @@ pub fn clock(trace: &Trace) -> Option<(&'static str, i64)> {
 }
 
 /// The earliest time zero on the shared clock, and how much later each trace's is.
-pub fn delays(traces: &[&Trace]) -> Result<(i64, Vec<i64>)> {
+pub fn delays(traces: &[&Recording]) -> Result<(i64, Vec<i64>)> {
     let clocks: Option<Vec<(&str, i64)>> = traces.iter().map(|trace| clock(trace)).collect();
     let Some(clocks) = clocks.filter(|clocks| clocks.iter().all(|(name, _)| *name == clocks[0].0))
     else {
@@ -30,41 +30,37 @@ pub fn delays(traces: &[&Trace]) -> Result<(i64, Vec<i64>)> {
     Ok((origin, clocks.iter().map(|(_, own)| own.saturating_sub(origin)).collect()))
 }
 
-pub fn together(parts: &[Analysed], settings: &Settings) -> Result<Analysed> {
-    let (origin, delays) = delays(&parts.iter().map(|part| &*part.trace).collect::<Vec<_>>())?;
-    let mut trace = blank(&parts.iter().collect::<Vec<_>>(), " + ");
-    trace.clock = if matches!(parts[0].trace.clock, Clock::Epoch(_)) {
-        Clock::Epoch(origin)
-    } else {
-        Clock::Unknown
-    };
-    let mut analysis =
-        Analysis { verdicts: FxHashMap::default(), findings: Vec::new(), cards: Vec::new() };
-    for (number, (part, delay)) in (1..).zip(parts.iter().zip(delays)) {
-        let end = delay.checked_add(part.trace.duration_ns.unwrap_or(0));
-        let end = crate::base::limits::checked(
-            end.filter(|end| *end < crate::base::limits::MAGNITUDE),
-            "times",
-        )?;
-        let clashes = part
-            .trace
-            .panels
-            .iter()
-            .any(|panel| trace.panels.iter().any(|known| known.id == panel.id));
-        let placement = Placement {
-            delay,
-            end,
-            prefix: if clashes { format!("{number}-") } else { String::new() },
-        };
-        placement.add(part, &mut trace, &mut analysis);
+pub fn together(parts: &[Presentation], settings: &Settings) -> Result<Presentation> {
+    let recordings: Vec<&Recording> = parts.iter().map(|part| &*part.recording).collect();
+    let (origin, delays) = delays(&recordings)?;
+    let mut whole = blank(&parts.iter().collect::<Vec<_>>(), " + ");
+    if matches!(recordings[0].clock, Clock::Epoch(_)) {
+        whole.clock = Clock::Epoch(origin);
     }
-    trace.marks.sort_by_key(|mark| mark.time);
-    analysis.cards.sort_by_key(|card| analysis.findings[card[0]].severity);
-    trace.notes.push(
-        "Times count from the earliest of the files. Each file's own tables are in its own tab."
-            .to_owned(),
-    );
-    Ok(Analysed { trace: Rc::new(trace), settings: settings.clone(), analysis })
+    let mut ends = Vec::new();
+    for (part, delay) in recordings.iter().zip(&delays) {
+        let end = delay.checked_add(part.duration_ns.unwrap_or(0));
+        ends.push(limits::checked(end.filter(|end| *end < limits::MAGNITUDE), "times")?);
+        let delayed = |mark: &Mark| Mark { time: mark.time + delay, ..mark.clone() };
+        whole.marks.extend(part.marks.iter().map(delayed));
+    }
+    whole.duration_ns = ends.iter().copied().max();
+    whole.marks.sort_by_key(|mark| mark.time);
+    let note =
+        "Times count from the earliest of the files. Each file's own tables are in its own tab.";
+    whole.particulars.notes.push(note.to_owned());
+
+    let mut all = around(whole, settings);
+    let duration = all.totals.pop();
+    for (index, part) in parts.iter().enumerate() {
+        let is_known = |panel: &Panel| all.panels.iter().any(|known| known.id == panel.id);
+        let clashes = part.panels.iter().any(is_known);
+        let prefix = if clashes { format!("{}-", index + 1) } else { String::new() };
+        Placement { delay: delays[index], end: ends[index], prefix }.add(part, &mut all);
+    }
+    all.totals.extend(duration);
+    all.cards.sort_by_key(|card| all.findings[card[0]].severity);
+    Ok(all)
 }
 
 /// Where one file lies on the shared axis.
@@ -80,64 +76,55 @@ impl Placement {
         format!("{}{id}", self.prefix)
     }
 
-    fn add(&self, part: &Analysed, trace: &mut Trace, analysis: &mut Analysis) {
-        let delay = self.delay;
-        trace.duration_ns = trace.duration_ns.max(Some(self.end));
-        trace.totals.extend(
-            part.trace
-                .totals
-                .iter()
-                .filter(|total| total.is_key)
-                .take(2)
-                .map(|total| total.clone().key(shorten(&part.trace.name, 24))),
+    fn add(&self, part: &Presentation, all: &mut Presentation) {
+        let name = &part.recording.name;
+        let key_totals =
+            part.totals.iter().filter(|total| total.is_key && total.id != "duration_ns");
+        all.totals.extend(key_totals.take(2).map(|total| total.clone().key(shorten(name, 24))));
+        all.groups.extend(part.groups.iter().cloned());
+        all.panels.extend(part.panels.iter().map(|panel| self.panel(panel.clone(), name)));
+        let verdicts = part.assessment.verdicts.iter();
+        all.assessment
+            .verdicts
+            .extend(verdicts.map(|(id, verdict)| (self.id(id), self.verdict(verdict))));
+        let earlier = all.findings.len();
+        all.cards.extend(
+            part.cards.iter().map(|card| card.iter().map(|index| index + earlier).collect()),
         );
-        trace.marks.extend(
-            part.trace.marks.iter().map(|mark| Mark { time: mark.time + delay, ..mark.clone() }),
-        );
-        trace.groups.extend(part.trace.groups.iter().cloned());
-        trace.group_noun = trace.group_noun.max(part.trace.group_noun);
-        for mut panel in part.trace.panels.iter().cloned() {
-            (panel.id, panel.title) = (
-                self.id(&panel.id),
-                format!("{} ({})", panel.title, shorten(&part.trace.name, 40)),
-            );
-            for series in &mut panel.series {
-                (series.id, series.parent) =
-                    (self.id(&series.id), series.parent.as_deref().map(|id| self.id(id)));
-                series.companion = series.companion.take().map(|(id, noun)| (self.id(&id), noun));
-                (series.points, series.ends_at) = (series.points.delayed(delay), Some(self.end));
-            }
-            for lane in &mut panel.lanes {
-                [&mut lane.starts, &mut lane.ends]
-                    .into_iter()
-                    .for_each(|times| Rc::make_mut(times).rebase(-delay));
-            }
-            trace.panels.push(panel);
+        all.findings.extend(part.findings.iter().map(|finding| self.finding(finding)));
+    }
+
+    fn panel(&self, mut panel: Panel, file_name: &str) -> Panel {
+        panel.id = self.id(&panel.id);
+        panel.title = format!("{} ({})", panel.title, shorten(file_name, 40));
+        for series in panel.lines.iter_mut().map(|line| &mut line.series) {
+            series.id = self.id(&series.id);
+            series.parent = series.parent.as_deref().map(|id| self.id(id));
+            series.count = series.count.take().map(|(id, noun)| (self.id(&id), noun));
+            series.points = series.points.delayed(self.delay);
+            series.ends_at = Some(self.end);
         }
-        analysis.verdicts.extend(part.analysis.verdicts.iter().map(|(id, verdict)| {
-            let (from, to) =
-                ((verdict.from.0 + delay, verdict.from.1), (verdict.to.0 + delay, verdict.to.1));
-            (
-                self.id(id),
-                Verdict { from, to, warm_up_ns: verdict.warm_up_ns + delay, ..verdict.clone() },
-            )
-        }));
-        let earlier = analysis.findings.len();
-        analysis.cards.extend(
-            part.analysis
-                .cards
-                .iter()
-                .map(|card| card.iter().map(|index| index + earlier).collect()),
-        );
-        analysis.findings.extend(part.analysis.findings.iter().map(|finding| {
-            Finding {
-                series: finding.series.as_deref().map(|id| self.id(id)),
-                evidence: finding
-                    .evidence
-                    .map(|range| TimeRange { begin: range.begin + delay, end: range.end + delay }),
-                table: None,
-                ..finding.clone()
-            }
-        }));
+        for times in panel.lanes.iter_mut().flat_map(|lane| [&mut lane.starts, &mut lane.ends]) {
+            Rc::make_mut(times).rebase(-self.delay);
+        }
+        panel
+    }
+
+    fn verdict(&self, verdict: &Verdict) -> Verdict {
+        let [from, to] = [verdict.from, verdict.to].map(|(time, level)| (time + self.delay, level));
+        Verdict { from, to, warm_up_ns: verdict.warm_up_ns + self.delay, ..verdict.clone() }
+    }
+
+    fn finding(&self, finding: &Finding) -> Finding {
+        let delayed = |range: TimeRange| TimeRange {
+            begin: range.begin + self.delay,
+            end: range.end + self.delay,
+        };
+        Finding {
+            series: finding.series.as_deref().map(|id| self.id(id)),
+            evidence: finding.evidence.map(delayed),
+            table: None,
+            ..finding.clone()
+        }
     }
 }

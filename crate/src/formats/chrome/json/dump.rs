@@ -4,8 +4,8 @@
 
 use super::cursor::{Cursor, number, unescape, unquoted};
 use crate::base::{Refusal, Result};
+use crate::formats::chrome::capture::{Capture, Declared, Edge, Part, Region};
 use crate::formats::chrome::dumps::{Level, MAP_FIGURES};
-use crate::formats::chrome::recording::{Declared, Edge, Part, Recording, Region};
 use std::hash::BuildHasher;
 
 /// The keys of a region's `bs`, in the order of [`MAP_FIGURES`].
@@ -19,10 +19,10 @@ pub struct DumpReader {
 }
 
 impl DumpReader {
-    pub fn read(&mut self, cursor: &mut Cursor<'_>, recording: &mut Recording) -> Option<()> {
+    pub fn read(&mut self, cursor: &mut Cursor<'_>, capture: &mut Capture) -> Option<()> {
         self.part.clear();
         cursor.members(|cursor, key| match key {
-            b"allocators" => self.allocators(cursor, recording),
+            b"allocators" => self.allocators(cursor, capture),
             b"allocators_graph" => self.edges(cursor),
             b"level_of_detail" => cursor.value().map(|name| {
                 self.part.level = Level::BY_DETAIL
@@ -37,7 +37,7 @@ impl DumpReader {
                 _ => cursor.skip(),
             }),
             b"process_mmaps" => cursor.members(|cursor, key| match key {
-                b"vm_regions" => cursor.elements(|cursor| self.region(cursor, recording)),
+                b"vm_regions" => cursor.elements(|cursor| self.region(cursor, capture)),
                 _ => cursor.skip(),
             }),
             _ => cursor.skip(),
@@ -49,9 +49,9 @@ impl DumpReader {
     }
 
     #[inline(never)]
-    fn allocators(&mut self, cursor: &mut Cursor<'_>, recording: &mut Recording) -> Option<()> {
+    fn allocators(&mut self, cursor: &mut Cursor<'_>, capture: &mut Capture) -> Option<()> {
         cursor.members(|cursor, path| {
-            let path = self.within_limits(recording.paths.intern(&unescape(path)))?;
+            let path = self.within_limits(capture.paths.intern(&unescape(path)))?;
             let mut node = Declared { path, ..Declared::default() };
             cursor.members(|cursor, key| match key {
                 b"attrs" => attributes(cursor, &mut node),
@@ -85,7 +85,7 @@ impl DumpReader {
     }
 
     #[inline(never)]
-    fn region(&mut self, cursor: &mut Cursor<'_>, recording: &mut Recording) -> Option<()> {
+    fn region(&mut self, cursor: &mut Cursor<'_>, capture: &mut Capture) -> Option<()> {
         let (mut file, mut figures): (&[u8], _) = (b"", [0; MAP_FIGURES]);
         cursor.members(|cursor, key| match key {
             b"mf" => cursor.string().map(|name| file = name),
@@ -98,7 +98,7 @@ impl DumpReader {
             }),
             _ => cursor.skip(),
         })?;
-        let file = self.within_limits(recording.files.intern(&unescape(file)))?;
+        let file = self.within_limits(capture.files.intern(&unescape(file)))?;
         self.part.regions.push(Region { file, figures });
         Some(())
     }

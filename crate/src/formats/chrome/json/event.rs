@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, number, unescape, unquoted};
 use super::dump::DumpReader;
 use crate::base::{Log, Refusal};
-use crate::formats::chrome::recording::{Counter, PAGE_COUNTERS, Part, Recording, valid_time};
+use crate::formats::chrome::capture::{Capture, Counter, PAGE_COUNTERS, Part, valid_time};
 use serde_json::Value;
 
 /// The text of each field, or nothing where it is missing.
@@ -38,7 +38,7 @@ impl<'a> Event<'a> {
     pub fn scan(
         cursor: &mut Cursor<'a>,
         dumps: &mut DumpReader,
-        recording: &mut Recording,
+        capture: &mut Capture,
     ) -> Option<Self> {
         let mut event = Self::default();
         if cursor.peek()? != b'{' {
@@ -52,7 +52,7 @@ impl<'a> Event<'a> {
                 b"tid" => &mut event.tid,
                 b"ts" => &mut event.time,
                 b"id" => &mut event.id,
-                b"args" => return event.scan_args(cursor, dumps, recording),
+                b"args" => return event.scan_args(cursor, dumps, capture),
                 _ => return cursor.skip(),
             };
             cursor.value().map(|text| *field = text)
@@ -64,11 +64,11 @@ impl<'a> Event<'a> {
         &mut self,
         cursor: &mut Cursor<'a>,
         dumps: &mut DumpReader,
-        recording: &mut Recording,
+        capture: &mut Capture,
     ) -> Option<()> {
         let start = cursor.at;
         let read = cursor.members(|cursor, key| match key {
-            b"dumps" => dumps.read(cursor, recording).map(|()| self.has_dump = true),
+            b"dumps" => dumps.read(cursor, capture).map(|()| self.has_dump = true),
             _ => cursor.skip(),
         });
         if read.is_none() {
@@ -87,29 +87,24 @@ impl<'a> Event<'a> {
         !self.phase.is_empty()
     }
 
-    pub fn record(
-        &self,
-        part: &Part,
-        recording: &mut Recording,
-        log: &mut Log,
-    ) -> Result<(), Fault> {
+    pub fn record(&self, part: &Part, capture: &mut Capture, log: &mut Log) -> Result<(), Fault> {
         match (unquoted(self.phase), unquoted(self.name)) {
             _ if !self.has_phase() => return Err(Fault::Lacks("\"ph\"")),
             (b"M", b"process_name") => {
-                recording.name_process(self.pid()?, self.text_argument("name")?)?
+                capture.name_process(self.pid()?, self.text_argument("name")?)?
             }
             (b"M", b"process_labels") => {
-                drop(recording.labels.insert(self.pid()?, self.text_argument("labels")?))
+                drop(capture.labels.insert(self.pid()?, self.text_argument("labels")?))
             }
             (b"v", _) if !self.has_dump => {
                 return Err(Fault::Lacks("\"args.dumps\" with hexadecimal figures"));
             }
             (b"v", _) if self.id.is_empty() => return Err(Fault::Lacks("\"id\"")),
             (b"v", _) => {
-                recording.add_part(unquoted(self.id), self.time()?, self.pid()?, part, log)?
+                capture.add_part(unquoted(self.id), self.time()?, self.pid()?, part, log)?
             }
-            (b"C", _) => self.add_samples(self.counters()?, recording)?,
-            (_, b"UpdateCounters") => self.add_samples(self.page_counters()?, recording)?,
+            (b"C", _) => self.add_samples(self.counters()?, capture)?,
+            (_, b"UpdateCounters") => self.add_samples(self.page_counters()?, capture)?,
             _ => {}
         }
         Ok(())
@@ -161,12 +156,12 @@ impl<'a> Event<'a> {
     fn add_samples(
         &self,
         samples: Vec<(Counter, f64)>,
-        recording: &mut Recording,
+        capture: &mut Capture,
     ) -> Result<(), Fault> {
         let (pid, time) = (self.pid()?, self.time()?);
         samples
             .into_iter()
-            .try_for_each(|(counter, value)| Ok(recording.add_sample(pid, counter, time, value)?))
+            .try_for_each(|(counter, value)| Ok(capture.add_sample(pid, counter, time, value)?))
     }
 }
 

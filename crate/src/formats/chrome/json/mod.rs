@@ -11,13 +11,13 @@ mod event;
 #[cfg(test)]
 mod tests;
 
+use super::capture::Capture;
 use super::describe::describe;
-use super::recording::Recording;
 use super::{OPTIONS, RECORD_BYTES, Request, proto, start_tracing};
 use crate::base::{Log, Position, Result, limits, refuse};
 use crate::formats::{Format, Input, Signature};
 use crate::input::Reader;
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 use cursor::Cursor;
 use dump::DumpReader;
 use event::{Event, Fault};
@@ -86,7 +86,7 @@ enum Stage {
 
 struct JsonReader {
     request: Request,
-    recording: Recording,
+    capture: Capture,
     dumps: DumpReader,
     stage: Stage,
     is_bare: bool,
@@ -102,7 +102,7 @@ impl JsonReader {
     fn new(request: Request) -> Self {
         Self {
             request,
-            recording: Recording::default(),
+            capture: Capture::default(),
             dumps: DumpReader::default(),
             stage: Stage::Start,
             is_bare: false,
@@ -183,12 +183,12 @@ impl JsonReader {
 
     fn read_event(&mut self, cursor: &mut Cursor<'_>, log: &mut Log) -> Result<Option<()>> {
         let place = self.place(cursor.at);
-        let event = Event::scan(cursor, &mut self.dumps, &mut self.recording);
+        let event = Event::scan(cursor, &mut self.dumps, &mut self.capture);
         self.dumps.refusal.take().map_or(Ok(()), Err)?;
         let Some(event) = event else { return Ok(None) };
         if self.stage == Stage::Events || event.has_phase() {
             self.stage = Stage::Events;
-            match event.record(&self.dumps.part, &mut self.recording, log) {
+            match event.record(&self.dumps.part, &mut self.capture, log) {
                 Ok(()) => log.records += 1,
                 Err(Fault::Lacks(what)) => {
                     log.skip(what, place, format_args!("the event has no {what}"))
@@ -252,12 +252,12 @@ impl Reader for JsonReader {
         Ok(())
     }
 
-    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace> {
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<RecordingBuilder> {
         if !self.has_events {
             refuse!(
                 "it is JSON, but no trace: it has no \"traceEvents\" array. A heap snapshot opens in DevTools"
             );
         }
-        describe(self.recording, self.request, log)
+        describe(self.capture, self.request, log)
     }
 }

@@ -1,6 +1,6 @@
 use super::cursor::Cursor;
 use super::dump::DumpReader;
-use crate::formats::chrome::recording::{Declared, Edge, Recording};
+use crate::formats::chrome::capture::{Capture, Declared, Edge};
 use crate::formats::chrome::tests::{dump, inflated, refusal};
 use crate::testing::{fixture_report, report_of};
 use serde::de::IgnoredAny;
@@ -16,10 +16,10 @@ fn counts(layout: &str) -> [u64; 3] {
 }
 
 /// The plain twin of [`DumpReader`], on serde_json's tree.
-fn plain_graph(body: &Value, recording: &mut Recording) -> (Vec<Declared>, Vec<Edge>) {
+fn plain_graph(body: &Value, capture: &mut Capture) -> (Vec<Declared>, Vec<Edge>) {
     let hex = |value: &Value| value.as_str().map(|text| u64::from_str_radix(text, 16).unwrap());
     let nodes = body["allocators"].as_object().into_iter().flatten().map(|(path, node)| Declared {
-        path: recording.paths.intern(path.as_bytes()).unwrap(),
+        path: capture.paths.intern(path.as_bytes()).unwrap(),
         guid: hex(&node["guid"]),
         is_weak: node["flags"].as_u64().unwrap_or(0) & 1 == 1,
         size: hex(&node["attrs"]["size"]["value"]).unwrap_or(0),
@@ -43,7 +43,7 @@ fn dumps_read_as_serde_json_reads_them() {
     let file: Value = serde_json::from_slice(&inflated("chrome-json/one-dump.json.gz")).unwrap();
     let odd = json!({ "heaps": [[{}], null], "allocators": { "a\"\\é/<b>": { "flags": 3, "attrs": {
         "note": { "type": "string", "value": "}\"" }, "size": { "value": "Ff", "units": "bytes" } } } } });
-    let (mut recording, mut reader) = (Recording::default(), DumpReader::default());
+    let (mut capture, mut reader) = (Capture::default(), DumpReader::default());
     for body in file["traceEvents"]
         .as_array()
         .unwrap()
@@ -51,11 +51,11 @@ fn dumps_read_as_serde_json_reads_them() {
         .map(|event| &event["args"]["dumps"])
         .chain([&odd])
     {
-        let (nodes, edges) = plain_graph(body, &mut recording);
+        let (nodes, edges) = plain_graph(body, &mut capture);
         for text in
             [body.to_string(), format!("{body:#}").replace('<', "\\u003C").replace('/', "\\/")]
         {
-            reader.read(&mut Cursor::new((text + " ").as_bytes(), 0), &mut recording).unwrap();
+            reader.read(&mut Cursor::new((text + " ").as_bytes(), 0), &mut capture).unwrap();
             assert!(reader.part.nodes == nodes && reader.part.edges == edges);
         }
     }

@@ -12,7 +12,7 @@ use super::{OPTIONS, RECORD_BYTES, Request, start_tracing};
 use crate::base::{Log, Position, Result, limits, refuse};
 use crate::formats::{Format, Input, Signature};
 use crate::input::Reader;
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 use messages::Packet;
 use packets::Packets;
 use prost::Message;
@@ -204,7 +204,7 @@ impl Reader for ProtoReader {
         Ok(())
     }
 
-    fn finish(self: Box<Self>, log: &mut Log) -> Result<Trace> {
+    fn finish(self: Box<Self>, log: &mut Log) -> Result<RecordingBuilder> {
         describe(self.packets.finish(log)?, self.request, log)
     }
 }

@@ -4,18 +4,18 @@ use super::messages::{Packet, ProcessDescriptor, ProcessSnapshot, Smaps, text};
 use super::sequences::Sequences;
 use super::tracks::{COUNTER_EVENT, Tracks};
 use crate::base::{Log, Position, Result};
+use crate::formats::chrome::capture::{Capture, Declared, Edge, Part, Region};
 use crate::formats::chrome::dumps::Level;
-use crate::formats::chrome::recording::{Declared, Edge, Part, Recording, Region};
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
 pub struct Packets {
-    recording: Recording,
+    capture: Capture,
     sequences: Sequences,
     tracks: Tracks,
 }
 
-/// A saturated figure is far above what a [`Recording`] accepts.
+/// A saturated figure is far above what a [`Capture`] accepts.
 fn from_kib(kib: u64) -> u64 {
     kib.saturating_mul(1024)
 }
@@ -41,7 +41,7 @@ impl Packets {
             };
             // Chromium writes no dump id: the packets of one dump share their timestamp.
             for (pid, part) in &parts {
-                self.recording.add_part(&time.to_le_bytes(), time, (*pid).into(), part, log)?;
+                self.capture.add_part(&time.to_le_bytes(), time, (*pid).into(), part, log)?;
             }
             if event.is_some_and(|event| self.tracks.add(event, time, context.track).is_none()) {
                 log.skip("annotation", place, "the counters in this packet are damaged");
@@ -52,9 +52,9 @@ impl Packets {
         Ok(())
     }
 
-    pub fn finish(mut self, log: &mut Log) -> Result<Recording> {
-        self.tracks.finish(&mut self.recording, log)?;
-        Ok(self.recording)
+    pub fn finish(mut self, log: &mut Log) -> Result<Capture> {
+        self.tracks.finish(&mut self.capture, log)?;
+        Ok(self.capture)
     }
 
     fn describe_process(&mut self, process: &ProcessDescriptor) -> Result<()> {
@@ -65,12 +65,12 @@ impl Packets {
                 .iter()
                 .map(|label| text(label))
                 .filter(|label| seen.insert(label.clone()));
-            self.recording.labels.insert(process.pid.into(), labels.collect::<Vec<_>>().join(","));
+            self.capture.labels.insert(process.pid.into(), labels.collect::<Vec<_>>().join(","));
         }
         process
             .name
             .as_ref()
-            .map_or(Ok(()), |name| self.recording.name_process(process.pid.into(), text(name)))
+            .map_or(Ok(()), |name| self.capture.name_process(process.pid.into(), text(name)))
     }
 
     fn parts(&mut self, packet: &Packet) -> Result<Vec<(i32, Part)>> {
@@ -113,7 +113,7 @@ impl Packets {
                 region.size_kib,
             ];
             part.regions.push(Region {
-                file: self.recording.files.intern(&region.file)?,
+                file: self.capture.files.intern(&region.file)?,
                 figures: figures.map(from_kib),
             });
         }
@@ -125,7 +125,7 @@ impl Packets {
         let mut part = Part::default();
         for node in &process.nodes {
             part.nodes.push(Declared {
-                path: self.recording.paths.intern(&node.path)?,
+                path: self.capture.paths.intern(&node.path)?,
                 guid: Some(node.id),
                 is_weak: node.is_weak,
                 size: node.size,

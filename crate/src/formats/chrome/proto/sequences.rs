@@ -2,7 +2,7 @@
 //! packets.
 
 use super::messages::{ClockSnapshot, Packet};
-use crate::formats::chrome::recording::valid_time;
+use crate::formats::chrome::capture::valid_time;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const MONOTONIC: u32 = 3;

@@ -93,9 +93,9 @@ fn incremental_clocks_count_every_packet_and_reset_at_each_snapshot() {
         packet(&[message(60, &[int(1, u64::MAX), message(4, &[int(1, 7), int(2, 8)])])]),
         packet(&[message(60, &[int(1, 5), int(5, u64::MAX), bytes(10, "heap"), counter])]),
     ];
-    let trace = analyse(vec![("trace".to_owned(), packets.concat())], &[]).unwrap().trace;
+    let trace = analyse(vec![("trace".to_owned(), packets.concat())], &[]).unwrap();
     let samples = |id| {
-        let points = &trace.find_series(id).unwrap().points;
+        let points = &trace.find_line(id).unwrap().points;
         (0..points.len()).map(|index| (points.time(index), points.value(index))).collect::<Vec<_>>()
     };
     assert_eq!(samples("devtools.7.8/nodes"), [(0, 10.0), (5000, 20.0), (100_000, 30.0)]);

@@ -3,7 +3,7 @@
 
 use super::messages::{Annotation, TrackDescriptor, TrackEvent, text};
 use crate::base::{Log, Position, Result};
-use crate::formats::chrome::recording::{Counter, PAGE_COUNTERS, Recording};
+use crate::formats::chrome::capture::{Capture, Counter, PAGE_COUNTERS};
 use prost::Message;
 use rustc_hash::FxHashMap;
 
@@ -79,7 +79,7 @@ impl Tracks {
         Some(())
     }
 
-    pub fn finish(self, recording: &mut Recording, log: &mut Log) -> Result<()> {
+    pub fn finish(self, capture: &mut Capture, log: &mut Log) -> Result<()> {
         let unknown = Track::default();
         for Sample { time, track, page_counter, value } in self.samples {
             let track = self.tracks.get(&track).unwrap_or(&unknown);
@@ -95,7 +95,7 @@ impl Tracks {
                 ),
             };
             match value.is_finite() {
-                true => recording.add_sample(pid, counter, time, value)?,
+                true => capture.add_sample(pid, counter, time, value)?,
                 false => log.warn(
                     "counter",
                     Position::Trace,

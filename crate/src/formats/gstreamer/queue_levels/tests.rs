@@ -17,8 +17,8 @@ fn a_limit_of_zero_is_no_limit() {
         json!({ "name": "a,b:1", "samples": 3, "full_samples": 1, "peak_bytes": 900, "peak_level_ns": 0,
                     "peak_buffers": 9, "limit_bytes": 0, "limit_ns": 0, "limit_buffers": 5 })
     );
-    let trace = analyse(vec![("q".into(), ROWS.into())], &[]).unwrap().trace;
-    let limit = trace.find_series("buffers/a,b:1 limit").unwrap();
+    let trace = analyse(vec![("q".into(), ROWS.into())], &[]).unwrap();
+    let limit = trace.find_line("buffers/a,b:1 limit").unwrap();
     assert_eq!((limit.points.len(), limit.gaps.as_slice()), (2, &[1][..]));
 }
 

@@ -1,13 +1,11 @@
 //! Turns the calls that LTTng's libc wrapper records into a ledger with one owner for each process.
 
 mod describe;
-mod unfreed;
 
 use super::ctf::EventFault;
 use super::events::{Class, Fields, Kind, Slot};
-use super::losses::Losses;
 use crate::base::{Result, limits, same_bytes};
-use crate::model::{OrderedLedgerBuilder, Pairing};
+use crate::model::{Losses, OrderedLedgerBuilder, Pairing};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 

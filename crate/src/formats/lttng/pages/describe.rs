@@ -1,18 +1,27 @@
-//! The totals and panels of kernel pages.
+//! The totals and series of kernel pages.
 
-use super::super::losses::Losses;
 use super::Pages;
 use super::history::{Entry, Sums};
 use super::tables::{ALLOC_EVENTS, FIGURES, FREE_EVENTS, Rankings, figures, total};
-use crate::base::{Result, TimeRange, Unit, counted, limits, row, shorten, sorted_by};
-use crate::model::{Heading, Panel, Role, Series, Table, Total, Trace};
+use crate::base::{Result, TimeRange, Unit, counted, limits, row, sorted_by};
+use crate::model::{
+    Family, Heading, Losses, Metric, RecordingBuilder, Sampling, Series, Subject, Table, Total,
+};
 use crate::store::{Column, Points};
+use std::rc::Rc;
 
 /// A mebibyte, where pages are 4 KiB.
 const MIN_GROWTH_PAGES: f64 = 256.0;
 const MAX_THREAD_LINES: usize = 50;
 /// These write the trace itself into the page cache.
 const TRACERS: [&str; 4] = ["lttng-consumerd", "lttng-relayd", "trace-cmd", "perf"];
+
+const NET: Family = Family::primary("pages", "Pages allocated less pages freed");
+const HELD: Family = Family::primary("held", "Pages held, by the thread that allocated them");
+
+fn metric(family: Family, phrase: &'static str) -> Metric {
+    Metric::new(family, phrase, Unit::Pages, Sampling::Held).harmful_above(MIN_GROWTH_PAGES)
+}
 
 /// A level that starts at 0.
 #[derive(Clone, Default)]
@@ -46,8 +55,8 @@ impl Pages {
         mut self,
         window_starts: &[i64],
         end: i64,
-        losses: &Losses,
-        trace: &mut Trace,
+        losses: Losses,
+        recording: &mut RecordingBuilder,
     ) -> Result<bool> {
         if !self.has_events {
             return Ok(false);
@@ -62,49 +71,32 @@ impl Pages {
         let net = overview.net.close(end);
         let caveat =
             losses.words().map(|words| format!(" Also, {words}, and lost frees look like growth."));
-        let advice = format!(
+        let hint = format!(
             "Page cache grows like this too, so it is a lead and no proof of a leak.{}",
             caveat.unwrap_or_default()
         );
 
-        trace.totals.extend(totals(total(&sums), &net));
-        let net = Series {
-            subject: "The net count of kernel pages".to_owned(),
-            role: Role::Rising { least: MIN_GROWTH_PAGES },
-            advice: Some(advice.clone()),
-            is_total: true,
-            ..Series::new("pages", "net", Unit::Pages, net)
-        };
-        trace.panels.push(Panel::new(
-            "pages",
-            "Pages allocated less pages freed",
-            Unit::Pages,
-            vec![net],
-        ));
-        let held =
-            held_series(&rankings, &overview.peaks, self.top.min(MAX_THREAD_LINES), end, &advice);
-        trace.panels.push(Panel::new(
-            "held",
-            "Pages held, by the thread that allocated them",
-            Unit::Pages,
-            held,
-        ));
-        trace.tables.extend(rankings.tables());
-        trace.tables.push(order_table(&overview.orders));
+        recording.add_totals(totals(total(&sums), &net));
+        let net = Series::new(metric(NET, "The net count of kernel pages").named("net"), net);
+        let held = held_series(&rankings, &overview.peaks, self.top.min(MAX_THREAD_LINES), end);
+        let parent = Some(net.id.clone());
+        let held = held.into_iter().map(|series| Series { parent: parent.clone(), ..series });
+        let series = [Series { is_total: true, ..net }].into_iter().chain(held);
+        recording.add_series(series.map(|series| series.with_hint(&hint)));
+        recording.add_tables(rankings.tables());
+        recording.add_tables([order_table(&overview.orders)]);
         if !window_starts.is_empty() {
-            trace.tables.extend(rankings.window_tables(window_starts, end, self.top));
+            recording.add_tables(rankings.window_tables(window_starts, end, self.top));
         }
 
-        trace.notes.push(
+        recording.note(
             "The trace does not give the size of a page, which is 4 KiB on most machines. Work in \
-                 an interrupt is charged to the thread that it interrupted."
-                .to_owned(),
+             an interrupt is charged to the thread that it interrupted.",
         );
         if sums.keys().any(|thread| rankings.threads[*thread as usize].is_unknown()) {
-            trace.notes.push(
+            recording.note(
                 "Some pages belong to no known thread. Record `sched_switch` too, or the `tid` and \
-                 `procname` contexts."
-                    .to_owned(),
+                 `procname` contexts.",
             );
         }
         if self.threads.is_filtered() || !self.chosen_cpus.is_empty() {
@@ -114,7 +106,7 @@ impl Pages {
                 }
                 false => "Page figures cover only the chosen threads and CPUs.",
             };
-            trace.notes.push(note.to_owned());
+            recording.note(note);
         }
         Ok(true)
     }
@@ -180,13 +172,7 @@ fn totals(sums: Sums, net: &Points) -> Vec<Total> {
 }
 
 /// The lines of the `count` threads that held the most.
-fn held_series(
-    rankings: &Rankings,
-    peaks: &[i64],
-    count: usize,
-    end: i64,
-    advice: &str,
-) -> Vec<Series> {
+fn held_series(rankings: &Rankings, peaks: &[i64], count: usize, end: i64) -> Vec<Series> {
     let holders = (0..peaks.len()).filter(|&thread| peaks[thread] > 0).collect();
     let mut chosen = sorted_by(holders, |&thread: &usize| [-peaks[thread], 0, 0]);
     chosen.truncate(count);
@@ -201,21 +187,10 @@ fn held_series(
     });
     let series = chosen.into_iter().zip(lines).map(|(thread, line)| {
         let thread = &rankings.threads[thread];
-        let label = format!("{} ({})", thread.name, thread.tid);
-        Series {
-            subject: format!("The number of pages that {} holds", shorten(&label, 60)),
-            role: if TRACERS.contains(&&*thread.name) {
-                Role::Unjudged
-            } else {
-                Role::Rising { least: MIN_GROWTH_PAGES }
-            },
-            parent: Some("pages/net".to_owned()),
-            cause: Some(label.clone()),
-            pid: Some(thread.tid),
-            match_key: Some(format!("held/{}", thread.name)),
-            advice: Some(advice.to_owned()),
-            ..Series::new("held", &label, Unit::Pages, line.close(end))
-        }
+        let is_tracer = TRACERS.contains(&&*thread.name);
+        let subject = Subject { is_tracer, ..Subject::process(&thread.name, thread.tid) };
+        let held = metric(HELD, "The number of pages that {subject} holds");
+        Series::of(&Rc::new(subject), held, line.close(end))
     });
     series.collect()
 }

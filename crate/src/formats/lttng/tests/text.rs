@@ -109,7 +109,7 @@ fn babeltrace_s_clock_and_field_options_change_no_figure() {
 fn only_the_first_10_000_losses_are_marked() {
     let text = "a-1 [0] 1.0: tick:\n".to_owned() + &"CPU:0 [LOST 2 EVENTS]\n".repeat(10_001);
     assert_eq!(
-        analyse(vec![("trace".to_owned(), text.into())], &[]).unwrap().trace.marks.len(),
+        analyse(vec![("trace".to_owned(), text.into())], &[]).unwrap().recording.marks.len(),
         10_000
     );
 }

@@ -8,7 +8,7 @@ use super::ctf::{Event, EventFault, Loss};
 use super::events::Kind;
 use super::session::Session;
 use crate::base::{Log, Position, Result};
-use crate::model::Trace;
+use crate::model::RecordingBuilder;
 use crate::parse::{BadRow, IsRecord, LineFault, LineFormat};
 use line::Values;
 
@@ -157,7 +157,7 @@ impl LineFormat for Lines {
         Err(BadRow(fault).into())
     }
 
-    fn finish(self, log: &mut Log) -> Result<Trace> {
+    fn finish(self, log: &mut Log) -> Result<RecordingBuilder> {
         if self.has_cycles {
             let message = "times are clock cycles, read as nanoseconds, which is right for LTTng's own clock. \
                            For any other, run Babeltrace without --clock-cycles";

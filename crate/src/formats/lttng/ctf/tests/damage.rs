@@ -77,7 +77,7 @@ fn changed_bytes_give_a_report_or_a_refusal() {
                 bytes[at] = [0, 0xff, b'9', random.u8(..)][random.usize(..4)];
             }
             let outcome = crate::testing::analyse(files, &[]);
-            warned += usize::from(outcome.map_or(true, |read| read.trace.log.skipped > 0));
+            warned += usize::from(outcome.map_or(true, |read| read.recording.log.skipped > 0));
         }
         assert!(warned > 10, "{fixture}: {warned}");
     }

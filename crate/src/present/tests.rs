@@ -4,12 +4,10 @@ const LEAK: &str = "gstreamer-memory/leak.csv";
 
 #[test]
 fn a_leak_and_the_growth_that_repeats_it_share_a_card() {
-    let analysis = analyse(fixture_files(LEAK), &[]).unwrap().analysis;
-    let [card] = analysis.cards.as_slice() else { panic!("{:?}", analysis.cards) };
-    let named = |&index: &usize| {
-        (analysis.findings[index].kind, analysis.findings[index].series.as_deref().unwrap())
-    };
-    let mut card: Vec<_> = card.iter().map(named).collect();
+    let presentation = analyse(fixture_files(LEAK), &[]).unwrap();
+    let [card] = <[_; 1]>::try_from(presentation.cards().collect::<Vec<_>>()).unwrap();
+    let mut card: Vec<_> =
+        card.iter().map(|finding| (finding.kind, finding.series.as_deref().unwrap())).collect();
     assert_eq!(card.remove(0), ("unfreed", "memory/SystemMemory"));
     card.sort();
     let grown = ["buffers/SystemMemory", "buffers/total", "memory/SystemMemory", "memory/total"];
@@ -18,15 +16,24 @@ fn a_leak_and_the_growth_that_repeats_it_share_a_card() {
 
 #[test]
 fn a_backlog_is_led_by_its_part_and_not_called_a_leak() {
-    let analysis =
-        analyse(fixture_files("gstreamer-memory/queue-growth.csv"), &[]).unwrap().analysis;
-    let leader = &analysis.findings[analysis.cards[0][0]];
-    assert_eq!((analysis.cards.len(), leader.series.as_deref()), (1, Some("memory/SystemMemory")));
-    assert_eq!(leader.figures["released"], true);
+    let files = fixture_files("gstreamer-memory/queue-growth.csv");
+    let presentation = analyse(files, &[]).unwrap();
+    let [card] = <[_; 1]>::try_from(presentation.cards().collect::<Vec<_>>()).unwrap();
+    assert_eq!(card[0].series.as_deref(), Some("memory/SystemMemory"));
+    assert!(presentation.verdict("memory/SystemMemory").unwrap().released);
+    let message = card[0].statement.to_string();
+    assert!(message.contains("backlog") && !message.contains("leak"), "{message}");
+}
+
+#[test]
+fn a_full_stop_in_a_name_does_not_end_the_headline() {
+    let rows = (0..100).map(|second| format!("{second},{}\n", 100 + second));
+    let table = format!("seconds,Dr. Watson rss (MiB)\n{}", rows.collect::<String>());
+    let report = crate::testing::report_of(table, &[]).unwrap();
+    let headline = report["findings"][0]["headline"].as_str().unwrap();
     assert!(
-        leader.message.contains("backlog") && !leader.message.contains("leak"),
-        "{}",
-        leader.message
+        headline.starts_with("Dr. Watson rss") && headline.contains(" grows by "),
+        "{headline}"
     );
 }
 

@@ -1,7 +1,7 @@
 //! The tests of `highwater check`. One that could not fail, since it matches nothing, is a refusal.
 
-use super::run::{Measured, Pair, Run};
-use super::{Trend, TypedLevel};
+use crate::analysis::summary::{Pair, RunSummary, SeriesSummary};
+use crate::analysis::{Trend, TypedLevel};
 use crate::base::{Result, Unit, counted, descending, refuse, sorted_by};
 use crate::formats;
 use crate::model::{GROWTH, UNFREED};
@@ -20,12 +20,12 @@ pub struct Test {
 }
 
 impl Test {
-    fn new(run: &Run, claim: String, failures: impl Iterator<Item = String>) -> Self {
+    fn new(run: &RunSummary, claim: String, failures: impl Iterator<Item = String>) -> Self {
         Self { trace: run.name.to_owned(), claim, failures: failures.collect() }
     }
 }
 
-pub fn findings(runs: &[Run], kinds: &[&str]) -> Result<Vec<Test>> {
+pub fn findings(runs: &[RunSummary], kinds: &[&str]) -> Result<Vec<Test>> {
     let is_found =
         |kind: &str| runs.iter().flat_map(|run| &run.findings).any(|found| found.kind == kind);
     let known: BTreeSet<&str> = formats::all()
@@ -41,7 +41,7 @@ pub fn findings(runs: &[Run], kinds: &[&str]) -> Result<Vec<Test>> {
             "--fail-on growth could not fail: no series is long enough to judge, or of a kind that is judged"
         );
     }
-    let test = |run: &Run, kind: &str| {
+    let test = |run: &RunSummary, kind: &str| {
         let found = run
             .findings
             .iter()
@@ -52,16 +52,17 @@ pub fn findings(runs: &[Run], kinds: &[&str]) -> Result<Vec<Test>> {
 }
 
 /// `text` is `[SERIES=]SIZE`.
-pub fn budget(runs: &[Run], text: &str) -> Result<Vec<Test>> {
+pub fn budget(runs: &[RunSummary], text: &str) -> Result<Vec<Test>> {
     let budget = TypedLevel::new("max-peak", text);
-    let applies = |series: &&Measured| {
+    let applies = |series: &&SeriesSummary| {
         budget.series.map_or(series.is_judged_in(Unit::Bytes), |name| series.answers_to(name))
     };
     let mut tests = Vec::new();
     for run in runs {
-        let covered = sorted_by(run.series.iter().filter(applies).collect(), |each: &&Measured| {
-            [descending(each.max), 0, 0]
-        });
+        let covered =
+            sorted_by(run.series.iter().filter(applies).collect(), |each: &&SeriesSummary| {
+                [descending(each.max), 0, 0]
+            });
         let Some(highest) = covered.first() else { continue };
         let (unit, most) = (highest.unit, budget.amount(highest.unit)?);
         let over = covered.iter().filter(|series| series.max > most);
@@ -82,9 +83,9 @@ pub fn budget(runs: &[Run], text: &str) -> Result<Vec<Test>> {
         tests.push(Test::new(run, claim, failures));
     }
     if tests.is_empty() {
-        return Err(
-            budget.matches_nothing(runs.iter().flat_map(|run| &run.series).map(|series| series.id))
-        );
+        return Err(budget.matches_nothing(
+            runs.iter().flat_map(|run| &run.series).map(|series| series.id.as_str()),
+        ));
     }
     Ok(tests)
 }
@@ -101,9 +102,9 @@ fn excess(unit: Unit, reference: f64, value: f64) -> String {
 }
 
 /// `tolerance` is a share: 0.05 for 5%.
-pub fn baseline(runs: &[Run], saved: &[Run], tolerance: f64) -> Result<Vec<Test>> {
-    let test = |run: &Run| {
-        let alike: Vec<&Run> = saved.iter().filter(|old| old.format == run.format).collect();
+pub fn baseline(runs: &[RunSummary], saved: &[RunSummary], tolerance: f64) -> Result<Vec<Test>> {
+    let test = |run: &RunSummary| {
+        let alike: Vec<&RunSummary> = saved.iter().filter(|old| old.format == run.format).collect();
         let Some(old) = alike.iter().find(|old| old.name == run.name || alike.len() == 1) else {
             refuse!("the baseline has no {} trace that goes with {}", run.format, run.name);
         };
@@ -112,10 +113,15 @@ pub fn baseline(runs: &[Run], saved: &[Run], tolerance: f64) -> Result<Vec<Test>
         if pairs.is_empty() {
             refuse!("the baseline matches no series of {} that is judged for growth", run.name);
         }
-        let grew: FxHashSet<&str> =
-            pairs.iter().filter(|(old, _)| old.is(Trend::Growing)).map(|(_, new)| new.id).collect();
-        let started =
-            run.series.iter().filter(|new| new.is(Trend::Growing) && !grew.contains(new.id));
+        let grew: FxHashSet<&str> = pairs
+            .iter()
+            .filter(|(old, _)| old.is(Trend::Growing))
+            .map(|(_, new)| new.id.as_str())
+            .collect();
+        let started = run
+            .series
+            .iter()
+            .filter(|new| new.is(Trend::Growing) && !grew.contains(new.id.as_str()));
         let failures = (more_unfreed(old, run, tolerance).into_iter())
             .chain(
                 started
@@ -132,7 +138,7 @@ pub fn baseline(runs: &[Run], saved: &[Run], tolerance: f64) -> Result<Vec<Test>
     runs.iter().map(test).collect()
 }
 
-fn more_unfreed(old: &Run, new: &Run, tolerance: f64) -> Option<String> {
+fn more_unfreed(old: &RunSummary, new: &RunSummary, tolerance: f64) -> Option<String> {
     let bytes = new.bytes_of(UNFREED)?;
     match old.bytes_of(UNFREED) {
         None => new
@@ -158,11 +164,11 @@ fn worse_level((old, new): &Pair, tolerance: f64) -> Option<String> {
         if is.falls { (-1.0, "sinks to", "below") } else { (1.0, "peaks at", "above") };
     let have_settled = was.trend != Trend::TooShort && is.trend != Trend::TooShort;
     let levels = [
-        Some((extreme, old.peak, new.peak)),
+        Some((extreme, old.peak(), new.peak())),
         have_settled.then_some(("settles at", was.settled, is.settled)),
     ];
     let is_worse = |&(_, before, now): &(&str, f64, f64)| {
-        sign * (now - before) > (tolerance * before.abs()).max(is.least_change)
+        sign * (now - before) > (tolerance * before.abs()).max(is.min_change)
     };
     let (verb, before, now) = levels.into_iter().flatten().find(is_worse)?;
     let unit = new.unit;
@@ -175,15 +181,15 @@ fn worse_level((old, new): &Pair, tolerance: f64) -> Option<String> {
     ))
 }
 
-fn is_judged(run: &Run) -> bool {
+fn is_judged(run: &RunSummary) -> bool {
     run.series.iter().any(|series| series.judged.is_some() && !series.is(Trend::TooShort))
 }
 
 /// Why a pass may mean less than it seems to.
-pub fn cautions(run: &Run, kinds: &[&str]) -> Vec<String> {
+pub fn cautions(run: &RunSummary, kinds: &[&str]) -> Vec<String> {
     let is_foreign = |kind: &&&str| {
         ![ANY_WARNING, GROWTH].contains(kind)
-            && formats::by_id(run.format).is_some_and(|own| !own.finds.contains(kind))
+            && formats::by_id(&run.format).is_some_and(|own| !own.finds.contains(kind))
     };
     let foreign = kinds
         .iter()

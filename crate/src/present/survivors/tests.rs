@@ -1,4 +1,5 @@
 use super::*;
+use crate::analysis::survivors::add;
 use crate::model::{LedgerBuilder, Pairing};
 
 struct Life {

@@ -2,7 +2,7 @@
 
 use super::LENGTH_TOLERANCE;
 use crate::analysis::Trend;
-use crate::analysis::run::{Measured, Pair, Run};
+use crate::analysis::summary::{Pair, RunSummary, SeriesSummary};
 use crate::base::Unit;
 use crate::model::{GROWTH, UNFREED};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,19 +31,23 @@ pub struct Problem {
 }
 
 /// Unfreed memory first, then growth as the findings rank it, then other warnings.
-pub fn between(before: &Run, after: &Run, pairs: &[Pair]) -> Vec<Problem> {
-    let later: FxHashMap<&str, &Measured> = pairs.iter().map(|(old, new)| (old.id, *new)).collect();
-    let earlier: FxHashMap<&str, &Measured> =
-        pairs.iter().map(|(old, new)| (new.id, *old)).collect();
+pub fn between(before: &RunSummary, after: &RunSummary, pairs: &[Pair]) -> Vec<Problem> {
+    let later: FxHashMap<&str, &SeriesSummary> =
+        pairs.iter().map(|(old, new)| (old.id.as_str(), *new)).collect();
+    let earlier: FxHashMap<&str, &SeriesSummary> =
+        pairs.iter().map(|(old, new)| (new.id.as_str(), *old)).collect();
     let mut problems: Vec<Problem> = unfreed(before, after).into_iter().collect();
     let later_growth = growing(after);
-    let doubtful: FxHashSet<&str> =
-        later_growth.iter().filter(|(_, is_firm)| !is_firm).map(|(series, _)| series.id).collect();
-    let families: FxHashSet<&str> = after.series.iter().map(Measured::family).collect();
+    let doubtful: FxHashSet<&str> = later_growth
+        .iter()
+        .filter(|(_, is_firm)| !is_firm)
+        .map(|(series, _)| series.id.as_str())
+        .collect();
+    let families: FxHashSet<&str> = after.series.iter().map(SeriesSummary::family).collect();
     let is_cut_early = is_cut_early(before, after);
     for (old, _) in growing(before) {
-        match later.get(old.id) {
-            Some(new) if doubtful.contains(new.id) => {}
+        match later.get(old.id.as_str()) {
+            Some(new) if doubtful.contains(new.id.as_str()) => {}
             new => problems.push(old_growth(
                 old,
                 new.copied(),
@@ -53,8 +57,8 @@ pub fn between(before: &Run, after: &Run, pairs: &[Pair]) -> Vec<Problem> {
         }
     }
     for (new, is_firm) in later_growth {
-        let (subject, growth) = (new.subject, new.growth());
-        let (fate, words) = match earlier.get(new.id) {
+        let (subject, growth) = (&new.subject, new.growth());
+        let (fate, words) = match earlier.get(new.id.as_str()) {
             _ if !is_firm => (
                 Fate::Unknown,
                 format!("{subject} {growth}, but the later run lost events that could explain it"),
@@ -72,19 +76,21 @@ pub fn between(before: &Run, after: &Run, pairs: &[Pair]) -> Vec<Problem> {
 }
 
 /// Each series with whether its growth is firm, and not one that lost events could explain.
-fn growing<'a>(run: &'a Run) -> Vec<(&'a Measured<'a>, bool)> {
-    let by_id: FxHashMap<&str, &Measured> =
-        run.series.iter().map(|series| (series.id, series)).collect();
+fn growing(run: &RunSummary) -> Vec<(&SeriesSummary, bool)> {
+    let by_id: FxHashMap<&str, &SeriesSummary> =
+        run.series.iter().map(|series| (series.id.as_str(), series)).collect();
     let findings = run.findings.iter().filter(|found| found.is_growth);
-    findings.filter_map(|found| Some((*by_id.get(found.series?)?, found.is_warning))).collect()
+    findings
+        .filter_map(|found| Some((*by_id.get(found.series.as_deref()?)?, found.is_warning)))
+        .collect()
 }
 
 /// Then what the later run lacks may only be missing from its file.
-fn is_cut_early(before: &Run, after: &Run) -> bool {
+fn is_cut_early(before: &RunSummary, after: &RunSummary) -> bool {
     after.is_cut && before.duration_ns > after.duration_ns.map(|ns| ns * LENGTH_TOLERANCE)
 }
 
-fn bytes_per_s(series: &Measured) -> f64 {
+fn bytes_per_s(series: &SeriesSummary) -> f64 {
     if series.unit == Unit::Bytes { series.speed() } else { 0.0 }
 }
 
@@ -99,8 +105,8 @@ fn fate_of(old: f64, new: f64) -> Fate {
 /// `is_recorded` says that the later run has other series of its family, so that its absence means
 /// something.
 fn old_growth(
-    old: &Measured,
-    new: Option<&Measured>,
+    old: &SeriesSummary,
+    new: Option<&SeriesSummary>,
     is_recorded: bool,
     is_cut_early: bool,
 ) -> Problem {
@@ -115,7 +121,7 @@ fn old_growth(
         }
         None if is_recorded => (Fate::Gone, "is not in the later run".to_owned()),
         None => (Fate::Unknown, "was not recorded in the later run".to_owned()),
-        Some(new) if new.is(Trend::TooShort) && new.peak.abs() > old.peak.abs() / 100.0 => {
+        Some(new) if new.is(Trend::TooShort) && new.peak().abs() > old.peak().abs() / 100.0 => {
             (Fate::Unknown, "has too few samples in the later run".to_owned())
         }
         Some(_) => (Fate::Gone, format!("no longer {verb}")),
@@ -129,11 +135,12 @@ fn old_growth(
     }
 }
 
-fn unfreed(before: &Run, after: &Run) -> Option<Problem> {
+fn unfreed(before: &RunSummary, after: &RunSummary) -> Option<Problem> {
     // Handles have no size.
     let amount =
         |bytes: f64| if bytes > 0.0 { Unit::Bytes.format(bytes) } else { "something".to_owned() };
-    let per_second = |bytes: f64, run: &Run| bytes * 1e9 / run.duration_ns.unwrap_or(1e9).max(1.0);
+    let per_second =
+        |bytes: f64, run: &RunSummary| bytes * 1e9 / run.duration_ns.unwrap_or(1e9).max(1.0);
     let (old, new) = (before.bytes_of(UNFREED), after.bytes_of(UNFREED));
     let (fate, words) = match (old, new) {
         (None, None) => return None,
@@ -173,16 +180,17 @@ fn unfreed(before: &Run, after: &Run) -> Option<Problem> {
 }
 
 /// The kinds that only some formats have, told apart by kind alone.
-fn other_warnings(before: &Run, after: &Run) -> Vec<Problem> {
+fn other_warnings(before: &RunSummary, after: &RunSummary) -> Vec<Problem> {
     let (mut kinds, mut problems) = (vec![GROWTH, UNFREED], Vec::new());
-    let warns =
-        |run: &Run, kind| run.findings.iter().any(|found| found.is_warning && found.kind == kind);
+    let warns = |run: &RunSummary, kind: &str| {
+        run.findings.iter().any(|found| found.is_warning && found.kind == kind)
+    };
     for found in after.findings.iter().chain(&before.findings).filter(|found| found.is_warning) {
-        if kinds.contains(&found.kind) {
+        if kinds.contains(&found.kind.as_str()) {
             continue;
         }
-        kinds.push(found.kind);
-        let (fate, opening) = match (warns(before, found.kind), warns(after, found.kind)) {
+        kinds.push(&found.kind);
+        let (fate, opening) = match (warns(before, &found.kind), warns(after, &found.kind)) {
             (true, true) => (Fate::Unchanged, "A warning remains"),
             (true, false) if is_cut_early(before, after) => {
                 (Fate::Unknown, "The later run is cut off before a warning could show")
@@ -190,7 +198,7 @@ fn other_warnings(before: &Run, after: &Run) -> Vec<Problem> {
             (true, false) => (Fate::Gone, "A warning is gone"),
             _ => (Fate::New, "A warning is new"),
         };
-        let headline = found.message.split(". ").next().unwrap_or_default().trim_end_matches('.');
+        let headline = found.headline.trim_end_matches('.');
         problems.push(Problem {
             fate,
             is_growth: false,

@@ -1,8 +1,9 @@
 //! Ranks findings, and gathers those of one cause on one card.
 
-use super::Verdict;
+use super::Line;
+use crate::analysis::Verdict;
 use crate::base::sorted_by;
-use crate::model::{Finding, GROWTH, Series, Trace, UNFREED};
+use crate::model::{Finding, GROWTH, Series, UNFREED};
 use rustc_hash::FxHashMap;
 
 /// Parents come from the file, so the walk up them is bounded.
@@ -12,11 +13,11 @@ type ById<'a, T> = FxHashMap<&'a str, T>;
 
 /// The findings in their final order, and the cards as indexes into them.
 pub fn arrange(
-    trace: &Trace,
+    lines: &[&Line],
     verdicts: &FxHashMap<String, Verdict>,
     findings: Vec<Finding>,
 ) -> (Vec<Finding>, Vec<Vec<usize>>) {
-    let all: ById<&Series> = trace.series().map(|series| (series.id.as_str(), series)).collect();
+    let all: ById<&Series> = lines.iter().map(|line| (line.id.as_str(), &line.series)).collect();
     let series_of =
         |finding: &Finding| finding.series.as_deref().and_then(|id| all.get(id).copied());
     let growing = findings.iter().filter(|finding| finding.kind == GROWTH).filter_map(series_of);
@@ -83,9 +84,9 @@ fn main_parts<'a>(
         };
         let (explained, fastest) = wholes.entry(&whole.id).or_insert((0.0, part));
         // Rates in different units cannot be weighed, so such a part is taken at its word.
-        *explained += if part.unit == whole.unit { rate } else { f64::INFINITY };
-        if part.unit == whole.unit
-            && (fastest.unit != whole.unit || rate > rates[fastest.id.as_str()])
+        *explained += if part.metric.unit == whole.metric.unit { rate } else { f64::INFINITY };
+        if part.metric.unit == whole.metric.unit
+            && (fastest.metric.unit != whole.metric.unit || rate > rates[fastest.id.as_str()])
         {
             *fastest = part;
         }

@@ -1,11 +1,11 @@
 //! The table of what changed between two runs.
 
 use crate::analysis::Trend;
-use crate::analysis::run::{Pair, Run};
+use crate::analysis::summary::{Pair, RunSummary};
 use crate::base::{Cell, Unit, descending, row, sorted_by};
 use crate::model::{Heading, LIVE_AT_END, Table, UNFREED};
 
-pub fn table(before: &Run, after: &Run, pairs: &[Pair]) -> Table {
+pub fn table(before: &RunSummary, after: &RunSummary, pairs: &[Pair]) -> Table {
     let mut rows = Vec::new();
     for (kind, label) in [(UNFREED, "Unfreed"), (LIVE_AT_END, "Live at the end")] {
         let bytes = [before, after].map(|run| run.bytes_of(kind));
@@ -19,7 +19,7 @@ pub fn table(before: &Run, after: &Run, pairs: &[Pair]) -> Table {
     let ranked = sorted_by(pairs.to_vec(), |(old, new): &Pair| {
         let growing = i64::from(old.is(Trend::Growing) || new.is(Trend::Growing));
         let class = i64::from(old.judged.is_none()) - growing;
-        [class, (old.unit != Unit::Bytes).into(), descending((new.peak - old.peak).abs())]
+        [class, (old.unit != Unit::Bytes).into(), descending((new.peak() - old.peak()).abs())]
     });
     rows.extend(ranked.into_iter().flat_map(series_rows));
     let headings = [
@@ -36,14 +36,15 @@ pub fn table(before: &Run, after: &Run, pairs: &[Pair]) -> Table {
 
 fn series_rows((old, new): Pair) -> Vec<Vec<Cell>> {
     let unit = old.unit;
-    let name = |id: &str, label: &str| [Cell::worded(new.id, new.subject), Cell::worded(id, label)];
+    let name =
+        |id: &str, label: &str| [Cell::worded(&*new.id, &*new.subject), Cell::worded(id, label)];
     let peak_label = if old.falls() { "Lowest" } else { "Peak" };
     let peak =
-        figure_row(name("peak", peak_label), [old.peak, new.peak], |level| unit.format(level));
+        figure_row(name("peak", peak_label), [old.peak(), new.peak()], |level| unit.format(level));
     let Some(both) = old.judged.zip(new.judged).map(<[_; 2]>::from) else { return vec![peak] };
     let verdicts = both.map(|judged| {
         let id = serde_json::json!(judged.trend);
-        Cell::worded(id.as_str(), judged.trend.words_for(judged.falls))
+        Cell::worded(id.as_str(), crate::present::trend_words(judged.trend, judged.falls))
     });
     let mut rows =
         vec![[name("verdict", "Verdict"), verdicts, [Cell::Missing, Cell::Missing]].concat()];

@@ -1,6 +1,11 @@
 use super::*;
+use crate::export::baseline::read_entry;
 use crate::testing::fixture_report;
-use serde_json::json;
+use serde_json::{Value, json};
+
+fn compare(before: &Value, after: &Value) -> Result<Comparison> {
+    Comparison::of(&read_entry(before)?, &read_entry(after)?)
+}
 
 fn recorded(name: &str) -> Value {
     fixture_report(&format!("gstreamer-memory/{name}"), &[])
@@ -59,11 +64,9 @@ fn the_headline_says_whether_the_fix_worked() {
         (steady, ("flat", 0.0, 80.0), Outcome::Better, "Better: Worker peaks at 80 MiB"),
         (steady, ("flat", 0.0, 103.0), Outcome::Same, "No real change"),
     ] {
-        let found = Comparison::of(
-            &run_of(&[(1, old.0, old.1, old.2)]),
-            &run_of(&[(2, new.0, new.1, new.2)]),
-        )
-        .unwrap();
+        let found =
+            compare(&run_of(&[(1, old.0, old.1, old.2)]), &run_of(&[(2, new.0, new.1, new.2)]))
+                .unwrap();
         assert!(
             found.outcome == outcome && found.headline.starts_with(headline),
             "{}",
@@ -78,7 +81,7 @@ fn a_later_run_that_could_hide_the_growth_proves_no_fix() {
         (run_of(&[(1, "growing", 2.0, 300.0)]), run_of(&[(2, "flat", 0.0, 100.0)]));
     let load = json!({ "unit": "percent", "min": 0, "max": 9 });
     (leaky["totals"]["duration_ns"], leaky["series"]["cpu/0"]) = (json!(100e9), load.clone());
-    let headline = |after: &Value| Comparison::of(&leaky, after).unwrap().headline;
+    let headline = |after: &Value| compare(&leaky, after).unwrap().headline;
 
     let mut cut = steady.clone();
     (cut["cut_off"], cut["totals"]["duration_ns"]) = (json!(true), json!(95e9));
@@ -98,7 +101,7 @@ fn a_later_run_that_could_hide_the_growth_proves_no_fix() {
         (json!("live_at_end"), json!("info"));
     lossy["findings"][0]["bytes"] = json!(5_000);
     for before in [&leaky, &lossy, &steady] {
-        let found = Comparison::of(before, &lossy).unwrap();
+        let found = compare(before, &lossy).unwrap();
         assert!(
             found.headline.starts_with("Cannot tell: Worker grows by 2 MiB/s, but"),
             "{}",
@@ -119,7 +122,7 @@ fn peaks_in_pages_count_where_nothing_is_in_bytes() {
         run["series"]["memory/1"]["unit"] = json!("pages");
         run
     });
-    assert_eq!(Comparison::of(&low, &high).unwrap().outcome, Outcome::Worse);
+    assert_eq!(compare(&low, &high).unwrap().outcome, Outcome::Worse);
 }
 
 #[test]
@@ -128,12 +131,12 @@ fn series_of_one_name_pair_by_id_and_then_by_peak() {
     let after = run_of(&[(3, "flat", 0.0, 1.0), (7, "flat", 0.0, 80.0), (8, "flat", 0.0, 12.0)]);
     let expected = [(2, 7), (3, 3), (1, 8)]
         .map(|(old, new)| (format!("memory/{old}"), format!("memory/{new}")));
-    assert_eq!(Comparison::of(&before, &after).unwrap().pairs, expected);
+    assert_eq!(compare(&before, &after).unwrap().pairs, expected);
 }
 
 #[test]
 fn unfreed_memory_leads_and_a_cut_file_proves_no_fix() {
-    let fixed = Comparison::of(&recorded("leak.csv"), &recorded("healthy.csv.gz")).unwrap();
+    let fixed = compare(&recorded("leak.csv"), &recorded("healthy.csv.gz")).unwrap();
     assert_eq!(fixed.headline, "The fix worked: Nothing is left unfreed; 3.8 MiB was before.");
     assert!(
         fixed.sentences[0].ends_with("before. The same goes for 3 more series."),
@@ -146,15 +149,14 @@ fn unfreed_memory_leads_and_a_cut_file_proves_no_fix() {
         (&json!("unfreed"), &json!(-35.0 * 115_207.0))
     );
     assert_eq!(
-        Comparison::of(&recorded("leak.csv"), &recorded("cut-off.csv")).unwrap().outcome,
+        compare(&recorded("leak.csv"), &recorded("cut-off.csv")).unwrap().outcome,
         Outcome::Same
     );
 }
 
 #[test]
 fn runs_with_nothing_in_common_and_damaged_reports_are_refused() {
-    let refusal =
-        |after: Value| Comparison::of(&recorded("leak.csv"), &after).err().unwrap().to_string();
+    let refusal = |after: Value| compare(&recorded("leak.csv"), &after).err().unwrap().to_string();
     assert!(refusal(run_of(&[(1, "flat", 0.0, 1.0)])).contains("no series in common"));
     assert!(refusal(json!([1])).contains("lacks figures"));
 }

@@ -144,7 +144,7 @@ impl Counter {
 
 pub type Samples = Vec<(i64, f64)>;
 
-pub struct Recording {
+pub struct Capture {
     pub paths: Paths,
     pub files: Names,
     pub declarations: Declarations,
@@ -158,7 +158,7 @@ pub struct Recording {
     lines: usize,
 }
 
-impl Default for Recording {
+impl Default for Capture {
     fn default() -> Self {
         Self {
             paths: Paths::default(),
@@ -188,7 +188,7 @@ pub fn valid_time(ns: i128) -> Option<i64> {
     i64::try_from(ns).ok().filter(|ns| ns.unsigned_abs() < limits::MAGNITUDE as u64)
 }
 
-impl Recording {
+impl Capture {
     fn add_pid(&mut self, pid: i64) -> Result<()> {
         self.pids.insert(pid);
         check_count(self.pids.len(), limits::SERIES, "processes")

@@ -5,13 +5,12 @@ mod problems;
 #[cfg(test)]
 mod tests;
 
-use super::Trend;
-use super::run::{Pair, Run};
+use crate::analysis::Trend;
+use crate::analysis::summary::{Pair, RunSummary};
 use crate::base::{Result, Unit, refuse};
 use crate::model::Table;
 use problems::{Fate, Problem};
 use serde::Serialize;
-use serde_json::Value;
 
 /// Peaks differ by this much between runs of one program.
 const PEAK_TOLERANCE: f64 = 0.05;
@@ -40,10 +39,8 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Takes two trace entries of the JSON report.
-    pub fn of(before: &Value, after: &Value) -> Result<Self> {
-        let (before, after) = (Run::read(before)?, Run::read(after)?);
-        let pairs = before.pairs(&after);
+    pub fn of(before: &RunSummary, after: &RunSummary) -> Result<Self> {
+        let pairs = before.pairs(after);
         if pairs.is_empty() {
             let kinds = if before.format == after.format {
                 String::new()
@@ -56,7 +53,7 @@ impl Comparison {
                 after.name
             );
         }
-        let mut problems = problems::between(&before, &after, &pairs);
+        let mut problems = problems::between(before, after, &pairs);
         let mut peak = peak_change(&pairs);
         let (outcome, headline) = match leading(&problems) {
             Some((outcome, opening, index)) => {
@@ -65,17 +62,17 @@ impl Comparison {
             None => match peak.take_if(|(outcome, _)| *outcome != Outcome::Same) {
                 Some((Outcome::Worse, words)) => (Outcome::Worse, format!("Worse: {words}.")),
                 Some((outcome, words)) => (outcome, format!("Better: {words}.")),
-                None => (Outcome::Same, no_change(&after).to_owned()),
+                None => (Outcome::Same, no_change(after).to_owned()),
             },
         };
         let mut sentences = retold(&problems);
         sentences.extend(peak.map(|(_, words)| format!("{words}.")));
-        sentences.extend(unequal_lengths(&before, &after));
+        sentences.extend(unequal_lengths(before, after));
         Ok(Self {
             headline,
             outcome,
             sentences,
-            table: changes::table(&before, &after, &pairs),
+            table: changes::table(before, after, &pairs),
             pairs: pairs
                 .iter()
                 .map(|(before, after)| (before.id.to_owned(), after.id.to_owned()))
@@ -135,12 +132,12 @@ fn peak_change(pairs: &[Pair]) -> Option<(Outcome, String)> {
     let is_judged = |unit: &Unit| pairs.iter().any(|(before, _)| before.is_judged_in(*unit));
     let unit = [Unit::Bytes, Unit::Pages].into_iter().find(is_judged)?;
     let sizes = || pairs.iter().filter(|(before, _)| before.is_judged_in(unit));
-    let change = |(before, after): &&Pair| (after.peak - before.peak).abs();
+    let change = |(before, after): &&Pair| (after.peak() - before.peak()).abs();
     let largest = sizes().next()?;
     let matters = |pair: &&Pair| {
         change(pair)
-            > (PEAK_TOLERANCE * largest.0.peak)
-                .max(pair.0.judged.map_or(0.0, |judged| judged.least_change))
+            > (PEAK_TOLERANCE * largest.0.peak())
+                .max(pair.0.judged.map_or(0.0, |judged| judged.min_change))
     };
     let changed = sizes()
         .filter(matters)
@@ -148,21 +145,21 @@ fn peak_change(pairs: &[Pair]) -> Option<(Outcome, String)> {
     let (before, after) = changed.unwrap_or(largest);
     let (outcome, relation) = match changed {
         None => (Outcome::Same, "against"),
-        Some(_) if after.peak > before.peak => (Outcome::Worse, "up from"),
+        Some(_) if after.peak() > before.peak() => (Outcome::Worse, "up from"),
         Some(_) => (Outcome::Better, "down from"),
     };
-    let [old, new] = [before, after].map(|series| unit.format(series.peak));
+    let [old, new] = [before, after].map(|series| unit.format(series.peak()));
     Some((outcome, format!("{} peaks at {new}, {relation} {old} before", after.subject)))
 }
 
-fn no_change(after: &Run) -> &'static str {
+fn no_change(after: &RunSummary) -> &'static str {
     match after.series.iter().any(|series| series.judged.is_some() && !series.is(Trend::TooShort)) {
         true => "No real change: neither run grows, and memory peaks no higher.",
         false => "No change found, but the later run has nothing that can be judged for growth.",
     }
 }
 
-fn unequal_lengths(before: &Run, after: &Run) -> Option<String> {
+fn unequal_lengths(before: &RunSummary, after: &RunSummary) -> Option<String> {
     let (old, new) = before
         .duration_ns
         .zip(after.duration_ns)

@@ -1,0 +1,50 @@
+//! What only one producer has to say.
+
+use super::{Finding, Table};
+use crate::base::{Cell, Unit};
+use serde::Serialize;
+
+#[derive(Default)]
+pub struct Particulars {
+    pub totals: Vec<Total>,
+    pub tables: Vec<Table>,
+    /// What its records show that is neither a leak nor growth.
+    pub anomalies: Vec<Finding>,
+    /// What a reader must know to read the figures rightly.
+    pub notes: Vec<String>,
+    pub guesses: Vec<Guess>,
+}
+
+#[derive(Clone)]
+pub struct Total {
+    pub id: &'static str,
+    pub label: &'static str,
+    pub unit: Unit,
+    pub value: Cell,
+    /// One of the few that sum the run up.
+    pub is_key: bool,
+    /// A few words that go with a key figure: "at 2.1 s".
+    pub remark: String,
+}
+
+impl Total {
+    pub fn new(id: &'static str, label: &'static str, unit: Unit, value: impl Into<Cell>) -> Self {
+        Self { id, label, unit, value: value.into(), is_key: false, remark: String::new() }
+    }
+
+    pub fn key(self, remark: impl Into<String>) -> Self {
+        Self { is_key: true, remark: remark.into(), ..self }
+    }
+}
+
+/// Something that the reader had to choose, and the option that overrides it.
+#[derive(Clone, Serialize)]
+pub struct Guess {
+    pub label: String,
+    /// The key of one of the format's options.
+    pub option: &'static str,
+    /// The option's value that means what was chosen. A `PREFIX=` in it says which of several guesses is meant.
+    pub value: String,
+    /// Every value that could be chosen, with its label.
+    pub choices: Vec<(String, String)>,
+}

@@ -1,0 +1,49 @@
+//! The single figures of a run.
+
+use super::{Presentation, heap, panels};
+use crate::analysis::Assessment;
+use crate::base::{Cell, Unit, row};
+use crate::model::{Heading, Recording, Series, Table, Total};
+
+pub fn of(recording: &Recording, assessment: &Assessment) -> Vec<Total> {
+    let mut totals = heap::totals(recording, &assessment.leaks);
+    totals.extend(recording.particulars.totals.iter().cloned());
+    if totals.is_empty() {
+        totals.extend(of_main_size(recording).into_iter().flatten());
+    }
+    totals.extend(duration(recording));
+    totals.retain(|total| total.value != Cell::Missing);
+    totals
+}
+
+pub fn duration(recording: &Recording) -> Option<Total> {
+    Some(Total::new("duration_ns", "Duration", Unit::Ns, recording.duration_ns?).key(""))
+}
+
+/// The figures of the size in use that has the highest peak, and of one that moves if any does.
+fn of_main_size(recording: &Recording) -> Option<[Total; 2]> {
+    let is_in_use =
+        |series: &&Series| series.metric.unit == Unit::Bytes && series.harm().is_rising();
+    let weight = |series: &Series| (series.moves(), series.extremes().1);
+    let sizes = recording.series.iter().filter(is_in_use);
+    let main = sizes.reduce(|best, next| if weight(next) > weight(best) { next } else { best })?;
+    let (peak, last) = (main.extremes().1, main.points.value(main.points.len() - 1));
+    let phrase = panels::phrase(main);
+    Some([
+        Total::new("peak_bytes", "Peak", Unit::Bytes, peak.round() as i64).key(&phrase),
+        Total::new("end_bytes", "At the end", Unit::Bytes, last.round() as i64).key(phrase),
+    ])
+}
+
+pub fn table(Presentation { totals, recording, .. }: &Presentation) -> Table {
+    let worded = |total: &Total| Cell::worded(total.value.clone(), total.value.format(total.unit));
+    let mut rows: Vec<_> = totals.iter().map(|total| row![total.label, worded(total)]).collect();
+    if let Some([first, last]) = recording.clock.dates(recording.duration_ns) {
+        rows.extend([row!["First record", first], row!["Last record", last]]);
+    }
+    let headings =
+        [Heading("figure", "Figure", Unit::Text), Heading("value", "Value", Unit::Number)];
+    let mut table = Table::new("totals", "Totals", &headings, rows);
+    table.is_listing = true;
+    table
+}
