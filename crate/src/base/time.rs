@@ -1,5 +1,6 @@
 //! Ranges of time, and the clocks that files count on.
 
+use super::Unit;
 use serde::{Deserialize, Serialize};
 
 /// Nanoseconds from time zero, both ends included.
@@ -27,9 +28,25 @@ pub enum Clock {
     Epoch(i64),
     /// A named clock that other files of the same run also use.
     Shared(&'static str, i64),
+    /// No clock: the axis counts something else, such as "instructions", one to a nanosecond. There
+    /// is an order, but no duration, no rate a second and no forecast.
+    Counter(&'static str),
 }
 
 impl Clock {
+    /// A place or a length on the axis, for a sentence: `1.5 s`, or `3,518,986 instructions`.
+    pub fn words(self, time: i64) -> String {
+        match self {
+            Self::Counter(noun) => format!("{} {noun}", Unit::Count.format(time as f64)),
+            _ if time == 0 => "0 s".to_owned(),
+            _ => Unit::Ns.format(time as f64),
+        }
+    }
+
+    pub fn is_counter(self) -> bool {
+        matches!(self, Self::Counter(_))
+    }
+
     /// The first and the last moment of a run in UTC, where it has dates.
     pub fn dates(self, duration_ns: Option<i64>) -> Option<[String; 2]> {
         let Self::Epoch(epoch) = self else { return None };

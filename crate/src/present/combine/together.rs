@@ -11,7 +11,7 @@ use std::rc::Rc;
 /// The name of a trace's clock, and where its time zero lies on it.
 pub fn clock(trace: &Recording) -> Option<(&'static str, i64)> {
     match trace.clock {
-        Clock::Unknown => None,
+        Clock::Unknown | Clock::Counter(_) => None,
         Clock::Epoch(origin) => Some(("UTC", origin)),
         Clock::Shared(name, origin) => Some((name, origin)),
     }
