@@ -4,6 +4,7 @@ mod growth;
 pub mod leaks;
 mod level;
 pub mod range;
+pub mod stacks;
 pub mod summary;
 pub mod survivors;
 
@@ -17,6 +18,7 @@ use crate::base::{Result, Unit};
 use crate::model::{Harm, Recording, Series};
 use leaks::Leaks;
 use rustc_hash::FxHashMap;
+use stacks::StackAnalysis;
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -24,6 +26,7 @@ pub struct Assessment {
     /// By series id, for each series that is judged.
     pub verdicts: FxHashMap<String, Verdict>,
     pub leaks: Rc<Leaks>,
+    pub stacks: Option<Rc<StackAnalysis>>,
 }
 
 impl Assessment {
@@ -38,7 +41,8 @@ impl Assessment {
             Some((series.id.clone(), verdict))
         };
         let verdicts = recording.series.iter().filter_map(judge).collect();
-        Ok(Self { verdicts, leaks: Rc::new(Leaks::find(recording)) })
+        let stacks = StackAnalysis::of(recording, settings)?.map(Rc::new);
+        Ok(Self { verdicts, leaks: Rc::new(Leaks::find(recording)), stacks })
     }
 }
 

@@ -9,6 +9,14 @@ pub const HEAD_BYTES: usize = 1 << 20;
 pub const LINE_BYTES: usize = 4 << 20;
 /// Types, queues, pads, processes or columns that each get their own lines.
 pub const SERIES: usize = 20_000;
+/// Frames in one call stack. Profilers stop at a few hundred.
+pub const STACK_DEPTH: usize = 10_000;
+/// Different call stacks, with those that are only the outer part of others.
+pub const STACKS: usize = 20_000_000;
+pub const FRAMES: usize = 4_000_000;
+pub const MODULES: usize = 100_000;
+/// Pairs of a size and a stack, where a producer names its blocks by those.
+pub const BLOCK_CLASSES: usize = 50_000_000;
 pub const ARCHIVE_ENTRIES: usize = 100_000;
 pub const ARCHIVE_NESTING: usize = 2;
 /// Times and sizes stay below this, so that the difference of any two fits an `i64`.

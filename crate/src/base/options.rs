@@ -137,10 +137,45 @@ pub const CLOCK: OptionSpec = OptionSpec::switch(
     "Clock time",
     "Label the time axis in UTC, where the trace has dates",
 );
+pub const STACKS: OptionSpec = OptionSpec::value(
+    "stacks",
+    "WHICH",
+    "Stacks",
+    "Weigh call stacks by what is live, peak, allocated or growth [default: live; massif: peak]",
+);
 
 /// The options that apply to every format.
 #[cfg(not(target_arch = "wasm32"))]
-pub const GENERAL: [OptionSpec; 8] = [BEGIN, END, METRIC, TOP, ALL_ROWS, WARM_UP, LIMIT, CLOCK];
+pub const GENERAL: [OptionSpec; 9] =
+    [BEGIN, END, METRIC, TOP, ALL_ROWS, WARM_UP, LIMIT, CLOCK, STACKS];
+
+/// Which memory the call stacks are weighed by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Selection {
+    Live,
+    Peak,
+    Allocated,
+    Growth,
+}
+
+impl Selection {
+    pub const ALL: [Self; 4] = [Self::Live, Self::Peak, Self::Allocated, Self::Growth];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Live => "live",
+            Self::Peak => "peak",
+            Self::Allocated => "allocated",
+            Self::Growth => "growth",
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let known = Self::ALL.into_iter().find(|it| it.key().eq_ignore_ascii_case(text.trim()));
+        known.ok_or_else(|| STACKS.rejects(text, "live, peak, allocated or growth"))
+    }
+}
 
 /// The general options, parsed: what the user asks of a trace that has been read.
 #[derive(Clone, Debug)]
@@ -154,6 +189,8 @@ pub struct Settings {
     /// As typed: `[SERIES=]SIZE`.
     pub limits: Vec<String>,
     pub clock: bool,
+    /// `None` for the format's default.
+    pub stacks: Option<Selection>,
 }
 
 impl Settings {
@@ -174,6 +211,7 @@ impl Settings {
             warm_up_ns: options.duration_ns(&WARM_UP)?,
             limits: options.all(&LIMIT).to_vec(),
             clock: options.is_on(&CLOCK),
+            stacks: options.text(&STACKS).map(Selection::parse).transpose()?,
         })
     }
 

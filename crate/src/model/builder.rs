@@ -1,7 +1,7 @@
 //! Gathers the facts that a reader states.
 
 use super::{
-    Allocations, Completeness, Events, Finding, Guess, Leftovers, Mark, Recording, Series,
+    Allocations, Completeness, Events, Finding, Guess, Leftovers, Mark, Profile, Recording, Series,
     Snapshots, Subject, Table, Timeline, TimelineBuilder, Total,
 };
 use crate::base::{Clock, Log, Result, limits};
@@ -69,6 +69,11 @@ impl RecordingBuilder {
 
     pub fn set_leftovers(&mut self, leftovers: Leftovers) {
         self.recording.leftovers = Some(leftovers);
+    }
+
+    /// Its times count from time zero, whichever way that is set.
+    pub fn set_profile(&mut self, profile: Profile) {
+        self.recording.profile = Some(profile);
     }
 
     pub fn set_snapshots(&mut self, snapshots: Rc<dyn Snapshots>) {

@@ -1,5 +1,6 @@
 //! A conclusion about a recording, in words.
 
+use super::Site;
 use crate::base::TimeRange;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -59,6 +60,8 @@ pub struct Finding {
     pub evidence: Option<TimeRange>,
     /// Findings of one cause are told together.
     pub cause: Option<String>,
+    /// The code that allocated the memory.
+    pub site: Option<Site>,
     /// The id of a table with the details.
     pub table: Option<&'static str>,
     /// Where it answers the user's question by itself, without being a warning: whether that is good news.
@@ -77,6 +80,7 @@ impl Finding {
             is_growth: false,
             evidence: None,
             cause: None,
+            site: None,
             table: None,
             is_good_answer: None,
         }

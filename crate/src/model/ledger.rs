@@ -1,11 +1,16 @@
 //! Pairs allocations with their frees, and knows what was live at any moment.
 
+mod blocks;
+mod classed;
 mod holdings;
 mod replay;
+
+pub use classed::ClassedLedgerBuilder;
 
 use super::Events;
 use crate::base::{Result, TimeRange, Unit};
 use crate::store::{Column, Points, SortedRows};
+use blocks::Blocks;
 use replay::Replay;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
@@ -181,7 +186,19 @@ pub struct Account {
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
     pub born: i64,
+    /// 0 where the producer gives none.
     pub pointer: u64,
+    pub size: i64,
+    pub owner: u32,
+    pub site: u32,
+}
+
+/// A block, with the events between which it lived.
+#[derive(Clone, Copy, Debug)]
+pub struct Life {
+    pub born: usize,
+    /// Past the last event, if it never was.
+    pub freed: usize,
     pub size: i64,
     pub owner: u32,
     pub site: u32,
@@ -225,10 +242,10 @@ pub struct Ledger {
     pub accounts: Vec<Account>,
     /// Its points are the events: one each, in the same order.
     pub total: Account,
+    /// How long after its time an event may have happened.
+    pub tick_ns: i64,
     times: Rc<Column>,
-    pointers: Column,
-    sizes: Column,
-    tags: Column,
+    blocks: Blocks,
     /// For an allocation, the event that ended it. For a free, its allocation, or itself if it had
     /// none.
     partners: Vec<u32>,
@@ -254,6 +271,23 @@ impl Ledger {
             .map(|(_, event)| self.block(event))
     }
 
+    /// Visits the blocks that the events in `born` allocated at a wanted site, in order of birth.
+    #[inline]
+    pub fn visit_lives(
+        &self,
+        born: Range<usize>,
+        is_wanted: impl Fn(u32) -> bool,
+        mut visit: impl FnMut(Life),
+    ) {
+        self.blocks.visit(born, is_wanted, |born| {
+            let freed = self.partners[born] as usize;
+            if freed > born {
+                let (class, owner) = self.blocks.class(born);
+                visit(Life { born, freed, size: class.size, owner, site: class.site });
+            }
+        });
+    }
+
     pub fn live_at_end(&self) -> impl Iterator<Item = Block> + '_ {
         self.survivors(0..self.event_count(), self.event_count())
     }
@@ -266,10 +300,9 @@ impl Ledger {
 
     #[inline]
     fn block(&self, event: usize) -> Block {
-        let tag = Tag(self.tags.get(event));
-        let (born, pointer, size) =
-            (self.times.get(event), self.pointers.get(event) as u64, self.sizes.get(event));
-        Block { born, pointer, size, owner: tag.owner(), site: tag.site() }
+        let (class, owner) = self.blocks.class(event);
+        let (born, pointer) = (self.times.get(event), self.blocks.pointer(event).unwrap_or(0));
+        Block { born, pointer, size: class.size, owner, site: class.site }
     }
 }
 
@@ -290,6 +323,9 @@ impl Events for Ledger {
         };
         let (size, owner) =
             (Unit::Bytes.format_exact(block.size), &self.accounts[block.owner as usize].name);
-        format!("{operation} {:#x}, {size}, {owner}, {fate}", block.pointer)
+        match self.blocks.pointer(event.min(partner)) {
+            Some(pointer) => format!("{operation} {pointer:#x}, {size}, {owner}, {fate}"),
+            None => format!("{operation} {size}, {owner}, {fate}"),
+        }
     }
 }

@@ -7,9 +7,12 @@ mod finding;
 mod ledger;
 pub mod metrics;
 mod particulars;
+mod profile;
 mod recording;
 mod series;
+mod site;
 mod spans;
+mod stacks;
 mod table;
 mod tree;
 
@@ -18,12 +21,21 @@ pub use builder::{RecordingBuilder, SeriesHandle};
 pub use completeness::{Completeness, Losses};
 pub use finding::{Finding, GROWTH, LIVE_AT_END, Severity, Statement, UNFREED};
 pub use ledger::{
-    Account, Block, BlockGroup, Ledger, LedgerBuilder, OrderedLedgerBuilder, Pairing,
+    Account, Block, BlockGroup, ClassedLedgerBuilder, Ledger, LedgerBuilder, OrderedLedgerBuilder,
+    Pairing,
 };
 pub use metrics::{Family, Harm, Metric, Relevance, Sampling};
 pub use particulars::{Guess, Particulars, Total};
+pub use profile::{
+    LeakCheck, LeakKind, LeakRecord, Measures, PageRun, Profile, StackSnapshot, StackWeights,
+    Weighing, Weight,
+};
 pub use recording::{Events, Mark, Recording};
 pub use series::{Series, Subject};
+pub use site::{Site, brief_name};
 pub use spans::{Spans, Timeline, TimelineBuilder};
+pub use stacks::{
+    Address, Frame, FrameId, LocationId, Module, ModuleId, StackId, Stacks, StacksBuilder,
+};
 pub use table::{Heading, Rows, Table};
 pub use tree::{Scope, Snapshot, Snapshots, Tree, TreeKind};

@@ -1,7 +1,8 @@
 //! The facts of one trace.
 
 use super::{
-    Allocations, Completeness, Leftovers, Particulars, Series, Snapshots, Subject, Timeline,
+    Allocations, Completeness, Leftovers, Particulars, Profile, Series, Snapshots, Subject,
+    Timeline,
 };
 use crate::base::{Clock, Log, TimeRange};
 use crate::store::Column;
@@ -38,6 +39,8 @@ pub struct Recording {
     pub series: Vec<Series>,
     pub allocations: Option<Rc<Allocations>>,
     pub leftovers: Option<Leftovers>,
+    /// The call stacks, and what each holds.
+    pub profile: Option<Profile>,
     pub snapshots: Option<Rc<dyn Snapshots>>,
     pub timeline: Option<Timeline>,
     /// In time order.

@@ -1,8 +1,9 @@
 //! Goes through events in time order, pairing them and keeping each owner's levels.
 
+use super::blocks::Blocks;
 use super::holdings::{Holding, Holdings, NOTHING};
 use super::{Account, BATCH, Ledger, NEVER_FREED, Pairing, Tag};
-use crate::base::{Result, limits, refuse};
+use crate::base::{Result, limits};
 use crate::store::{Column, Points};
 use std::hint::select_unpredictable as select;
 use std::rc::Rc;
@@ -24,7 +25,11 @@ impl Tally {
     }
 }
 
-fn close(
+pub fn check_event_count(count: usize) -> Result<()> {
+    limits::check_count(count, NEVER_FREED as usize - 1, "allocations and frees", "Split the file")
+}
+
+pub fn close(
     account: Account,
     name: Rc<str>,
     times: Rc<Column>,
@@ -97,11 +102,7 @@ impl Replay {
     pub fn apply(&mut self, batch: [&[i64]; 4]) -> Result<()> {
         limits::check_memory()?;
         let (first, count) = (self.partners.len(), batch[0].len());
-        if first + count >= NEVER_FREED as usize {
-            refuse!(
-                "it has more than 4 billion allocations and frees, which is the limit. Split the file"
-            );
-        }
+        check_event_count(first + count)?;
         self.partners.resize(first + count, NEVER_FREED);
         self.batch_levels.iter_mut().for_each(|levels| levels.resize(count, 0));
         let ended = &mut [NOTHING; BATCH][..count];
@@ -230,10 +231,9 @@ impl Replay {
             owner_noun,
             accounts,
             total,
+            tick_ns: 0,
             times,
-            pointers,
-            sizes,
-            tags,
+            blocks: Blocks::Addressed { pointers, sizes, tags },
             partners: self.partners,
             live_by_size: Default::default(),
         })
