@@ -81,6 +81,16 @@ impl Options {
         self.all(spec).last().map(String::as_str)
     }
 
+    /// The index of the option's value among two `choices`, each a value and its label.
+    pub fn choice(&self, spec: &OptionSpec, choices: &[(&str, &str); 2]) -> Result<Option<usize>> {
+        let find =
+            |text: &str| choices.iter().position(|(value, _)| text.eq_ignore_ascii_case(value));
+        let expected = format!("{} or {}", choices[0].0, choices[1].0);
+        self.text(spec)
+            .map(|text| find(text).ok_or_else(|| spec.rejects(text, &expected)))
+            .transpose()
+    }
+
     pub fn number<T: FromStr>(&self, spec: &OptionSpec) -> Result<Option<T>> {
         self.text(spec)
             .map(|text| text.trim().parse().map_err(|_| spec.rejects(text, "a whole number")))

@@ -1,6 +1,7 @@
 //! What only one producer has to say.
 
 use super::{Finding, Table};
+use crate::base::options::OptionSpec;
 use crate::base::{Cell, Unit};
 use serde::Serialize;
 
@@ -47,4 +48,21 @@ pub struct Guess {
     pub value: String,
     /// Every value that could be chosen, with its label.
     pub choices: Vec<(String, String)>,
+}
+
+impl Guess {
+    /// A `value` that is none of the `choices` is added to them.
+    pub fn of(option: &OptionSpec, value: &str, choices: &[(&str, &str)]) -> Self {
+        let mut choices: Vec<(String, String)> =
+            choices.iter().map(|&(value, label)| (value.into(), label.into())).collect();
+        if choices.iter().all(|(choice, _)| choice != value) {
+            choices.push((value.to_owned(), value.to_owned()));
+        }
+        Self {
+            label: option.label.to_owned(),
+            option: option.key,
+            value: value.to_owned(),
+            choices,
+        }
+    }
 }

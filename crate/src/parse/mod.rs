@@ -1,8 +1,13 @@
 //! Lines, cells and the values in them. The formats share these.
 
 mod cells;
+pub mod dates;
 mod lines;
+pub mod numbers;
 mod scanner;
+pub mod sizes;
+pub mod times;
+pub mod vocabulary;
 
 pub use cells::{BadRow, Cells, Splitter, scaled};
 pub use lines::{IsRecord, LineFault, LineFormat, LineReader, lines_of};

@@ -1,7 +1,7 @@
 //! Splits lines at a known separator. Lines without quotes, which are nearly all, are not copied.
 
-use super::numbers::is_sheet_error;
 use crate::parse::Splitter;
+use crate::parse::numbers::is_sheet_error;
 use std::borrow::Cow;
 
 /// Stands for any run of blanks.

@@ -1,12 +1,13 @@
 //! Tells whether a table starts at a line, what its columns are called, and how many cells its time
 //! spills into.
 
-use super::columns::{Measure, Name};
-use super::dates::Moment;
 use super::fields::{BLANKS, Fields, SEPARATORS};
-use super::numbers;
-use super::survey::Kind;
+use super::kind::Kind;
 use crate::base::{Result, Unit, counted, refuse, shorten};
+use crate::parse::dates::Moment;
+use crate::parse::numbers;
+use crate::parse::sizes::Measure;
+use crate::parse::vocabulary::Name;
 
 /// `Fri Dec 25 11:48:48 AM CET 2026`.
 const MAX_TIME_CELLS: usize = 7;

@@ -1,7 +1,8 @@
 //! Finds the columns that say which thing a row is about, such as a host and a process.
 
-use super::dates::{DAY, split_at_clock};
-use super::survey::{Kind, Survey};
+use super::kind::Kind;
+use super::survey::Survey;
+use crate::parse::dates::{DAY, split_at_clock};
 use crate::store::Names;
 
 /// Headers of such columns, the most telling first.

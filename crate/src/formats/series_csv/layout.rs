@@ -1,16 +1,19 @@
 //! Settles what each column is, from the survey and the user's options, and records each choice.
 
-use super::columns::{Measure, Name, PERFMON};
-use super::dates::{Moment, SECOND, has_days};
 use super::fields::Fields;
+use super::kind::Kind;
+use super::marks::Marks;
 use super::measured::Measured;
-use super::numbers::{self, Mark};
-use super::survey::{Kind, Survey};
-use super::times::{Dates, ORDERS, Times, epoch_unit};
-use super::{DATE_ORDER, DECIMAL, SPLIT_BY, TIME_COLUMN, TIME_UNIT, UNIT};
-use crate::base::options::{OptionSpec, Options};
+use super::survey::Survey;
+use super::{DECIMAL, SPLIT_BY, TIME_COLUMN, TIME_UNIT, UNIT};
+use crate::base::options::Options;
 use crate::base::{Log, Result, Unit, shorten};
 use crate::model::Guess;
+use crate::parse::dates::{Moment, SECOND, has_days};
+use crate::parse::numbers::{self, Mark};
+use crate::parse::sizes::Measure;
+use crate::parse::times::{DATE_ORDER, Dates, ORDERS, Times, epoch_unit};
+use crate::parse::vocabulary::{Name, PERFMON};
 
 const ROW: &str = "row";
 /// Past this many columns, units are set by the option alone.
@@ -44,34 +47,11 @@ pub struct Layout {
     pub notes: Vec<String>,
 }
 
-pub fn guess(option: &OptionSpec, value: &str, choices: &[(&str, &str)]) -> Guess {
-    let mut choices: Vec<(String, String)> =
-        choices.iter().map(|&(value, label)| (value.into(), label.into())).collect();
-    if choices.iter().all(|(choice, _)| choice != value) {
-        choices.push((value.to_owned(), value.to_owned()));
-    }
-    Guess { label: option.label.to_owned(), option: option.key, value: value.to_owned(), choices }
-}
-
-/// The index of the option's value among `choices`.
-pub fn chosen(
-    options: &Options,
-    option: &OptionSpec,
-    choices: &[(&str, &str); 2],
-) -> Result<Option<usize>> {
-    let find = |text: &str| choices.iter().position(|(value, _)| text.eq_ignore_ascii_case(value));
-    let expected = format!("{} or {}", choices[0].0, choices[1].0);
-    options
-        .text(option)
-        .map(|text| find(text).ok_or_else(|| option.rejects(text, &expected)))
-        .transpose()
-}
-
-pub struct Choices<'a> {
-    pub survey: &'a Survey,
-    pub options: &'a Options,
-    pub guesses: Vec<Guess>,
-    pub notes: Vec<String>,
+struct Choices<'a> {
+    survey: &'a Survey,
+    options: &'a Options,
+    guesses: Vec<Guess>,
+    notes: Vec<String>,
 }
 
 impl Layout {
@@ -82,7 +62,9 @@ impl Layout {
         let is_clock = time.is_some_and(|time| survey.kinds[time] == Kind::Moment(Moment::Time));
         let date =
             survey.kinds.iter().position(|kind| is_clock && *kind == Kind::Moment(Moment::Date));
-        let marks = choices.marks(log)?;
+        let Marks { marks, guess, note } = Marks::of(&survey, options, log)?;
+        choices.guesses.extend(guess);
+        choices.notes.extend(note);
         let times = choices.times(time, date.is_some(), &marks)?;
         let (keys, unnumbered_gpus) = choices.keys(time)?;
         let measured = choices.measured(time, &keys, &marks)?;
@@ -142,7 +124,7 @@ impl Choices<'_> {
                 column => column,
             },
         };
-        self.guesses.push(guess(
+        self.guesses.push(Guess::of(
             &TIME_COLUMN,
             time.map_or(ROW, |time| &names[time].header),
             &possible,
@@ -173,7 +155,7 @@ impl Choices<'_> {
     }
 
     fn times(&mut self, time: Option<usize>, has_date: bool, marks: &[Mark]) -> Result<Times> {
-        let order = chosen(self.options, &DATE_ORDER, &ORDERS)?;
+        let order = self.options.choice(&DATE_ORDER, &ORDERS)?;
         let is_perfmon =
             time.is_some_and(|time| self.survey.names[time].header.starts_with(PERFMON));
         Ok(match time.map(|time| (time, self.survey.kinds[time])) {
@@ -244,7 +226,7 @@ impl Choices<'_> {
             .iter()
             .map(|(symbol, _)| *symbol)
             .find(|symbol| unit_ns(symbol) == Some(each_ns));
-        self.guesses.push(guess(&TIME_UNIT, symbol.or(typed).unwrap_or("s"), &TIME_UNITS));
+        self.guesses.push(Guess::of(&TIME_UNIT, symbol.or(typed).unwrap_or("s"), &TIME_UNITS));
         Ok(each_ns)
     }
 

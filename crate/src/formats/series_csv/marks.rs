@@ -2,10 +2,12 @@
 
 use super::DECIMAL;
 use super::fields::BLANKS;
-use super::layout::{Choices, chosen, guess};
-use super::numbers::{self, Mark};
-use super::survey::Kind;
+use super::kind::Kind;
+use super::survey::Survey;
+use crate::base::options::Options;
 use crate::base::{Log, Position, Result, Unit};
+use crate::model::Guess;
+use crate::parse::numbers::{self, Mark};
 
 const MARKS: [(&str, &str); 2] =
     [("point", "point, as in 1,234.5"), ("comma", "comma, as in 1.234,5")];
@@ -17,18 +19,24 @@ pub fn doubt(cell: &str, mark: Mark) -> String {
     )
 }
 
-impl Choices<'_> {
+pub struct Marks {
+    /// By column.
+    pub marks: Vec<Mark>,
+    pub guess: Option<Guess>,
+    pub note: Option<String>,
+}
+
+impl Marks {
     /// Each column's decimal mark: what its own cells show, or else the option, or else the other
     /// columns.
-    pub fn marks(&mut self, log: &mut Log) -> Result<Vec<Mark>> {
-        let survey = self.survey;
+    pub fn of(survey: &Survey, options: &Options, log: &mut Log) -> Result<Self> {
         let cells = |column: usize| {
             survey.cells(column).filter(move |_| survey.kinds[column] == Kind::Number)
         };
         let shown: Vec<Option<Mark>> =
             (0..survey.names.len()).map(|column| cells(column).find_map(Mark::shown_by)).collect();
         let typed =
-            chosen(self.options, &DECIMAL, &MARKS)?.map(|index| [Mark::Point, Mark::Comma][index]);
+            options.choice(&DECIMAL, &MARKS)?.map(|index| [Mark::Point, Mark::Comma][index]);
         let first_that =
             |fits: &dyn Fn(&str) -> bool| (0..shown.len()).flat_map(cells).find(|cell| fits(cell));
         let (is_european, with_comma) =
@@ -64,13 +72,12 @@ impl Choices<'_> {
                     .get_or_insert_with(|| doubt(cell, own));
             }
         }
-        if unclear.is_some() || typed.is_some() || warning.is_some() || note.is_some() {
-            self.guesses.push(guess(&DECIMAL, MARKS[mark as usize].0, &MARKS));
+        let is_open = unclear.is_some() || typed.is_some() || warning.is_some() || note.is_some();
+        let guess = is_open.then(|| Guess::of(&DECIMAL, MARKS[mark as usize].0, &MARKS));
+        if let Some(warning) = warning {
+            log.warn("decimal mark", Position::Trace, warning);
+            note = None;
         }
-        match warning {
-            Some(warning) => log.warn("decimal mark", Position::Trace, warning),
-            None => self.notes.extend(note.map(|note| note + ".")),
-        }
-        Ok(marks)
+        Ok(Self { marks, guess, note: note.map(|note| note + ".") })
     }
 }

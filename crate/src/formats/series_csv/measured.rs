@@ -1,12 +1,12 @@
 //! Reads the cells of a column that gives series.
 
-use super::columns::Measure;
 use super::fields::text;
 use super::marks;
-use super::numbers::{self, Mark};
 use super::survey::Survey;
 use crate::base::{Log, Position, Unit, shorten};
 use crate::model::Harm;
+use crate::parse::numbers::{self, Mark};
+use crate::parse::sizes::Measure;
 
 pub struct Measured {
     pub column: usize,

@@ -2,21 +2,19 @@
 //! no standard, so the layout is worked out from the file's head, and each choice is shown with the
 //! option that overrides it.
 
-mod columns;
-mod dates;
 mod fields;
 mod heading;
 mod keys;
+mod kind;
 mod layout;
 mod marks;
 mod measured;
-mod numbers;
 mod rows;
 mod survey;
 #[cfg(test)]
 mod tests;
-mod times;
 mod trace;
+mod track;
 
 use super::{Format, Input, Signature};
 use crate::base::limits::HEAD_BYTES;
@@ -25,6 +23,7 @@ use crate::base::{Log, Refusal, Result};
 use crate::input::Reader;
 use crate::model::RecordingBuilder;
 use crate::parse::LineReader;
+use crate::parse::times::DATE_ORDER;
 use layout::Layout;
 use rows::Rows;
 use survey::Survey;
@@ -42,12 +41,6 @@ const TIME_UNIT: OptionSpec = OptionSpec::value(
     "UNIT",
     "Time unit",
     "What a time of 1, or one row, stands for: ms, s, min, 5s",
-);
-const DATE_ORDER: OptionSpec = OptionSpec::value(
-    "date-order",
-    "mdy|dmy",
-    "Date order",
-    "Whether 03/04/2025 starts with the month or the day",
 );
 const DECIMAL: OptionSpec = OptionSpec::value(
     "decimal",

@@ -3,24 +3,12 @@
 use super::fields::{BLANKS, comment, text};
 use super::layout::Layout;
 use super::measured::Measured;
+use super::track::{KEY_END, MISSING, Track};
 use super::{heading, trace};
 use crate::base::{Log, Position, Result, counted, limits, refuse};
 use crate::model::RecordingBuilder;
 use crate::parse::{BadRow, IsRecord, LineFault, LineFormat};
 use crate::store::{Column, Names, Points};
-
-/// No finite float is stored as this.
-pub const MISSING: i64 = i64::MIN;
-
-/// No cell holds a line end.
-pub const KEY_END: char = '\n';
-
-/// The rows of one key, such as one GPU.
-pub struct Track {
-    pub stamps: Column,
-    /// For each measured column: encoded floats, or [`MISSING`].
-    pub values: Vec<Column>,
-}
 
 pub struct Rows {
     layout: Layout,

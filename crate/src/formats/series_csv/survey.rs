@@ -1,41 +1,23 @@
 //! Finds a table of samples in the head of a file. This format is tried last and fits much, so the
 //! tests here are what keeps it from taking a tracer's damaged log for samples.
 
-use super::columns::{Measure, Name, TIME_WORDS};
-use super::dates::Moment;
 use super::fields::{BLANKS, Fields, SEPARATORS};
 use super::heading::{check_stray_header, heading, is_data, may_start_table};
-use super::numbers::{self, Mark};
-use super::times::epoch_unit;
+use super::kind::Kind;
 use crate::base::limits::HEAD_BYTES;
 use crate::base::{Result, Unit};
+use crate::parse::dates::Moment;
 use crate::parse::lines_of;
+use crate::parse::numbers::{self, Mark};
+use crate::parse::sizes::Measure;
+use crate::parse::times::epoch_unit;
+use crate::parse::vocabulary::{Name, TIME_WORDS};
 use crate::store::Names;
 
 const TITLE_LINES: usize = 100;
 const SAMPLE_ROWS: usize = 500;
 const MAX_UNNAMED_COLUMNS: usize = 6;
 const SAMPLE_CELLS: usize = 100_000;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Also a column that is empty so far.
-    Number,
-    Moment(Moment),
-    Text,
-}
-
-impl Kind {
-    /// `None` for a missing value.
-    pub fn of(cell: &str) -> Option<Self> {
-        if super::dates::spelled_out(cell).is_some() {
-            return Some(Self::Moment(Moment::DateAndTime));
-        }
-        let moment = || Moment::of(cell).map_or(Self::Text, Self::Moment);
-        (!numbers::is_missing(cell))
-            .then(|| if numbers::is_number(cell) { Self::Number } else { moment() })
-    }
-}
 
 pub struct Survey {
     pub fields: Fields,

@@ -1,11 +1,11 @@
 //! The series and notes of a table of samples.
 
-use super::columns::{Name, perfmon_path};
 use super::layout::Layout;
-use super::rows::{KEY_END, MISSING, Track};
-use super::times::{Calendar, Times, epoch_unit};
+use super::track::{KEY_END, MISSING, Track};
 use crate::base::{Clock, Log, Position, Result, Unit, counted, refuse, shorten};
 use crate::model::{Harm, Metric, RecordingBuilder, Series, Subject};
+use crate::parse::times::{Calendar, Times, epoch_unit};
+use crate::parse::vocabulary::{Name, perfmon_path};
 use crate::store::{Column, Points, SortedRows};
 use std::rc::Rc;
 

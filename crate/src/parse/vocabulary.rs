@@ -1,9 +1,9 @@
 //! What a column's name says about it: its unit, and whether its growth is a danger.
 
+use super::sizes::{KIB, Measure};
 use crate::base::Unit;
 use crate::model::Harm;
 
-const KIB: f64 = 1024.0;
 const MIN_GROWTH_BYTES: f64 = 512.0 * KIB;
 const MIN_GROWTH_COUNT: f64 = 10.0;
 
@@ -21,49 +21,6 @@ const LEFT_WORDS: &str = "free avail available";
 const HARMLESS_WORDS: &str = "virtual virt vsz vsize vms vmsize limit max peak hwm capacity cache cached standby buff \
                               buffers read write written sent received recv rx tx io net network sec rate cumulative \
                               faults utilization util clocks temperature disk";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Measure {
-    pub unit: Unit,
-    /// To the base unit.
-    pub factor: f64,
-}
-
-impl Measure {
-    pub const NUMBER: Self = Self { unit: Unit::Number, factor: 1.0 };
-    pub const PERCENT: Self = Self { unit: Unit::Percent, factor: 1.0 };
-    /// The values that `--unit` is shown with.
-    pub const CHOICES: [&str; 9] =
-        ["B", "KiB", "MiB", "GiB", "kB", "MB", "GB", "percent", "number"];
-
-    /// As a file writes it. Memory tools mean 1,024 by kB, whatever the standard says.
-    pub fn written(word: &str) -> Option<Self> {
-        let word = word.to_lowercase();
-        let power = match word.trim_end_matches('s') {
-            "%" | "pct" | "percent" | "perc" => return Some(Self::PERCENT),
-            "b" | "byte" => 0,
-            "k" | "ki" | "kb" | "kib" | "kbyte" | "kilobyte" => 1,
-            "mi" | "mb" | "mib" | "mbyte" | "megabyte" => 2,
-            "g" | "gi" | "gb" | "gib" | "gbyte" | "gigabyte" => 3,
-            "ti" | "tb" | "tib" => 4,
-            _ if word == "m" => 2,
-            _ => return None,
-        };
-        Some(Self { unit: Unit::Bytes, factor: KIB.powi(power) })
-    }
-
-    /// As the user types it, where kB is 1,000 as in every other option.
-    pub fn typed(word: &str) -> Option<Self> {
-        match word.trim() {
-            "percent" | "%" => Some(Self::PERCENT),
-            "number" => Some(Self::NUMBER),
-            size if size.starts_with(char::is_alphabetic) => Unit::Bytes
-                .parse(&format!("1{size}"))
-                .map(|factor| Self { unit: Unit::Bytes, factor }),
-            _ => None,
-        }
-    }
-}
 
 /// A column's header, taken apart.
 #[derive(Clone)]

@@ -1,16 +1,22 @@
 //! Reads the time column: numbers, dates, times of day, or nothing but the order of the rows.
 
-use super::DATE_ORDER;
+use super::BadRow;
 use super::dates::{DAY, Day, SECOND, age, spelled_out, split_at_clock};
 use super::numbers::{self, Mark};
 use crate::base::limits::MAGNITUDE;
+use crate::base::options::OptionSpec;
 use crate::base::{Log, Position, Result, Unit, shorten};
 use crate::model::Guess;
-use crate::parse::BadRow;
 use crate::store::Names;
 
 /// More than a century of them, and few enough that a stamp fits an `i64`.
 const MAX_DAYS: usize = 50_000;
+pub const DATE_ORDER: OptionSpec = OptionSpec::value(
+    "date-order",
+    "mdy|dmy",
+    "Date order",
+    "Whether 03/04/2025 starts with the month or the day",
+);
 pub const ORDERS: [(&str, &str); 2] = [("mdy", "month/day/year"), ("dmy", "day/month/year")];
 
 pub enum Times {
@@ -197,7 +203,7 @@ impl Dates {
         Calendar {
             midnights: midnights(order).collect(),
             has_zone: self.days.iter().all(|day| day.has_zone),
-            guess: is_open.then(|| super::layout::guess(&DATE_ORDER, ORDERS[order].0, &ORDERS)),
+            guess: is_open.then(|| Guess::of(&DATE_ORDER, ORDERS[order].0, &ORDERS)),
             note: (is_guessed && self.usual != Some(order)).then_some(doubt),
         }
     }
