@@ -103,6 +103,8 @@ export async function timeInteraction(withRanges = true) {
   await new Promise((resolve) => setTimeout(resolve, 300));
   const hoverMs = await median(30, changed(".time-flag"), (step) => point(step / 30));
   const ranges = [];
+  // A page that follows the range would stay on show, in place of the range's own figures.
+  [...document.querySelectorAll("[role=tab]")].at(-1)?.click();
   for (let step = 1; withRanges && step <= 7; step++) {
     await median(1, changed(".time-flag"), () => point(step / 50));
     ranges.push(await median(1, changed("#selection tbody"), () => press("[")));

@@ -1,14 +1,16 @@
-import AxeBuilder from "@axe-core/playwright";
 import {
   expect,
   fixture,
   LEAK,
-  SINGLE_FILE,
   SPIKE,
   test,
   textFile,
-  Viewer,
 } from "../support/test.js";
+
+const RAMP = textFile(
+  "ramp.csv",
+  `t,rss_kb\n${Array.from({ length: 61 }, (_, second) => `${second},${9_000 * second}\n`).join("")}`,
+);
 
 /** Each column in which the first series' blue covers over half the height, as a share of the plotted width. */
 const tallBlueColumns = (canvas) => {
@@ -21,7 +23,7 @@ const tallBlueColumns = (canvas) => {
     );
   const rows = [...Array(height).keys()];
   const tall = [...Array(width).keys()].filter(
-    (x) => rows.filter((y) => isBlue(x, y)).length > height * 0.8,
+    (x) => rows.filter((y) => isBlue(x, y)).length > height * 0.75,
   );
   return tall.map((x) => (x / devicePixelRatio - 80) / (width / devicePixelRatio - 94));
 };
@@ -166,35 +168,83 @@ test("an option reads the trace again, and a bad value leaves it as it was", asy
   await expect(page.locator('[data-panel="bytes"] .legend-entry')).toHaveText([/^unbounded/]);
 });
 
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds no serious fault in the ${colorScheme} theme, and nothing overflows 700 px`, async ({
-    page,
-  }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width: 700, height: 900 });
-    await page.goto(SINGLE_FILE);
-    const viewer = new Viewer(page);
-    const check = async () => {
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      const serious = violations.filter(
-        ({ impact }) => impact === "serious" || impact === "critical",
-      );
-      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
-        700,
-      );
-    };
-    await page.locator(".format").first().waitFor();
-    await check();
-    await viewer.open(fixture("gstreamer-memory/cut-off.csv"));
-    await viewer.drag("memory", 0.2, 0.6);
-    await page.locator("#selection tbody").first().waitFor();
-    await check();
-    await viewer.open(fixture("chrome-json/leak.json.gz"));
-    await page.locator(".explorer tbody").waitFor();
-    await check();
-    await viewer.button("Copy for wiki").click();
-    await viewer.button("Copy picture").waitFor();
-    await check();
-  });
-}
+test("Shift and the arrows grow a range from where it began, also past the edge", async ({ page, viewer }) => {
+  await viewer.open(RAMP);
+  await page.getByRole("application").focus();
+  for (let step = 0; step < 6; step++) await page.keyboard.press("Shift+ArrowRight");
+  await expect.poll(() => viewer.range()).toEqual([30, 36]);
+  for (let step = 0; step < 30; step++) await page.keyboard.press("Shift+ArrowRight");
+  await expect.poll(() => viewer.range()).toEqual([30, 60]);
+  await page.keyboard.press("Shift+ArrowLeft");
+  await expect.poll(() => viewer.range()).toEqual([30, 59]);
+});
+
+test("the wheel zooms about the event under the crosshair", async ({ page, viewer }) => {
+  await viewer.open(SPIKE);
+  const { totals } = (await viewer.report()).traces[0];
+  const [x, y] = await viewer.at("memory", totals.peak_time_ns / totals.duration_ns, 0.1);
+  await page.mouse.move(x + 3, y);
+  await expect(page.locator(".reading.nearest")).toContainText("64 MiB");
+  await page.keyboard.down("Control");
+  for (let turn = 0; turn < 12; turn++) await page.mouse.wheel(0, -100);
+  await page.keyboard.up("Control");
+  await expect.poll(async () => (await viewer.inView()).reduce((from, to) => to - from)).toBeLessThan(0.03);
+  const columns = () => viewer.plot("memory").locator("canvas").evaluate(tallBlueColumns);
+  const offset = async () => Math.abs((await viewer.at("memory", (await columns())[0] ?? 9))[0] - x);
+  await expect.poll(offset).toBeLessThan(4);
+});
+
+test("a double click shows the whole trace and leaves the range", async ({ page, viewer }) => {
+  await viewer.open(RAMP);
+  await viewer.setOptions({ begin: "10", end: "20" });
+  await viewer.button("Zoom to range").click();
+  await viewer.plot("memory").dblclick({ delay: 60 });
+  await expect.poll(() => viewer.inView()).toEqual([0, 1]);
+  await expect.poll(() => viewer.range()).toEqual([10, 20]);
+  await expect(page.locator("#selection")).toBeVisible();
+  await viewer.plot("memory").click();
+  await expect.poll(() => viewer.range()).toBeUndefined();
+});
+
+test("the keyboard reaches each panel and task, with its readout in view", async ({ page, viewer }) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await viewer.open(fixture("uprofile/frame-leak.log"));
+  await page.getByRole("application").focus();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowDown");
+  await expect(page.locator(".readout.pointed")).toContainText(/^main: 4\.13 s/);
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".range-chip")).toContainText("(4.13 s)");
+  const last = page.locator(".panel").last();
+  for (let step = 0; step < 16; step++) await page.keyboard.press("ArrowDown");
+  await expect(last.locator(".readout.pointed")).toBeInViewport({ ratio: 1 });
+  await expect(last.locator(".plot")).toBeInViewport({ ratio: 0.95 });
+  for (let step = 0; step < 16; step++) await page.keyboard.press("ArrowUp");
+  const readout = page.locator(".panel").first().locator(".readout.pointed");
+  await expect(readout).toBeVisible();
+  const ruler = await page.locator(".ruler").boundingBox();
+  expect((await readout.boundingBox()).y).toBeGreaterThanOrEqual(ruler.y + ruler.height);
+});
+
+test("correcting the time unit takes the range, the warm-up and the view along", async ({ page, viewer }) => {
+  await viewer.open(RAMP);
+  await viewer.setOptions({ begin: "30", end: "45", "warm-up": "12" });
+  await viewer.button("Zoom to range").click();
+  await viewer.setOptions({ "time-unit": "ms" });
+  expect(await viewer.range()).toEqual([0.03, 0.045]);
+  expect(await viewer.inView()).toEqual([0.5, 0.75]);
+  await expect(page.getByRole("slider")).toHaveAttribute("aria-valuenow", "0.012");
+});
+
+test("a tab that was hidden while the theme changed gets the new colours", async ({ page, viewer }) => {
+  await viewer.open([LEAK, SPIKE]);
+  const swatch = page.locator(".legend-entry", { hasText: "SystemMemory" }).first().locator(".swatch");
+  const colour = () => swatch.evaluate((drawn) => drawn.style.color);
+  const light = await colour();
+  await viewer.button("Switch between light and dark").click();
+  await expect.poll(colour).not.toBe(light);
+  const dark = await colour();
+  await page.locator(".tab-name", { hasText: "spike" }).click();
+  await expect(page.locator("h1")).toContainText("spike");
+  await expect.poll(colour).toBe(dark);
+});

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { commandReport, expect, fixture, test, textFile, Viewer } from "../support/test.js";
+import { commandReport, expect, fixture, HEALTHY, LEAK, test, textFile, Viewer } from "../support/test.js";
 
 const MEMORY = fixture("gstreamer-memory/queue-growth.csv");
 const QUEUES = fixture("gstreamer-queue-levels/backlog.log");
@@ -41,30 +41,49 @@ test("on a shared axis, a range and the warm-up are the same moments for a file 
   expect(traces[1].series["memory/rss"]).toMatchObject({ warm_up_ns: 4e9, verdict: "growing" });
 });
 
-test("a comparison reads its runs as their tabs did, and will not mix two ways", async ({
-  page,
-  viewer,
-}) => {
-  const chooseUnit = async (label) => {
-    await page
-      .locator(".guesses .choice", { hasText: "Unit of" })
-      .getByRole("combobox")
-      .selectOption({ label });
-    await expect(page.locator(".figures")).toContainText(`300 ${label}`);
-  };
-  for (const unit of ["MiB", "GiB"]) {
-    await viewer.open(textFile(`${unit}.csv`, "seconds,rss_kb\n0,100\n1,200\n2,300\n"));
-    await expect(page.locator("h1")).toHaveText(`${unit}.csv`);
-    await chooseUnit(unit);
-  }
+/** Ten minutes of a leak of 1 MiB a minute, in the units of these factors. */
+const leak = (name, header, perSecond, perMib) =>
+  textFile(
+    name,
+    `${header}\n${Array.from({ length: 120 }, (_, row) => `${row * 5 * perSecond},${(100 + row / 12) * perMib}\n`).join("")}`,
+  );
+
+for (const [what, before, options, after] of [
+  ["unit", leak("before.csv", "seconds,rss", 1, 1024), { unit: "rss=KiB" }, leak("after.csv", "seconds,rss", 1, 2 ** 20)],
+  ["time unit", leak("before.csv", "t,rss_mib", 1000, 1), { "time-unit": "ms" }, leak("after.csv", "t,rss_mib", 1, 1)],
+]) {
+  test(`each run of a comparison keeps its own ${what}, warm-up and limit`, async ({ page, viewer }) => {
+    await viewer.open(before);
+    await viewer.setOptions(options);
+    await viewer.setOptions({ "warm-up": "60", limit: "1GiB" });
+    const [first] = (await viewer.report()).traces;
+    await viewer.open(after);
+    await expect(page.locator("h1")).toHaveText("after.csv");
+    if (options.unit) await viewer.setOptions({ unit: "rss=B" });
+    const [second] = (await viewer.report()).traces;
+    expect(second.series["memory/rss"].max).toBeCloseTo(first.series["memory/rss"].max, -1);
+    await viewer.button("Compare").click();
+    await viewer.button("Compare runs").click();
+    await expect(page.locator("h1")).toHaveText("before.csv → after.csv");
+    expect((await viewer.report()).traces).toEqual([first, second]);
+    await expect(page.locator(".findings")).not.toContainText(/fix worked|Worse/);
+  });
+}
+
+test("runs that were picked in the wrong order are put right, and can be swapped", async ({ page, viewer }) => {
+  await viewer.open([textFile("after.csv.gz", readFileSync(HEALTHY)), textFile("before.csv", readFileSync(LEAK))]);
+  await expect(page.locator(".tab .spinner")).toHaveCount(0);
   await viewer.button("Compare").click();
-  await expect(page.getByRole("dialog")).toContainText("different values of --unit");
-  await expect(viewer.button("Compare runs")).toBeDisabled();
-  await page.keyboard.press("Escape");
-  await chooseUnit("MiB");
-  await viewer.button("Compare").click();
+  const before = page.getByRole("combobox", { name: /^Before/ }).locator(":checked");
+  await expect(before).toHaveText("before.csv");
+  await viewer.button("Swap").click();
+  await expect(before).toHaveText("after.csv.gz");
   await viewer.button("Compare runs").click();
-  await expect(viewer.table("changes")).toContainText(/300 MiB\s*300 MiB/);
+  await expect(page.locator("h1")).toHaveText("after.csv.gz → before.csv");
+  await expect(page.locator(".finding.good")).toHaveCount(0);
+  await viewer.button("Swap runs").click();
+  await expect(page.locator(".finding.good")).toContainText("The fix worked");
+  await expect(page.locator(".tab")).toHaveCount(3);
 });
 
 test("two runs whose names look like a rotated pair are compared in the link's order", async ({

@@ -103,6 +103,7 @@ test.describe("in a sandboxed frame on another origin", () => {
       /tools\/highwater\/#/,
     );
     await viewer.button("Close").click();
+    await viewer.details("live");
     await viewer.button("CSV of Live at the end").click();
     await expect(viewer.frame.getByRole("dialog").getByRole("textbox")).toHaveValue(
       "type,count,bytes\nSystemMemory,35,4032245\n",

@@ -59,7 +59,7 @@ test("reports of every released version open whole", async ({ page, viewer }) =>
   }
 });
 
-test("the address of a saved report overrules its view, key by key", async ({ page }) => {
+test("a title in the address of a saved report leaves the rest of its view", async ({ page }) => {
   const path = test.info().outputPath("report.html");
   command(
     "report",
@@ -110,6 +110,7 @@ test("hostile names stay text on the page and in every export", async ({
   await expect(page.locator(".findings")).toContainText("<img src=x onerror=alert(1)>");
   await expect(page.locator("main img, h1 b")).toHaveCount(0);
 
+  await viewer.details("live");
   expect((await viewer.download("CSV of Live at the end")).text).toContain(
     "\n'=1+1,1,899999\n'-2+3,1,899998\n'@cmd,1,899997\n",
   );

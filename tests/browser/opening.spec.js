@@ -5,6 +5,7 @@ import { zipSync } from "fflate";
 import { generate } from "../bench/generators/gstreamer-memory.js";
 import {
   commandReport,
+  drop,
   expect,
   fixture,
   HEALTHY,
@@ -14,14 +15,6 @@ import {
   textFile,
   Viewer,
 } from "../support/test.js";
-
-/** A drag from the desktop, as the browser itself delivers it. */
-async function drop(page, path) {
-  const session = await page.context().newCDPSession(page);
-  const data = { items: [], files: [path], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"])
-    await session.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
-}
 
 for (const build of ["single file", "hosted"]) {
   test(`a trace dropped on the ${build} build gives its finding and the command's report`, async ({
@@ -56,8 +49,9 @@ for (const format of readdirSync(fixture("")).filter((name) => name !== "release
     expect(report.traces[0].format).toBe(format);
     expect(report).toEqual(commandReport(fixture(`${format}/${report.traces[0].name}`)));
     for (const [id, count] of Object.entries(report.traces[0].row_counts)) {
-      await expect(viewer.table(id).locator("tbody tr")).toHaveCount(
-        Math.min(count, 15, report.traces[0].tables[id].length),
+      if (count === 0) continue;
+      await expect((await viewer.details(id)).locator(".page-foot")).toContainText(
+        `${count.toLocaleString("en")} row`,
       );
     }
     const inked = await page
@@ -153,7 +147,7 @@ test("a bad file names its cause and closes no good one", async ({ page, viewer 
 
 test("a cut file gives what it holds, with the line of the cut", async ({ page, viewer }) => {
   await viewer.open(fixture("gstreamer-memory/cut-off.csv"));
-  await expect(page.locator(".faults summary")).toContainText("line 405");
+  await expect(page.locator(".faults")).toContainText("line 405");
   await expect(page.locator(".findings")).toContainText("still live at the end");
 });
 

@@ -5,7 +5,7 @@ test("a table of 100,000 rows scrolls, sorts and filters", async ({ viewer }) =>
   const path = test.info().outputPath("spans.log");
   await generate(path, 100_000, { spansOnly: true });
   await viewer.open(path);
-  const spans = viewer.table("spans");
+  const spans = await viewer.details("spans");
   await expect(spans).toContainText("100,000 rows");
   await spans.locator(".rows").evaluate((rows) => rows.scrollTo(0, rows.scrollHeight));
   await expect(spans.locator("tbody tr").last()).toHaveAttribute("aria-rowindex", "100001");
@@ -17,7 +17,7 @@ test("a table of 100,000 rows scrolls, sorts and filters", async ({ viewer }) =>
   await expect(spans.locator("tbody td").nth(2)).toHaveText(`${infer.max_ns / 1e6} ms`);
 });
 
-test("Top cuts a ranking before it is sorted, also limits the lines, and leaves its CSV whole", async ({
+test("Top cuts a ranking after it is sorted, also limits the lines, and leaves its CSV whole", async ({
   page,
   viewer,
 }) => {
@@ -28,13 +28,18 @@ test("Top cuts a ranking before it is sorted, also limits the lines, and leaves 
   await viewer.button("Apply").click();
   await expect(page.locator('[data-panel="held"] .legend-entry')).toHaveCount(2);
   const { allocations } = commandReport("--top", "0", trace).traces[0].tables;
-  const table = viewer.table("allocations");
+  const table = await viewer.details("allocations");
   for (const _ of ["descending", "ascending"])
     await table.getByRole("button", { name: /^Pages/ }).click();
-  await expect(table.locator("tbody td:first-child")).toHaveText([
-    allocations[1].comm,
-    allocations[0].comm,
-  ]);
+  const fewest = allocations.toSorted((left, right) => left.pages - right.pages).slice(0, 2);
+  await expect(table.locator("tbody td:first-child")).toHaveText(fewest.map(({ comm }) => comm));
+  const [top, all] = [2, allocations.length];
+  await expect(table.locator(".page-foot")).toContainText(`The top ${top} of ${all} rows`);
+  await table.getByRole("button", { name: /^Copy/ }).click();
+  await expect(page.getByRole("textbox", { name: "Text to copy" })).toHaveValue(
+    new RegExp(`The top ${top} of ${all} rows`),
+  );
+  await viewer.button("Close").click();
   const { text } = await viewer.download(
     await table.getByRole("button", { name: /^CSV/ }).getAttribute("aria-label"),
   );

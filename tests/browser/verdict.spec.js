@@ -19,6 +19,7 @@ test("the whole job: the finding, its range, the survivors, the fixed run and th
   expect(range).toEqual(
     commandReport("--begin", seconds[0], "--end", seconds[1], LEAK).traces[0].range,
   );
+  await viewer.details("survivor_sizes");
   await expect(
     page.locator("#selection tbody tr", { hasText: /SystemMemory\s*112\.5 KiB/ }).first(),
   ).toBeVisible();
@@ -30,7 +31,7 @@ test("the whole job: the finding, its range, the survivors, the fixed run and th
   await expect(page.locator('[data-panel="memory"] .legend')).toContainText(
     /SystemMemory before.*SystemMemory after/,
   );
-  await expect(page.locator(".table").first()).toContainText("3.8 MiB");
+  await expect(await viewer.details("changes")).toContainText("3.8 MiB");
 });
 
 test("a typed limit gives the time until it, and the warm-up can be moved", async ({
@@ -133,6 +134,7 @@ test("a click on a chart chooses a dump, and unlike dumps bring a warning", asyn
 }) => {
   await viewer.open(fixture("chrome-json/legacy-array.json"));
   const { dumps } = (await viewer.report()).traces[0].tables;
+  await page.locator(".explorer tbody").waitFor();
   await page.mouse.click(
     ...(await viewer.at(await page.locator(".panel").first().getAttribute("data-panel"), 0.01)),
   );

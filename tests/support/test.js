@@ -27,6 +27,14 @@ export const textFile = (name, text) => ({
   buffer: Buffer.from(text),
 });
 
+/** A drag from the desktop, as the browser itself delivers it. */
+export async function drop(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+}
+
 /** The viewer in a page or frame, as a user handles it. */
 export class Viewer {
   constructor(page, frame = page) {
@@ -42,8 +50,42 @@ export class Viewer {
     return this.frame.locator(`[data-panel="${panel}"] .plot`);
   }
 
+  /** Once its page is on show. */
   table(id) {
     return this.frame.locator(`#table-${id}`);
+  }
+
+  /** Goes to a page of the details pane, and gives it. */
+  async details(id) {
+    await this.frame.locator(`[role=tab][data-pages~="${id}"]`).click();
+    const chip = this.frame.locator(`.chips [data-page="${id}"]`);
+    const group = this.frame.locator(`[role=tab][aria-selected=true][data-pages~="${id}"]`);
+    if ((await group.getAttribute("data-pages")) !== id) await chip.click();
+    return this.frame.getByRole("tabpanel");
+  }
+
+  /** Types options into their dialog, by key. */
+  async setOptions(values) {
+    await this.frame.getByRole("button", { name: /^Options/ }).click();
+    for (const [key, value] of Object.entries(values))
+      await this.frame.locator(`#option-${key}`).fill(value);
+    await this.button("Apply").click();
+    await expect(this.frame.getByRole("dialog")).toHaveCount(0);
+  }
+
+  /** The selected range in seconds, as the report has it. */
+  async range() {
+    const { range } = (await this.report()).traces[0];
+    return range && [range.begin_ns / 1e9, range.end_ns / 1e9];
+  }
+
+  /** The page needs the clipboard's permissions. */
+  async copiedLink() {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.button("Copy link").click();
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(read).not.toBe("");
+    return read();
   }
 
   async is(state) {

@@ -3,27 +3,19 @@ import { render } from "preact";
 import { answerMessages } from "./embed/messages.ts";
 import { Engine } from "./engine/client.ts";
 import { rehearse } from "./engine/rehearsal.ts";
-import { parseLink } from "./state/link.ts";
+import { followHistory } from "./state/history.ts";
 import { hideStaticReport, keepWorkingOffline, savedReport } from "./state/page.ts";
 import { messageOf } from "./state/tab.ts";
-import { chosenTheme, followTheme } from "./state/theme.ts";
+import { followTheme } from "./state/theme.ts";
 import {
   activeTab,
   blocked,
   isCompact,
-  openFiles,
-  openLink,
+  openThisReport,
   pageState,
   reportOf,
 } from "./state/workspace.ts";
 import { App } from "./ui/App.tsx";
-
-function followLink(): void {
-  const link = parseLink(location.hash);
-  chosenTheme.value = link.theme ?? chosenTheme.value;
-  isCompact.value = link.embed;
-  openLink(link);
-}
 
 window.highwater = { report: () => reportOf(activeTab.value?.origin) };
 answerMessages();
@@ -34,9 +26,7 @@ followTheme();
 Engine.prepareSpare().then(hideStaticReport, (error) => {
   blocked.value = messageOf(error);
 });
-followLink();
-addEventListener("hashchange", followLink);
-if (savedReport) openFiles([{ files: [{ name: "this report", blob: savedReport }] }]);
+followHistory(() => savedReport && openThisReport(savedReport));
 
 // A failure here only means that the first drop compiles for itself.
 if (!activeTab.value && !isCompact.value) rehearse(() => !activeTab.value).catch(() => {});

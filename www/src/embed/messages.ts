@@ -47,7 +47,7 @@ function adoptView(view: unknown): Link {
     throw new Error("view must be a string, written like a link's fragment");
   const link = parseLink(view);
   chosenTheme.value = link.theme ?? chosenTheme.value;
-  return { ...link, urls: [], example: null };
+  return { ...link, urls: [], example: null, runs: [] };
 }
 
 async function load(files: NamedFile[], link: Link, sender: Sender): Promise<{ names: string[] }> {
@@ -72,10 +72,14 @@ async function carryOut(request: Request, sender: Sender): Promise<unknown> {
     case "load":
       return load(namedFiles(request.files), adoptView(request.view ?? ""), sender);
     case "setView": {
-      const [own, { view, zoom }] = [await openedTabs(ownOrigin(sender)), adoptView(request.view)];
+      const [own, { view, zoom, pane }] = [
+        await openedTabs(ownOrigin(sender)),
+        adoptView(request.view),
+      ];
       for (const tab of own.filter((each) => each.outline.value)) {
         await tab.change(() => view);
         tab.zoomTo(zoom);
+        tab.pane.value = pane;
       }
       return {};
     }

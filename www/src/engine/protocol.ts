@@ -6,6 +6,13 @@ export type Options = Readonly<Record<string, readonly string[]>>;
 export type Mode = "single" | "compare" | "together";
 export type LinkPairs = [key: string, value: string][];
 
+/** Pinned to a time if `begin` equals `end`. */
+export interface Note {
+  readonly begin: number;
+  readonly end: number;
+  readonly text: string;
+}
+
 export interface OptionSpec {
   key: string;
   label: string;
@@ -82,6 +89,8 @@ export interface PanelInfo {
   is_open: boolean;
   is_heat_map: boolean;
   height: number;
+  /** How many lanes or heat map rows it has. */
+  rows: number;
   series: SeriesInfo[];
   alternative: string;
 }
@@ -114,6 +123,8 @@ export interface Outline {
   duration: number;
   selection: Span | null;
   has_dates: boolean;
+  /** In nanoseconds since 1970, where the trace has dates. */
+  started_at: number | null;
   clock: string | null;
   all_clear: [answer: Statement, isGood: boolean] | null;
   cards: [FindingInfo, ...FindingInfo[]][];
@@ -127,6 +138,8 @@ export interface Outline {
   group_noun: string;
   tables: TableInfo[];
   notes: string[];
+  /** When each of the view's notes is, in words. */
+  note_times: string[];
   guesses: Guess[];
   options: OptionSpec[];
   /** Of the options that say how a file is read. */
@@ -186,7 +199,10 @@ export interface Questions {
   outline: [object, Outline];
   prepare: [object, unknown];
   selection: [object, { label: string; tables: TableInfo[] } | null];
-  probe: [{ panel: string; height: number; x: number; y: number | null }, Readout | null];
+  probe: [
+    { panel: string; height: number; x: number; y: number | null; row?: number },
+    Readout | null,
+  ];
   step: [{ panel: string; time: number; forward: boolean }, number | null];
   table: [{ table: Arrangement; first: number; count: number }, Page];
   tree: [

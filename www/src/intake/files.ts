@@ -57,7 +57,14 @@ export async function transferredBundles(transfer: DataTransfer): Promise<Bundle
     }
     return file ? [{ name: file.name, blob: file }] : [];
   });
-  return bundlesOf((await Promise.all(found)).flat());
+  const entries = items.map((item) => item.webkitGetAsEntry());
+  const bundles = bundlesOf((await Promise.all(found)).flat());
+  const emptyFolders = entries.flatMap((entry) =>
+    entry?.isDirectory && bundles.every(({ folder }) => folder !== entry.name)
+      ? [{ folder: entry.name, files: [] }]
+      : [],
+  );
+  return [...bundles, ...emptyFolders];
 }
 
 /** A selection seldom takes in the last line's end, and its absence would read as a cut. */

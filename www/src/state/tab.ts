@@ -7,12 +7,22 @@ import type {
   Job,
   Layer,
   Mode,
-  Options,
   Outline,
   Questions,
   Span,
 } from "../engine/protocol.ts";
-import { BLANK_LINK, type Link, seconds, type View, withOptions } from "./link.ts";
+import {
+  BLANK_LINK,
+  isFetched,
+  type Link,
+  namesTraces,
+  type Pane,
+  type Source,
+  type View,
+  withoutRunPrefix,
+  withRange,
+} from "./link.ts";
+import { isAboutTime, stretched, stretchedSpan } from "./retime.ts";
 import { chosenTheme, isDark } from "./theme.ts";
 
 const SHORTEST_ZOOM_NS = 10;
@@ -28,6 +38,8 @@ export interface Progress {
 /** What the tabs of one drop, link or message have in common. */
 export interface Origin {
   readonly link: Link;
+  /** Its traces are those of the saved report that this page is. */
+  readonly isThisReport?: boolean;
   /** The window and origin that sent the traces, which alone may read them back. */
   readonly sender?: readonly [MessageEventSource, string];
 }
@@ -42,9 +54,12 @@ export class Tab {
   readonly outline = signal<Outline | null>(null);
   readonly view = signal<View>(BLANK_LINK.view);
   readonly zoom = signal<Span | null>(null);
+  readonly pane = signal<Pane>({});
   readonly highlight = signal<string | null>(null);
   /** The time that was last clicked on a chart. */
   readonly picked = signal<{ time: number } | null>(null);
+  /** Counts the ranges that the user drew, which the details pane then shows. */
+  readonly rangesDrawn = signal(0);
   readonly isDrawn = signal(false);
   /** Counts reads, since an option may change every table. */
   readonly reads = signal(0);
@@ -55,6 +70,12 @@ export class Tab {
   readonly width = signal(1200);
   jobs: Job[] = [];
   mode: Mode = "single";
+  /** The folder or address that it lies in, to tell it from a trace of the same name. */
+  place = "";
+  /** Its source holds other traces too. */
+  hasSiblings = false;
+  /** The theme of the outline's colours. */
+  isOutlineDark = false;
   readonly aborter = new AbortController();
   engine: Engine = Engine.take();
   private rereading: Engine | undefined;
@@ -95,34 +116,47 @@ export class Tab {
     this.rereading?.end();
   }
 
-  async load(jobs: Job[], mode: Mode, { view, zoom }: Link): Promise<void> {
+  async load(jobs: Job[], mode: Mode, { view, zoom, pane }: Link): Promise<void> {
+    this.pane.value = pane;
     [this.jobs, this.mode] = [jobs, mode];
     this.name.value = jobs.map((job) => job.ticket.name).join(mode === "compare" ? " → " : " + ");
     try {
-      await this.read(this.engine, view);
-      this.zoomTo(zoom);
+      await this.read(this.engine, view, () => ({ view, zoom }));
     } catch (error) {
       this.fail(messageOf(error));
     }
   }
 
-  private async read(engine: Engine, view: View): Promise<void> {
+  /** `settle` gives the view to show, once the length of the trace is known. */
+  private async read(
+    engine: Engine,
+    asked: View,
+    settle: (duration: number) => Pick<Link, "view" | "zoom">,
+  ): Promise<void> {
     this.begin(
       "Reading",
       this.jobs.flatMap((job) => job.blobs).reduce((sum, blob) => sum + blob.size, 0),
     );
     engine.onProgress = (bytesRead) => this.advance(bytesRead);
-    const wasmBytes = await engine.call("load", this.jobs, view.options, this.mode);
+    const wasmBytes = await engine.call("load", this.jobs, asked.options, this.mode);
     performance.mark("highwater-read", { detail: { wasmBytes } });
-    const outline = (await engine.call("ask", this.context(view), { outline: {} })) as Outline;
+    const first = await this.outlineOf(asked, engine);
+    const { view, zoom } = settle(first.duration);
+    const outline = view === asked ? first : await this.outlineOf(view, engine);
     if (engine !== this.engine) this.engine.end();
     this.engine = engine;
     engine.onCrash = (cause) => this.fail(cause);
     batch(() => {
       this.show(view, outline);
+      this.zoomTo(zoom);
       this.reads.value++;
       this.progress.value = null;
     });
+  }
+
+  private async outlineOf(view: View, engine = this.engine): Promise<Outline> {
+    this.isOutlineDark = isDark.peek();
+    return (await engine.call("ask", this.context(view), { outline: {} })) as Outline;
   }
 
   private show(view: View, outline: Outline): void {
@@ -140,18 +174,24 @@ export class Tab {
   }
 
   private async apply(view: View): Promise<void> {
-    const differs = (key: string) =>
-      JSON.stringify(view.options[key]) !== JSON.stringify(this.view.peek().options[key]);
-    if (!this.outline.peek()?.reading_keys.some(differs)) {
-      return this.show(
-        view,
-        (await this.engine.call("ask", this.context(view), { outline: {} })) as Outline,
-      );
-    }
+    const [before, old, zoom] = [this.outline.peek(), this.view.peek().options, this.zoom.peek()];
+    const changed = Object.keys({ ...old, ...view.options }).filter(
+      (key) => JSON.stringify(view.options[key]) !== JSON.stringify(old[key]),
+    );
+    if (!before || !changed.some((key) => before.reading_keys.includes(withoutRunPrefix(key))))
+      return this.show(view, await this.outlineOf(view));
+    const settle = (duration: number): Pick<Link, "view" | "zoom"> => {
+      if (!changed.some(isAboutTime)) return { view, zoom };
+      const factor = duration / before.duration;
+      return {
+        view: stretched(view, before, factor, changed),
+        zoom: zoom && stretchedSpan(zoom, factor),
+      };
+    };
     const engine = Engine.take();
     this.rereading = engine;
     try {
-      await this.read(engine, view);
+      await this.read(engine, view, settle);
     } catch (error) {
       engine.end();
       this.progress.value = null;
@@ -162,8 +202,21 @@ export class Tab {
   }
 
   select(span: Span | null): Promise<void> {
-    const [begin, end] = span ? span.map((time) => [seconds(time)]) : [];
-    return this.change((view) => withOptions(view, { begin: begin ?? [], end: end ?? [] }));
+    return this.change((view) => withRange(view, span));
+  }
+
+  /** As the user does on a chart. */
+  async drawRange(span: Span | null): Promise<void> {
+    await this.select(span);
+    if (span) this.rangesDrawn.value++;
+  }
+
+  /** Sets what the details pane remembers. `null` forgets a key. */
+  keep(changes: Record<string, string | null>): void {
+    const entries = Object.entries({ ...this.pane.peek(), ...changes });
+    this.pane.value = Object.fromEntries(
+      entries.filter((entry): entry is [string, string] => entry[1] !== null),
+    );
   }
 
   /** Keeps the span's length where it can, and stays within the trace. */
@@ -219,26 +272,35 @@ export class Tab {
     );
   }
 
-  export(what: Export): Promise<[file: Blob, isWhole: boolean]> {
+  async export(what: Export): Promise<[file: Blob, isWhole: boolean]> {
+    await this.changes;
     return this.engine.call("export", { ...this.context(), width: 1200, scale: 1 }, what);
   }
 
-  /** Those that say how its files are read. */
-  readingOptions(): Options {
-    const keys = this.outline.peek()?.reading_keys ?? [];
-    return Object.fromEntries(
-      Object.entries(this.view.peek().options).filter(([key]) => keys.includes(key)),
-    );
+  /** Whether its link opens it again, with no file to drop. */
+  hasAddress(): boolean {
+    return namesTraces(this.origin.link) || this.origin.isThisReport === true;
   }
 
+  source(): Source {
+    const { link, isThisReport } = this.origin;
+    // In a saved report the name also marks the link as a whole view, however few keys it has.
+    const isNamed = isThisReport || (this.hasSiblings && isFetched(link));
+    const { urls, root, example } = link;
+    return { urls, root, example, trace: isNamed ? this.name.value : null };
+  }
+
+  /** All that is on show. The address bar, a copied link and a saved report are made of this. */
   link(): Link {
     return {
-      ...this.origin.link,
+      ...this.source(),
+      runs: this.origin.link.runs,
       embed: false,
       mode: this.mode,
-      theme: chosenTheme.peek(),
-      zoom: this.zoom.peek(),
-      view: this.view.peek(),
+      theme: chosenTheme.value,
+      zoom: this.zoom.value,
+      view: this.view.value,
+      pane: this.pane.value,
     };
   }
 }

@@ -2,10 +2,10 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Report } from "../embed/api.d.ts";
 import { asset, registry, wasmModule } from "../engine/assets.ts";
-import type { Bundle, Job, Mode, Options, Planned } from "../engine/protocol.ts";
+import type { Bundle, Job, Planned } from "../engine/protocol.ts";
 import { downloadAll } from "../intake/download.ts";
 import { bundlesOf } from "../intake/files.ts";
-import { BLANK_LINK, type Link, overruled, withOptions } from "./link.ts";
+import { BLANK_LINK, isFetched, type Link, namesTraces, overruled, type Source } from "./link.ts";
 import { messageOf, type Origin, Tab } from "./tab.ts";
 
 /** Each trace has a worker of its own. */
@@ -45,32 +45,59 @@ export const tabsOf = (origin: Origin): Tab[] => tabs.value.filter((tab) => tab.
 
 const isJob = (planned: Planned): planned is Job => "ticket" in planned;
 
-/** Each tab's traces: one each, unless the link combines them. */
-function arrange(traces: Planned[], link: Link): { traces: Planned[]; link: Link }[] {
+/** What one tab is to show. */
+interface Content {
+  traces: Planned[];
+  link: Link;
+  place: string;
+}
+
+const nameOf = (planned: Planned): string => (isJob(planned) ? planned.ticket.name : planned.name);
+
+/** One trace to a tab, unless the link combines them. The tabs that it does not name get `usual`. */
+function arrange(traces: Planned[], link: Link, usual: Link): Omit<Content, "place">[] {
   if (link.mode !== "single" && traces.length > 0 && traces.every(isJob)) return [{ traces, link }];
-  return traces.map((planned) => ({ traces: [planned], link: { ...link, mode: "single" } }));
+  return traces.map((planned) => {
+    const isMeant = link.trace === null || link.trace === nameOf(planned);
+    return { traces: [planned], link: { ...(isMeant ? link : usual), mode: "single" } };
+  });
 }
 
 /** Two loose files to compare are two runs, even if their names make them look like parts of one. */
 const runsOf = (bundle: Bundle): Bundle[] =>
   bundle.folder === undefined ? bundle.files.map((file) => ({ files: [file] })) : [bundle];
 
+async function contentsOf(bundles: Bundle[], link: Link, tab: Tab): Promise<Content[]> {
+  const parts = bundles.flatMap((bundle) => (link.mode === "compare" ? runsOf(bundle) : bundle));
+  const plans = await Promise.all(parts.map((bundle) => tab.engine.call("plan", bundle)));
+  const folders = new Map(
+    plans.flatMap((groups, index) =>
+      groups.flatMap(({ traces }) => traces.map((each) => [each, parts[index]?.folder] as const)),
+    ),
+  );
+  const plain = plans.flat().flatMap((group) => (group.link ? [] : group.traces));
+  const saved = plans
+    .flat()
+    .flatMap(({ traces, link: pairs }) =>
+      pairs ? arrange(traces, overruled(pairs, link), overruled(pairs, BLANK_LINK)) : [],
+    );
+  const address = link.urls.length === 1 ? link.urls[0]?.replace(/\/?[^/]*$/, "") : "";
+  return [...arrange(plain, link, BLANK_LINK), ...saved].map((content) => ({
+    ...content,
+    place: (content.traces[0] && folders.get(content.traces[0])) ?? address ?? "",
+  }));
+}
+
 async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Promise<void> {
   const { origin } = first;
-  const bundles = (await getBundles(first)).flatMap((bundle) =>
-    origin.link.mode === "compare" ? runsOf(bundle) : bundle,
-  );
+  const bundles = await getBundles(first);
+  const [only] = bundles;
+  if (only && bundles.length === 1) first.name.value = only.folder ?? only.files[0]?.name ?? "";
   first.begin("Opening", 0);
-  const groups = (
-    await Promise.all(bundles.map((bundle) => first.engine.call("plan", bundle)))
-  ).flat();
-  const plain = groups.flatMap((group) => (group.link ? [] : group.traces));
-  const saved = groups.flatMap(({ traces, link }) =>
-    link ? arrange(traces, overruled(link, origin.link)) : [],
-  );
-  const contents = [...arrange(plain, origin.link), ...saved];
+  const contents = await contentsOf(bundles, origin.link, first);
   if (contents.length === 0) throw new Error("there is no file in it");
   if (tabs.value.length - 1 + contents.length > MAX_TABS) {
+    first.name.value = only?.folder ?? "these files";
     throw new Error(
       `it would open ${contents.length} traces, and at most ${MAX_TABS} can be open. Choose fewer, or close some`,
     );
@@ -79,8 +106,15 @@ async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Pr
   contents.sort(
     (left, right) => Number(right.traces.every(isJob)) - Number(left.traces.every(isJob)),
   );
-  const loads = contents.map(({ traces, link }, index) => {
+  const named = origin.link.mode === "single" ? origin.link.trace : null;
+  const isNamed = ({ traces }: Content): boolean => traces.map(nameOf).join() === named;
+  if (named !== null && isFetched(origin.link) && !contents.some(isNamed))
+    throw new Error(`it holds no trace named ${named}`);
+  const loads = contents.map((content, index) => {
+    const { traces, link, place } = content;
     const tab = index === 0 ? first : addTab("", origin);
+    [tab.place, tab.hasSiblings] = [place, contents.length > 1];
+    if (isNamed(content) && activeTab.value === first) activeTab.value = tab;
     const [planned] = traces;
     if (!planned || isJob(planned)) return tab.load(traces.filter(isJob), link.mode, link);
     tab.name.value = planned.name;
@@ -95,30 +129,49 @@ export async function openedTabs(origin: Origin): Promise<Tab[]> {
   return tabsOf(origin);
 }
 
+function start(name: string, origin: Origin, work: (first: Tab) => Promise<void>): void {
+  const first = addTab(name, origin);
+  activeTab.value = first;
+  openings.set(
+    origin,
+    work(first).catch((error) => first.fail(messageOf(error))),
+  );
+}
+
 export function open(
   name: string,
   origin: Origin,
   getBundles: (tab: Tab) => Promise<Bundle[]>,
 ): Promise<Tab[]> {
-  const first = addTab(name, origin);
-  activeTab.value = first;
-  openings.set(
-    origin,
-    fill(first, getBundles).catch((error) => first.fail(messageOf(error))),
-  );
+  start(name, origin, (first) => fill(first, getBundles));
   return openedTabs(origin);
 }
 
 /** A link with no `url` describes a view of the file that the reader drops next. */
 let awaitedView: Link = BLANK_LINK;
 
-export function openFiles(bundles: Promise<Bundle[]> | Bundle[]): void {
+function takeAwaitedView(): Link {
   const link = awaitedView;
   awaitedView = BLANK_LINK;
-  void open("Opening…", { link }, async () => bundles);
+  return link;
+}
+
+export function openFiles(bundles: Promise<Bundle[]> | Bundle[]): void {
+  void open("the files", { link: takeAwaitedView() }, async () => bundles);
+}
+
+export function openThisReport(blob: Blob): void {
+  const name = "this report";
+  const origin = { link: takeAwaitedView(), isThisReport: true };
+  void open(name, origin, async () => [{ files: [{ name, blob }] }]);
 }
 
 async function fetchBundles(link: Link, tab: Tab): Promise<Bundle[]> {
+  if (link.urls.length === 0) {
+    const format = (await registry).find(({ id }) => id === link.example);
+    if (!format) throw new Error("there is no such example");
+    return [{ files: [{ name: format.example[0], blob: asset(format.id) }] }];
+  }
   // Progress is worded by the module.
   await wasmModule;
   tab.begin("Downloading", 0);
@@ -126,40 +179,40 @@ async function fetchBundles(link: Link, tab: Tab): Promise<Bundle[]> {
   return bundlesOf(await downloadAll(link, { signal: tab.aborter.signal, onProgress }));
 }
 
-export function openLink(link: Link): void {
-  if (link.urls.length > 0) {
-    void open(link.view.title ?? link.urls[0] ?? "", { link }, (tab) => fetchBundles(link, tab));
-  } else if (link.example !== null) {
-    void open("Example", { link }, async () => {
-      const format = (await registry).find(({ id }) => id === link.example);
-      if (!format) throw new Error("there is no such example");
-      return [{ files: [{ name: format.example[0], blob: asset(format.id) }] }];
-    });
-  } else {
-    awaitedView = link;
-  }
+async function fetchRun(source: Source, tab: Tab): Promise<Job> {
+  const link = { ...BLANK_LINK, ...source };
+  const contents = await contentsOf(await fetchBundles(link, tab), link, tab);
+  const traces = contents.flatMap((content) => content.traces);
+  const planned = traces.find((each) => source.trace === null || nameOf(each) === source.trace);
+  if (!planned) throw new Error(`it holds no trace named ${source.trace}`);
+  if (!isJob(planned)) throw new Error(`${planned.name}: ${planned.refusal}`);
+  return planned;
 }
 
-/** Reads the traces of several tabs again, into one. */
-export function combine(parts: Tab[], mode: Mode, options: Options): void {
-  const urls = parts.map((tab) => (tabsOf(tab.origin).length === 1 ? tab.origin.link.urls : []));
-  const origin = {
-    link: {
-      ...BLANK_LINK,
-      root: parts[0]?.origin.link.root ?? null,
-      urls: urls.every((each) => each.length > 0) ? urls.flat() : [],
-    },
-  };
-  const tab = addTab("", origin);
-  activeTab.value = tab;
-  openings.set(
-    origin,
-    tab.load(
-      parts.flatMap((part) => part.jobs),
-      mode,
-      { ...BLANK_LINK, view: withOptions(BLANK_LINK.view, options) },
-    ),
-  );
+async function fillWithRuns(tab: Tab, link: Link): Promise<void> {
+  const jobs: Job[] = [];
+  for (const run of link.runs) jobs.push(await fetchRun(run, tab));
+  await tab.load(jobs, link.mode, link);
+}
+
+/** Gives the origin of the new tabs, if the link brings any. */
+export function openLink(link: Link): Origin | null {
+  if (!namesTraces(link)) {
+    awaitedView = link;
+    return null;
+  }
+  const origin = { link };
+  if (link.runs.length > 0) start("the runs", origin, (tab) => fillWithRuns(tab, link));
+  else
+    void open(link.view.title ?? link.urls[0] ?? "the example", origin, (tab) =>
+      fetchBundles(link, tab),
+    );
+  return origin;
+}
+
+/** Reads traces that are open again, into one tab. */
+export function combine(jobs: Job[], link: Link): void {
+  start("", { link }, (tab) => tab.load(jobs, link.mode, link));
 }
 
 /** The JSON report of the traces that were opened together, as the command gives it for the same files. */

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { pickedBundles, transferredBundles } from "../intake/files.ts";
 import type { Tab } from "../state/tab.ts";
 import { activeTab, blocked, isCompact, openFiles } from "../state/workspace.ts";
@@ -63,6 +63,7 @@ export function App(): JSX.Element {
     "keydown",
     (event) => event.key === "?" && !isTyping(event) && showDialog(<Help />),
   );
+  useLayoutEffect(() => void scrollTo(0, 0), [tab]);
   if (blocked.value) return <Blocked cause={blocked.value} />;
   return (
     <div class={isCompact.value ? "app compact" : "app"}>

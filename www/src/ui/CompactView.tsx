@@ -3,7 +3,6 @@ import type { JSX } from "preact";
 import { RemoteViewer } from "../embed/remote.ts";
 import type { Outline } from "../engine/protocol.ts";
 import { fragmentOf, urlOf, withOptions } from "../state/link.ts";
-import { savedReport } from "../state/page.ts";
 import type { Tab } from "../state/tab.ts";
 import { isCompact } from "../state/workspace.ts";
 import { Choice } from "./Choice.tsx";
@@ -16,7 +15,7 @@ import { counted } from "./words.ts";
 /** In a new browser tab; or in place, where a sandbox forbids that. */
 async function openFullView(tab: Tab): Promise<void> {
   const link = tab.link();
-  const loadsItself = link.urls.length > 0 || link.example !== null || savedReport !== null;
+  const loadsItself = tab.hasAddress();
   const opened = window.open(loadsItself ? urlOf(link) : location.href.split("#")[0]);
   isCompact.value = opened !== null;
   if (!opened || loadsItself) return;

@@ -1,37 +1,55 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Mode } from "../engine/protocol.ts";
+import { combinedLink, inLikelyOrder, ownOptions } from "../state/runs.ts";
 import type { Tab } from "../state/tab.ts";
 import { combine, tabs } from "../state/workspace.ts";
 import { Choice } from "./Choice.tsx";
 import { closeDialog, Dialog } from "./Dialog.tsx";
+import { IconButton } from "./Icon.tsx";
 import { Pickers } from "./Pickers.tsx";
+import { tabLabels } from "./TopBar.tsx";
+
+/** This run and the newest other one. Runs are usually opened in the order in which they were made. */
+function likelyPair(runs: Tab[], tab: Tab): [number, number] {
+  const [own, last] = [Math.max(runs.indexOf(tab), 0), runs.length - 1];
+  const [one, other] = [runs[own === last ? own - 1 : own], runs[last]];
+  if (!one || !other) return [0, 0];
+  const [before, after] = inLikelyOrder(one, other);
+  return [runs.indexOf(before), runs.indexOf(after)];
+}
+
+function Flags({ run, label }: { run: Tab; label: string | undefined }): JSX.Element | null {
+  const flags = Object.entries(ownOptions(run, "compare")).flatMap(([key, values]) =>
+    values.map((value) => `--${key} ${value}`.trim()),
+  );
+  if (flags.length === 0) return null;
+  return (
+    <p class="muted">
+      {label} keeps <code>{flags.join(" ")}</code>.
+    </p>
+  );
+}
 
 export function CompareDialog({ tab }: { tab: Tab }): JSX.Element {
   const runs = tabs.value.filter(
     (each) => each.mode === "single" && each.outline.value && !each.failure.value,
   );
-  const [chosen, setChosen] = useState<[before: number, after: number]>([0, 0]);
-  // Runs are usually opened in the order in which they were made.
-  useLayoutEffect(() => {
-    const [own, last] = [Math.max(runs.indexOf(tab), 0), runs.length - 1];
-    setChosen(own === last ? [Math.max(own - 1, 0), own] : [own, last]);
-  }, [runs.length]);
-  const parts = chosen.flatMap((index) => runs[index] ?? []);
-  const isPair = parts.length === 2 && parts[0] !== parts[1];
+  const [[before, after], setChosen] = useState<[before: number, after: number]>([0, 0]);
+  useLayoutEffect(() => setChosen(likelyPair(runs, tab)), [runs.length]);
+  const parts = [before, after].flatMap((index) => runs[index] ?? []);
+  const isPair = parts.length === 2 && before !== after;
   const clocks = parts.map((part) => part.outline.value?.clock);
-  const choices = runs.map((run, index) => [index, `${index + 1}: ${run.name.value}`] as const);
-  const [earlier = {}, later = {}] = parts.map((part) => part.readingOptions());
-  const options = { ...earlier, ...later };
-  const clash = Object.keys(earlier).find((key) => String(earlier[key]) !== String(options[key]));
-  const flags = Object.entries(options).flatMap(([key, values]) =>
-    values.map((value) => `--${key} ${value}`.trim()),
-  );
+  const labels = tabLabels(runs);
+  const choices = [...labels.entries()];
   const start = (mode: Mode) => (): void => {
     closeDialog();
-    combine(parts, mode, options);
+    combine(
+      parts.flatMap((part) => part.jobs),
+      combinedLink(parts, mode),
+    );
   };
-  const refused = tabs.value.at(-1);
+  const newest = tabs.value.at(-1);
   return (
     <Dialog title="Compare two runs">
       <p>Both runs are drawn on one scale from their start, with a table of what changed.</p>
@@ -39,51 +57,37 @@ export function CompareDialog({ tab }: { tab: Tab }): JSX.Element {
         <div class="fields">
           <Choice
             label="Before"
-            value={chosen[0]}
+            value={before}
             choices={choices}
-            onChoose={(index) => setChosen([Number(index), chosen[1]])}
+            onChoose={(index) => setChosen([Number(index), after])}
           />
+          <IconButton icon="swap" label="Swap" onClick={() => setChosen([after, before])} />
           <Choice
             label="After"
-            value={chosen[1]}
+            value={after}
             choices={choices}
-            onChoose={(index) => setChosen([chosen[0], Number(index)])}
+            onChoose={(index) => setChosen([before, Number(index)])}
           />
         </div>
       ) : (
         <p>
-          {refused?.progress.value
+          {newest?.progress.value
             ? "Reading the other run…"
             : "Open the other run first, or drop it here."}
         </p>
       )}
-      {clash ? (
-        <p class="tone-warning">
-          The runs are read with different values of <code>--{clash}</code>. Make them the same
-          under Options first.
-        </p>
-      ) : (
-        flags.length > 0 && (
-          <p class="muted">
-            Both are read with <code>{flags.join(" ")}</code>.
-          </p>
-        )
-      )}
-      {refused?.failure.value && (
-        <p class="tone-warning">{`${refused.name.value}: ${refused.failure.value}`}</p>
+      {isPair &&
+        parts.map((run) => <Flags key={run} run={run} label={labels[runs.indexOf(run)]} />)}
+      {newest?.failure.value && (
+        <p class="tone-warning">{`${newest.name.value}: ${newest.failure.value}`}</p>
       )}
       <div class="buttons">
         {runs.length > 1 && (
-          <button
-            type="button"
-            class="primary"
-            disabled={!isPair || clash !== undefined}
-            onClick={start("compare")}
-          >
+          <button type="button" class="primary" disabled={!isPair} onClick={start("compare")}>
             Compare runs
           </button>
         )}
-        {isPair && !clash && clocks[0] && clocks[0] === clocks[1] && (
+        {isPair && clocks[0] && clocks[0] === clocks[1] && (
           <button
             type="button"
             title="For two files of the same run, which share a clock"

@@ -1,6 +1,7 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { activeTab } from "../state/workspace.ts";
 import { IconButton } from "./Icon.tsx";
 
 /** The dialog on show. */
@@ -12,6 +13,17 @@ export function showDialog(content: JSX.Element): void {
 
 export function closeDialog(): void {
   dialog.value = null;
+}
+
+/** For a dialog about the trace on show, which must not outlast it. */
+export function showTraceDialog(content: JSX.Element): void {
+  const tab = activeTab.peek();
+  showDialog(content);
+  const stop = effect(() => {
+    if (dialog.value === content && activeTab.value === tab) return;
+    if (dialog.value === content) closeDialog();
+    stop();
+  });
 }
 
 export function Dialog({

@@ -3,24 +3,21 @@ import { useState } from "preact/hooks";
 import type { FindingInfo, Outline } from "../engine/protocol.ts";
 import type { Tab } from "../state/tab.ts";
 import { showSeries, withOpenPanel } from "./charts/layout.ts";
+import { choosePage, revealPage } from "./details/size.ts";
 import { Icon } from "./Icon.tsx";
+import { Prose } from "./Prose.tsx";
 import { attempt } from "./Toast.tsx";
 import { counted } from "./words.ts";
 
-const FIRST_CARDS = 3;
+const FIRST_CARDS = 2;
 const MARGIN_SHARE = 0.03;
-
-function showTable(id: string): void {
-  const table = document.getElementById(`table-${id}`);
-  table?.scrollIntoView({ block: "center" });
-  table?.focus({ preventScroll: true });
-}
 
 export async function showEvidence(
   tab: Tab,
   { panel, series, evidence, table }: FindingInfo,
 ): Promise<void> {
-  if (!panel && !evidence) return table ? showTable(table) : undefined;
+  if (!panel && !evidence) return table ? revealPage(tab, table) : undefined;
+  if (table) choosePage(tab, table);
   if (panel?.group) await tab.change((view) => ({ ...view, group: panel.group }));
   if (panel && series)
     await tab.change((view) =>
@@ -60,9 +57,9 @@ function Card({
           {headline}
         </button>
         <p>
-          {detail}{" "}
+          <Prose text={detail} />{" "}
           {table && (
-            <button type="button" class="link" onClick={() => showTable(table)}>
+            <button type="button" class="link" onClick={() => revealPage(tab, table)}>
               See the table
             </button>
           )}

@@ -20,8 +20,10 @@ export function Guesses({ tab, guesses }: { tab: Tab; guesses: Guess[] }): JSX.E
     );
   };
   return (
-    <details class="guesses" open={guesses.length <= 10}>
-      <summary>How the file was read</summary>
+    <div class="guesses">
+      <p class="muted">
+        The file does not say these things itself. Correct any that were guessed wrong.
+      </p>
       <div class="fields">
         {guesses.map((guess) => (
           <Choice
@@ -33,6 +35,6 @@ export function Guesses({ tab, guesses }: { tab: Tab; guesses: Guess[] }): JSX.E
           />
         ))}
       </div>
-    </details>
+    </div>
   );
 }

@@ -11,8 +11,10 @@ const ACTIONS: [action: string, pointer: string, keys: string[]][] = [
   ["Clear the range", "Click", ["Esc"]],
   ["Move the crosshair", "Hover", ["←", "→"]],
   ["Step from event to event", "", [",", "."]],
-  ["Go to another panel", "", ["↑", "↓"]],
+  ["Go to another panel or task lane", "", ["↑", "↓"]],
   ["Select a task, or choose a dump", "Click it", ["Enter"]],
+  ["Pin a note to the range or the crosshair", "Add note", ["N"]],
+  ["Resize the details", "Drag their upper edge", ["↑", "↓"]],
   ["Hide a series", "Click its name", ["Enter"]],
   ["Show a series alone", "Shift + click its name", ["Shift Enter"]],
   ["Show this help", "", ["?"]],
@@ -44,7 +46,7 @@ export function Help(): JSX.Element {
         </tbody>
       </table>
       <p class="muted">
-        The arrow keys work while the charts have the focus. Your traces never leave this browser.
+        The arrow keys act on what has the focus. Your traces never leave this browser.
       </p>
     </Dialog>
   );

@@ -5,6 +5,7 @@ import type { OptionSpec, Outline } from "../engine/protocol.ts";
 import { withOptions } from "../state/link.ts";
 import { messageOf, type Tab } from "../state/tab.ts";
 import { closeDialog, Dialog } from "./Dialog.tsx";
+import { Prose } from "./Prose.tsx";
 import { sentence } from "./words.ts";
 
 /** Between the values of an option that is repeated. */
@@ -35,7 +36,7 @@ function Field({
           <input id={id} name={spec.key} type="checkbox" defaultChecked={values !== undefined} />
         )}
         <small>
-          {spec.help} <code>--{spec.key}</code>
+          <Prose text={spec.help} /> <code>--{spec.key}</code>
         </small>
       </div>
     </>

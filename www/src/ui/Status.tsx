@@ -4,6 +4,7 @@ import { format_bytes } from "../../wasm/highwater.js";
 import type { Tab } from "../state/tab.ts";
 import { closeTab } from "../state/workspace.ts";
 import { Pickers } from "./Pickers.tsx";
+import { Prose } from "./Prose.tsx";
 import { sentence } from "./words.ts";
 
 export function Loading({ tab }: { tab: Tab }): JSX.Element | null {
@@ -41,7 +42,9 @@ export function Failure({ tab, cause }: { tab: Tab; cause: string }): JSX.Elemen
   return (
     <section class="card status failure" role="alert">
       <h1>Cannot open {tab.name.value}</h1>
-      <p>{sentence(reason)}</p>
+      <p>
+        <Prose text={sentence(reason)} />
+      </p>
       {supported && <p class="muted">Highwater reads: {supported}.</p>}
       <div class="buttons">
         <Pickers isPrimary />

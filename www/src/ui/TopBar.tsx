@@ -1,11 +1,15 @@
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import logo from "../../icon.svg";
 import type { Tab } from "../state/tab.ts";
 import { toggleTheme } from "../state/theme.ts";
 import { activeTab, closeTab, tabs } from "../state/workspace.ts";
 import { showDialog } from "./Dialog.tsx";
 import { Help } from "./Help.tsx";
+import { useWindowEvent } from "./hooks.ts";
 import { Icon, IconButton, type IconName } from "./Icon.tsx";
+import { Name } from "./Name.tsx";
+import { distinctNames } from "./names.ts";
 import { Pickers } from "./Pickers.tsx";
 
 const activate = (tab: Tab | null) => (): void => {
@@ -19,14 +23,31 @@ function toneOf(tab: Tab): IconName | null {
   return outline?.cards[0]?.[0].tone ?? null;
 }
 
-function TabLabel({ tab }: { tab: Tab }): JSX.Element {
-  const [name, tone] = [tab.view.value.title ?? tab.name.value, toneOf(tab)];
+export function tabLabels(all: readonly Tab[]): string[] {
+  return distinctNames(
+    all.map((tab) => ({ name: tab.view.value.title ?? tab.name.value, place: tab.place })),
+  );
+}
+
+function TabLabel({ tab, name, among }: { tab: Tab; name: string; among: string[] }): JSX.Element {
+  const tone = toneOf(tab);
+  const element = useRef<HTMLLIElement>(null);
+  const isActive = tab === activeTab.value;
+  const reveal = (): void => {
+    const [own, strip] = [element.current, element.current?.closest("nav")];
+    if (!isActive || !own || !strip) return;
+    // Not scrollIntoView, which would also scroll the wiki around a frame.
+    const leastScroll = own.offsetLeft + own.offsetWidth - strip.clientWidth;
+    strip.scrollLeft = Math.min(Math.max(strip.scrollLeft, leastScroll), own.offsetLeft);
+  };
+  useLayoutEffect(reveal, [isActive, among.join(), tone]);
+  useWindowEvent("resize", reveal);
   return (
-    <li class={tab === activeTab.value ? "tab active" : "tab"}>
+    <li ref={element} class={isActive ? "tab active" : "tab"}>
       <button
         type="button"
         class="tab-name"
-        aria-current={tab === activeTab.value}
+        aria-current={isActive}
         title={name}
         onClick={activate(tab)}
       >
@@ -39,7 +60,7 @@ function TabLabel({ tab }: { tab: Tab }): JSX.Element {
             </span>
           )
         )}
-        <span>{name}</span>
+        <Name text={name} among={among} />
       </button>
       <IconButton icon="close" label={`Close ${name}`} onClick={() => closeTab(tab)} />
     </li>
@@ -47,6 +68,7 @@ function TabLabel({ tab }: { tab: Tab }): JSX.Element {
 }
 
 export function TopBar(): JSX.Element {
+  const labels = tabLabels(tabs.value);
   return (
     <header class="top-bar">
       <button type="button" class="brand" title="Start page and examples" onClick={activate(null)}>
@@ -55,8 +77,8 @@ export function TopBar(): JSX.Element {
       </button>
       <nav aria-label="Open traces">
         <ul>
-          {tabs.value.map((tab) => (
-            <TabLabel key={tab} tab={tab} />
+          {tabs.value.map((tab, index) => (
+            <TabLabel key={tab} tab={tab} name={labels[index] ?? ""} among={labels} />
           ))}
         </ul>
       </nav>

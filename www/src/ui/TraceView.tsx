@@ -1,20 +1,26 @@
+// The workspace: the answer on the left, the charts beside it and the details under them.
 import type { JSX } from "preact";
 import type { Outline } from "../engine/protocol.ts";
+import { swappedLink } from "../state/runs.ts";
 import type { Tab } from "../state/tab.ts";
+import { closeTab, combine } from "../state/workspace.ts";
 import { CompareDialog } from "./CompareDialog.tsx";
 import { Charts } from "./charts/Charts.tsx";
 import { Toolbar } from "./charts/Toolbar.tsx";
-import { showDialog } from "./Dialog.tsx";
+import { showDialog, showTraceDialog } from "./Dialog.tsx";
+import { Details } from "./details/Details.tsx";
+import { WARNINGS_PAGE } from "./details/pages.tsx";
+import { revealPage } from "./details/size.ts";
 import { Findings } from "./Findings.tsx";
-import { Guesses } from "./Guesses.tsx";
 import { useAnswer } from "./hooks.ts";
+import { Icon } from "./Icon.tsx";
+import { NoteList } from "./notes/NoteList.tsx";
+import { Prose } from "./Prose.tsx";
 import { Loading } from "./Status.tsx";
 import { ExportDialog } from "./share/ExportDialog.tsx";
 import { copyLink } from "./share/LinkDialog.tsx";
 import { WikiDialog } from "./share/WikiDialog.tsx";
 import { attempt } from "./Toast.tsx";
-import { Explorer } from "./tables/Explorer.tsx";
-import { TableGrid } from "./tables/TableCard.tsx";
 import { counted } from "./words.ts";
 
 interface Props {
@@ -22,15 +28,19 @@ interface Props {
   outline: Outline;
 }
 
+function swapRuns(tab: Tab): void {
+  combine(tab.jobs.toReversed(), swappedLink(tab.link()));
+  closeTab(tab);
+}
+
 function Heading({ tab, outline }: Props): JSX.Element {
   const { title } = tab.view.value;
+  const description = title ? `${outline.name}: ${outline.description}` : outline.description;
   return (
     <header class="trace-heading">
-      <div>
+      <div class="trace-name">
         <h1>{title ?? outline.name}</h1>
-        <span class="muted">
-          {title ? `${outline.name}: ${outline.description}` : outline.description}
-        </span>
+        <span class="muted">{description}</span>
       </div>
       <div class="buttons">
         {tab.mode === "single" && (
@@ -38,13 +48,18 @@ function Heading({ tab, outline }: Props): JSX.Element {
             Compare
           </button>
         )}
+        {tab.mode === "compare" && (
+          <button type="button" title="Exchange before and after" onClick={() => swapRuns(tab)}>
+            <Icon name="swap" /> Swap runs
+          </button>
+        )}
         <button type="button" onClick={() => attempt(copyLink(tab))}>
           Copy link
         </button>
-        <button type="button" onClick={() => showDialog(<WikiDialog tab={tab} />)}>
+        <button type="button" onClick={() => showTraceDialog(<WikiDialog tab={tab} />)}>
           Copy for wiki
         </button>
-        <button type="button" onClick={() => showDialog(<ExportDialog tab={tab} />)}>
+        <button type="button" onClick={() => showDialog(<ExportDialog />)}>
           Save or export
         </button>
       </div>
@@ -52,27 +67,15 @@ function Heading({ tab, outline }: Props): JSX.Element {
   );
 }
 
-function Faults({
-  outline: { warnings, warning_count },
-}: {
-  outline: Outline;
-}): JSX.Element | null {
-  if (warnings.length === 0) return null;
+function Faults({ tab, outline: { warnings, warning_count } }: Props): JSX.Element | null {
+  if (!warnings[0]) return null;
   return (
-    <details class="faults">
-      <summary>
-        <b>{counted(warning_count, "warning")} about the file.</b> {warnings[0]}
-      </summary>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <ul tabIndex={0}>
-        {warnings.map((warning) => (
-          <li key={warning}>{warning}</li>
-        ))}
-        {warning_count > warnings.length && (
-          <li>and {counted(warning_count - warnings.length, "more warning")}</li>
-        )}
-      </ul>
-    </details>
+    <p class="faults">
+      <button type="button" class="link" onClick={() => revealPage(tab, WARNINGS_PAGE)}>
+        {counted(warning_count, "warning")} about the file.
+      </button>{" "}
+      <Prose text={warnings[0]} />
+    </p>
   );
 }
 
@@ -100,39 +103,21 @@ export function TraceView({ tab, outline }: Props): JSX.Element {
   return (
     <div class="trace">
       <Heading tab={tab} outline={outline} />
-      <Faults outline={outline} />
-      <div class="summary">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <section class="summary" aria-label="Summary" tabIndex={0}>
         <Findings tab={tab} outline={outline} />
+        <Faults tab={tab} outline={outline} />
         <KeyFigures outline={outline} />
+        <NoteList tab={tab} outline={outline} />
+      </section>
+      <div class={outline.panels.length > 0 ? "work" : "work chartless"}>
+        <Charts
+          tab={tab}
+          outline={outline}
+          toolbar={<Toolbar tab={tab} outline={outline} selectionLabel={selection?.label} />}
+        />
+        <Details tab={tab} outline={outline} />
       </div>
-      <Guesses tab={tab} guesses={outline.guesses} />
-      <Charts
-        tab={tab}
-        outline={outline}
-        toolbar={<Toolbar tab={tab} outline={outline} selectionLabel={selection?.label} />}
-      />
-      {/* What lies below the charts waits for them, so that they come first. */}
-      {tab.isDrawn.value && (
-        <>
-          {selection && (
-            <section id="selection" aria-label="Selected range">
-              <h2 class="section-title">Selected range: {selection.label}</h2>
-              <TableGrid tab={tab} tables={selection.tables} />
-            </section>
-          )}
-          {outline.notes.length > 0 && (
-            <ul class="notes" aria-label="Notes">
-              {outline.notes.map((note) => (
-                <li key={note}>{note}</li>
-              ))}
-            </ul>
-          )}
-          {outline.snapshots && (
-            <Explorer tab={tab} snapshots={outline.snapshots} group={outline.group} />
-          )}
-          <TableGrid tab={tab} tables={outline.tables} />
-        </>
-      )}
       {tab.progress.value && (
         <div class="rereading">
           <Loading tab={tab} />

@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { Tab } from "../state/tab.ts";
 
 /** Runs one task at a time. Of those that arrive meanwhile, only the last is run. */
 export function latestOnly(): (task: () => Promise<void>) => void {
@@ -26,6 +27,11 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): T | unde
   const run = useMemo(latestOnly, []);
   useLayoutEffect(() => run(async () => setAnswer(await ask())), inputs);
   return answer;
+}
+
+/** A choice made in the details pane. It lasts as long as the tab, and travels in its link. */
+export function useKept(tab: Tab, key: string): [string, (text: string) => void] {
+  return [tab.pane.value[key] ?? "", (text) => tab.keep({ [key]: text || null })];
 }
 
 /** An element's size in CSS pixels, and the device pixels for each. */
@@ -65,10 +71,11 @@ export function useSize(element: RefObject<HTMLElement | null>): {
 export function useWindowEvent<Name extends keyof WindowEventMap>(
   name: Name,
   listener: (event: WindowEventMap[Name]) => void,
+  options: EventListenerOptions = {},
 ): void {
   useLayoutEffect(() => {
-    addEventListener(name, listener);
-    return () => removeEventListener(name, listener);
+    addEventListener(name, listener, options);
+    return () => removeEventListener(name, listener, options);
   });
 }
 

@@ -2,11 +2,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Span } from "../../engine/protocol.ts";
-import { seconds, withOptions } from "../../state/link.ts";
+import { withOptions } from "../../state/link.ts";
+import { seconds } from "../../state/seconds.ts";
 import { attempt } from "../Toast.tsx";
 import { type Crosshair, clamp, ordered } from "./crosshair.ts";
 
-export const OVERVIEW_HEIGHT = 34;
+export const OVERVIEW_HEIGHT = 28;
 const WARM_UP_STEPS = 50;
 
 const xIn = (event: PointerEvent): number =>
@@ -37,7 +38,7 @@ function WarmUpHandle({ crosshair, time }: { crosshair: Crosshair; time: number 
       aria-valuemin={0}
       aria-valuemax={whole[1] / 1e9}
       aria-valuenow={time / 1e9}
-      title="Growth is judged after this time. Drag to move it; double-click for automatic"
+      title="Growth is judged after this time. Drag to move it; double-click or Enter for automatic"
       style={{ left: `${crosshair.xOf(dragged ?? time, whole)}px` }}
       onPointerDown={capture}
       onPointerMove={(event) =>
@@ -45,9 +46,10 @@ function WarmUpHandle({ crosshair, time }: { crosshair: Crosshair; time: number 
       }
       onPointerUp={() => dragged !== null && set(dragged)}
       onDblClick={() => set(null)}
-      onKeyDown={({ key }) =>
-        key in steps && set(time + ((steps[key] ?? 0) * whole[1]) / WARM_UP_STEPS)
-      }
+      onKeyDown={({ key }) => {
+        if (key === "Enter") set(null);
+        if (key in steps) set(time + ((steps[key] ?? 0) * whole[1]) / WARM_UP_STEPS);
+      }}
     >
       <span>warm-up</span>
     </div>

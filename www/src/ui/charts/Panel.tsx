@@ -4,6 +4,8 @@ import type { PanelInfo, SeriesInfo } from "../../engine/protocol.ts";
 import type { View } from "../../state/link.ts";
 import type { Tab } from "../../state/tab.ts";
 import { IconButton } from "../Icon.tsx";
+import { Name } from "../Name.tsx";
+import { NoteLines } from "../notes/NoteMarks.tsx";
 import { attempt } from "../Toast.tsx";
 import type { Crosshair } from "./crosshair.ts";
 import {
@@ -14,11 +16,11 @@ import {
   showSeries,
   withoutPanel,
 } from "./layout.ts";
+import { firstEntries } from "./legend.ts";
 import { PanelReadout, SelectionShade } from "./Readout.tsx";
 
-/** Of a compact panel, whose legend keeps to one line. */
-export const PANEL_HEADER_HEIGHT = 26;
-const FIRST_ENTRIES = 12;
+/** In CSS pixels. Panels share the room in proportion to their natural heights, down to these. */
+const LEAST_HEIGHT = { first: 150, other: 92 };
 
 function LegendEntry({
   tab,
@@ -51,7 +53,7 @@ function LegendEntry({
       onPointerLeave={highlight(null)}
     >
       <span class={`swatch ${series.style}`} style={{ color: series.colour }} />
-      {series.label}
+      <Name text={series.label} among={[]} />
       {series.is_growing && <span class="badge">growing</span>}
     </button>
   );
@@ -60,10 +62,7 @@ function LegendEntry({
 function Legend({ tab, panel }: { tab: Tab; panel: PanelInfo }): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
   const { hide, show } = tab.view.value;
-  const first = panel.is_heat_map ? 0 : FIRST_ENTRIES;
-  const entries = panel.series.filter(
-    (series, index) => showsAll || index < first || series.is_growing || show.includes(series.id),
-  );
+  const entries = showsAll ? panel.series : firstEntries(panel, show, tab.width.value);
   return (
     <div class="legend">
       {entries.map((series) => (
@@ -101,8 +100,17 @@ export function Panel({ crosshair, panel, all, isFirst, isLast, isCompact }: Pro
   const { id, title, metric, height } = panel;
   const move = (steps: number) => (): void =>
     attempt(tab.change((view) => movePanel(view, all, metric, steps)));
+  const least = panel.rows > 0 ? height : LEAST_HEIGHT[isFirst ? "first" : "other"];
+  const register = (plot: HTMLElement | null): void => {
+    if (plot) crosshair.plots.set(id, plot);
+  };
   return (
-    <section class="panel" data-panel={id} aria-label={title}>
+    <section
+      class="panel"
+      data-panel={id}
+      aria-label={title}
+      style={{ "--natural": height, "--least": least }}
+    >
       <header>
         <h2 title={title}>{title}</h2>
         <Legend tab={tab} panel={panel} />
@@ -128,14 +136,11 @@ export function Panel({ crosshair, panel, all, isFirst, isLast, isCompact }: Pro
           </div>
         )}
       </header>
-      <div class="plot" style={{ height: `${height}px` }}>
-        <canvas
-          role="img"
-          aria-label={panel.alternative}
-          data-layer={JSON.stringify({ panel: [id, height] })}
-        />
+      <div class="plot" ref={register}>
+        <canvas role="img" aria-label={panel.alternative} />
+        <NoteLines crosshair={crosshair} />
         <SelectionShade crosshair={crosshair} />
-        <PanelReadout crosshair={crosshair} panel={panel} isLast={isLast || isCompact} />
+        <PanelReadout crosshair={crosshair} panel={panel} />
       </div>
     </section>
   );

@@ -3,7 +3,7 @@ import type { Outline } from "../../engine/protocol.ts";
 import { withOptions } from "../../state/link.ts";
 import type { Tab } from "../../state/tab.ts";
 import { Choice } from "../Choice.tsx";
-import { showDialog } from "../Dialog.tsx";
+import { showTraceDialog } from "../Dialog.tsx";
 import { IconButton } from "../Icon.tsx";
 import { OptionsDialog } from "../OptionsDialog.tsx";
 import { attempt } from "../Toast.tsx";
@@ -56,15 +56,6 @@ export function Toolbar({ tab, outline, selectionLabel }: Props): JSX.Element {
           <button type="button" class="quiet" onClick={() => tab.zoomTo(selection)}>
             Zoom to range
           </button>
-          <button
-            type="button"
-            class="quiet"
-            onClick={() =>
-              document.getElementById("selection")?.scrollIntoView({ behavior: "smooth" })
-            }
-          >
-            Figures
-          </button>
           <IconButton
             icon="close"
             label="Clear the range (Esc)"
@@ -73,20 +64,22 @@ export function Toolbar({ tab, outline, selectionLabel }: Props): JSX.Element {
         </div>
       ) : (
         <span class="hint muted">
-          Drag to select a range. Ctrl + wheel zooms, Shift + drag pans.
+          Drag to select a range.{outline.groups.length < 2 && " Ctrl + wheel zooms, Shift + drag pans."}
         </span>
       )}
       <div class="buttons">
-        <ZoomButtons tab={tab} />
-        <button
-          type="button"
-          class="quiet"
-          aria-pressed={fit}
-          title="Start each value axis at the least value in view, not at zero"
-          onClick={() => attempt(tab.change((view) => ({ ...view, fit: !fit })))}
-        >
-          Fit values
-        </button>
+        <div class="buttons of-charts">
+          <ZoomButtons tab={tab} />
+          <button
+            type="button"
+            class="quiet"
+            aria-pressed={fit}
+            title="Start each value axis at the least value in view, not at zero"
+            onClick={() => attempt(tab.change((view) => ({ ...view, fit: !fit })))}
+          >
+            Fit values
+          </button>
+        </div>
         {outline.has_dates && (
           <button
             type="button"
@@ -101,7 +94,7 @@ export function Toolbar({ tab, outline, selectionLabel }: Props): JSX.Element {
           type="button"
           class="quiet"
           aria-pressed={setOptions > 0 || undefined}
-          onClick={() => showDialog(<OptionsDialog tab={tab} outline={outline} />)}
+          onClick={() => showTraceDialog(<OptionsDialog tab={tab} outline={outline} />)}
         >
           {setOptions > 0 ? `Options (${setOptions})` : "Options"}
         </button>

@@ -1,6 +1,6 @@
 // The crosshair and the range being dragged, and the arithmetic between pixels and times.
 import { signal } from "@preact/signals";
-import type { Readout, Span } from "../../engine/protocol.ts";
+import type { PanelInfo, Readout, Span } from "../../engine/protocol.ts";
 import type { Tab } from "../../state/tab.ts";
 import { latestOnly } from "../hooks.ts";
 import { attempt } from "../Toast.tsx";
@@ -8,11 +8,16 @@ import { attempt } from "../Toast.tsx";
 /** As in crate/src/chart/scene.rs. */
 export const RIGHT_MARGIN = 14;
 
+/** As in crate/src/chart/probe.rs, and a pixel for rounding. */
+const REACH = 7;
+
 export interface Place {
   panel: string;
   x: number;
   /** `null` from the keyboard. */
   y: number | null;
+  /** The lane that the keyboard is in. */
+  row?: number;
 }
 
 export const clamp = (value: number, least: number, most: number): number =>
@@ -26,8 +31,12 @@ export class Crosshair {
   readonly readout = signal<(Readout & { panel: string }) | null>(null);
   readonly dragged = signal<Span | null>(null);
   place: Place | null = null;
-  /** The open panels' heights by id, from the top down. */
-  heights = new Map<string, number>();
+  /** The plots of the open panels, by id. */
+  readonly plots = new Map<string, HTMLElement>();
+  /** The open panels, from the top down. */
+  panels: PanelInfo[] = [];
+  /** Where the range that Shift and the arrows are drawing began. */
+  anchor: number | null = null;
   private readonly run = latestOnly();
 
   constructor(readonly tab: Tab) {}
@@ -48,6 +57,12 @@ export class Crosshair {
     return this.left + clamp((time - begin) / (end - begin), 0, 1) * this.plotWidth;
   }
 
+  /** The time of the event under the crosshair, if that is at `x`; else the time at `x`. */
+  eventAt(x: number): number {
+    const readout = this.readout.peek();
+    return readout && Math.abs(this.xOf(readout.time) - x) <= REACH ? readout.time : this.timeAt(x);
+  }
+
   moveTo(place: Place | null): void {
     this.place = place;
     if (!place) this.readout.value = null;
@@ -57,7 +72,7 @@ export class Crosshair {
   private async read(place: Place): Promise<void> {
     const readout = await this.tab.ask("probe", {
       ...place,
-      height: this.heights.get(place.panel) ?? 0,
+      height: this.plots.get(place.panel)?.clientHeight ?? 0,
     });
     if (this.place) this.readout.value = readout && { ...readout, panel: place.panel };
   }
@@ -68,13 +83,14 @@ export class Crosshair {
     await this.read(place);
     const readout = this.readout.peek();
     if (!readout?.span && readout) this.tab.picked.value = { time: readout.time };
-    if (readout?.span || this.tab.selection.peek()) await this.tab.select(readout?.span ?? null);
+    if (readout?.span || this.tab.selection.peek()) await this.tab.drawRange(readout?.span ?? null);
   }
 
   commitDrag(): void {
+    const span = this.dragged.peek();
     const done = (): void => {
-      this.dragged.value = null;
+      if (this.dragged.peek() === span) this.dragged.value = null;
     };
-    attempt(this.tab.select(this.dragged.peek()).finally(done));
+    attempt(this.tab.drawRange(span).finally(done));
   }
 }

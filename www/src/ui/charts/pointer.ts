@@ -1,4 +1,7 @@
 // Mouse, wheel and touch on the panels.
+import type { Span } from "../../engine/protocol.ts";
+import type { Pane } from "../../state/link.ts";
+import type { Tab } from "../../state/tab.ts";
 import { attempt } from "../Toast.tsx";
 import { type Crosshair, ordered, type Place } from "./crosshair.ts";
 
@@ -11,11 +14,20 @@ interface Drag {
   startTime: number;
 }
 
+/** What a click found, and its own work. */
+interface Click {
+  selection: Span | null;
+  picked: Tab["picked"]["value"];
+  pane: Pane;
+  done: Promise<void>;
+}
+
 /** Listens on `stack`, for events on the `.plot` elements inside it, until `signal` aborts. */
 export function followPointer(stack: HTMLElement, crosshair: Crosshair, signal: AbortSignal): void {
   const { tab } = crosshair;
   const fingers = new Map<number, number>();
   let drag: Drag | null = null;
+  let clicks: Click[] = [];
 
   const xOf = (event: MouseEvent): number => event.clientX - stack.getBoundingClientRect().left;
   const placeOf = (event: MouseEvent): Place | null => {
@@ -45,6 +57,27 @@ export function followPointer(stack: HTMLElement, crosshair: Crosshair, signal: 
       crosshair.dragged.value = ordered(current.startTime, crosshair.timeAt(x));
   }
 
+  function click(place: Place): void {
+    const before = {
+      selection: tab.selection.peek(),
+      picked: tab.picked.peek(),
+      pane: tab.pane.peek(),
+    };
+    const done = crosshair.pick(place);
+    attempt(done);
+    clicks = [...clicks.slice(-1), { ...before, done }];
+  }
+
+  /** A double click arrives after its two clicks, so it has to take back what they did. */
+  async function undoClicks(): Promise<void> {
+    const [first] = clicks;
+    if (!first) return;
+    await Promise.all(clicks.map(({ done }) => done));
+    if (String(first.selection) !== String(tab.selection.peek())) await tab.select(first.selection);
+    tab.picked.value = first.picked;
+    tab.pane.value = first.pane;
+  }
+
   on("pointerdown", (event) => {
     if (!placeOf(event) || event.button > 1) return;
     const x = xOf(event);
@@ -53,6 +86,7 @@ export function followPointer(stack: HTMLElement, crosshair: Crosshair, signal: 
     const kind = event.shiftKey || event.button === 1 ? "pan" : "click";
     drag = fingers.size === 1 ? { kind, startX: x, startTime: crosshair.timeAt(x) } : null;
     crosshair.dragged.value = null;
+    crosshair.anchor = null;
   });
   on("pointermove", (event) => {
     const [x, lastX] = [xOf(event), fingers.get(event.pointerId)];
@@ -66,7 +100,7 @@ export function followPointer(stack: HTMLElement, crosshair: Crosshair, signal: 
   on("pointerup", (event) => {
     const place = placeOf(event);
     if (drag?.kind === "select") crosshair.commitDrag();
-    if (drag?.kind === "click" && place) attempt(crosshair.pick(place));
+    if (drag?.kind === "click" && place) click(place);
     fingers.delete(event.pointerId);
     drag = null;
   });
@@ -76,7 +110,11 @@ export function followPointer(stack: HTMLElement, crosshair: Crosshair, signal: 
     crosshair.dragged.value = null;
   });
   on("pointerleave", (event) => event.pointerType !== "touch" && crosshair.moveTo(null));
-  on("dblclick", (event) => placeOf(event) && tab.zoomTo(null));
+  on("dblclick", (event) => {
+    if (!placeOf(event)) return;
+    tab.zoomTo(null);
+    attempt(undoClicks());
+  });
   // A plain wheel is left to the page, and to the wiki around it.
   on("wheel", (event) => {
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : LINE_PIXELS;
@@ -85,7 +123,7 @@ export function followPointer(stack: HTMLElement, crosshair: Crosshair, signal: 
       // A pinch on a touchpad sends many small steps, a wheel a few large ones.
       tab.zoomBy(
         Math.exp(Math.sign(along) * Math.min(Math.abs(along) * 0.012, 0.4)),
-        crosshair.timeAt(xOf(event)),
+        crosshair.eventAt(xOf(event)),
       );
     } else if (tab.zoom.peek() && Math.abs(across) > Math.abs(along)) {
       tab.panBy(across / crosshair.plotWidth);

@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { linkPairs } from "../../state/link.ts";
+import { savedPairs } from "../../state/link.ts";
 import { viewerText } from "../../state/page.ts";
 import { messageOf, type Tab } from "../../state/tab.ts";
+import { activeTab } from "../../state/workspace.ts";
 import { Dialog } from "../Dialog.tsx";
 import { sentence } from "../words.ts";
 import { download, save } from "./deliver.tsx";
 import { pictureOf } from "./png.ts";
 
-export function ExportDialog({ tab }: { tab: Tab }): JSX.Element {
+function Exports({ tab }: { tab: Tab }): JSX.Element {
   const [status, setStatus] = useState("");
   const run = (work: () => Promise<unknown>) => (): void => {
     setStatus("Preparing…");
@@ -18,7 +19,7 @@ export function ExportDialog({ tab }: { tab: Tab }): JSX.Element {
     );
   };
   const saveReport = async (isStatic: boolean): Promise<string | undefined> => {
-    const link = linkPairs({ ...tab.link(), urls: [], example: null, theme: null });
+    const link = savedPairs(tab.link());
     const isWhole = await download(
       tab,
       { report: { viewer: isStatic ? null : viewerText(), link } },
@@ -29,7 +30,7 @@ export function ExportDialog({ tab }: { tab: Tab }): JSX.Element {
       : "Saved as a static report, since the trace is over 128 MiB compressed.";
   };
   return (
-    <Dialog title="Save or export">
+    <>
       <h3>Report</h3>
       <p>
         One HTML file that opens anywhere. With scripts off it shows the findings, charts and
@@ -69,6 +70,18 @@ export function ExportDialog({ tab }: { tab: Tab }): JSX.Element {
       <p class="muted" role="status">
         {status || "Each table has its own CSV button."}
       </p>
+    </>
+  );
+}
+
+/** Of the trace on show, also if that was dropped while the dialog was open. */
+export function ExportDialog(): JSX.Element {
+  const tab = activeTab.value;
+  const isReady = tab?.outline.value && !tab.failure.value;
+  return (
+    <Dialog title="Save or export">
+      <p class="muted">{isReady ? tab.name.value : "There is nothing to save yet."}</p>
+      {isReady && <Exports key={tab} tab={tab} />}
     </Dialog>
   );
 }

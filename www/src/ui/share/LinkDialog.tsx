@@ -9,8 +9,7 @@ const VIEW_ONLY =
 
 export async function copyLink(tab: Tab): Promise<void> {
   const link = tab.link();
-  const [url, remark] = [urlOf(link), link.urls.length > 0 || link.example ? "" : VIEW_ONLY];
-  if (window.parent === window) history.replaceState(null, "", url);
+  const [url, remark] = [urlOf(link), tab.hasAddress() ? "" : VIEW_ONLY];
   if (await copy({ "text/plain": url })) return say(`Link copied. ${remark}`);
   showDialog(
     <Dialog title="Link to this view">

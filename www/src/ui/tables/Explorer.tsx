@@ -1,12 +1,17 @@
 // Walks the tree of any snapshot, or of the difference between two.
 import type { JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Row, SnapshotsInfo, TreeChoice } from "../../engine/protocol.ts";
+import type { Pane } from "../../state/link.ts";
 import type { Tab } from "../../state/tab.ts";
 import { Choice } from "../Choice.tsx";
-import { Rows, usePage } from "./Rows.tsx";
+import { PageBar } from "../details/PageBar.tsx";
+import { useKept } from "../hooks.ts";
+import { capitalised } from "../words.ts";
+import { usePage } from "./paging.ts";
+import { Rows } from "./Rows.tsx";
 
-const VISIBLE_ROWS = 18;
+const NO_BASELINE = "none";
 
 interface Props {
   tab: Tab;
@@ -14,105 +19,136 @@ interface Props {
   group: string | null;
 }
 
-type Scope = SnapshotsInfo["scopes"][number];
-
-function wholeLife(scope: Scope | undefined): Omit<TreeChoice, "kind"> {
+/**
+ * Snapshots that the user chose stay chosen. Otherwise it is the one that was clicked on a chart,
+ * or the whole life of the scope, which may start late or end early.
+ */
+function choiceOf(
+  pane: Pane,
+  { list, kinds, scopes }: SnapshotsInfo,
+  group: string | null,
+): TreeChoice {
+  const indexAt = (key: string, among: unknown[]): number | null => {
+    const index = Number(pane[`tree.${key}`] ?? Number.NaN);
+    return index in among ? index : null;
+  };
+  const withId = (id: string | null | undefined) => scopes.find((scope) => scope.id === id);
+  const scope = withId(pane["tree.scope"]) ?? withId(group) ?? scopes[0];
   const [first, last] = scope?.ends ?? [0, 0];
-  return { scope: scope?.id ?? "", snapshot: last, baseline: first < last ? first : null };
+  const [chosen, clicked] = [indexAt("snapshot", list), indexAt("clicked", list)];
+  const usualBaseline = first < last && clicked === null ? first : null;
+  return {
+    kind: indexAt("kind", kinds) ?? 0,
+    scope: scope?.id ?? "",
+    snapshot: chosen ?? clicked ?? last,
+    baseline: chosen === null ? usualBaseline : indexAt("since", list),
+  };
 }
 
-export function Explorer({
-  tab,
-  snapshots: { noun, list, kinds, scopes },
-  group,
-}: Props): JSX.Element {
-  const scopeOf = (id: string | null): Scope | undefined => scopes.find((scope) => scope.id === id);
-  const [{ tree, toggled }, setState] = useState<{ tree: TreeChoice; toggled: number[] }>(() => ({
-    tree: { kind: 0, ...wholeLife(scopeOf(group) ?? scopes[0]) },
-    toggled: [],
-  }));
-  const [search, setSearch] = useState("");
-  const choose = (change: Partial<TreeChoice>): void =>
-    setState((old) => ({ tree: { ...old.tree, ...change }, toggled: [] }));
-  // Snapshots that the user chose stay chosen; otherwise they follow the scope, which may start late or end early.
-  const chooseScope = (id: string | null): void => {
-    const [scope, { snapshot, baseline }] = [scopeOf(id), wholeLife(scopeOf(tree.scope))];
-    if (scope)
-      choose(
-        tree.snapshot === snapshot && tree.baseline === baseline
-          ? wholeLife(scope)
-          : { scope: scope.id },
-      );
-  };
-  const picked = tab.picked.value;
-  useLayoutEffect(() => chooseScope(group), [group]);
+/** Runs `react` when `value` changes, but not for the value that the page opened with. */
+function useChange<T>(value: T, react: (value: T) => void): void {
+  const last = useRef(value);
   useLayoutEffect(() => {
-    if (!picked) return;
-    const distances = list.map(({ time }) => Math.abs(time - picked.time));
-    choose({
-      snapshot: distances.indexOf(distances.reduce((least, distance) => Math.min(least, distance))),
-      baseline: null,
-    });
-  }, [picked]);
+    if (last.current !== value) react(value);
+    last.current = value;
+  }, [value]);
+}
+
+export function Explorer({ tab, snapshots, group }: Props): JSX.Element {
+  const { noun, list, kinds, scopes } = snapshots;
+  const pane = tab.pane.value;
+  const tree = choiceOf(pane, snapshots, group);
+  const [search, setSearch] = useKept(tab, "tree.search");
+  const [toggledText, setToggled] = useKept(tab, "tree.toggled");
+  const toggled = (toggledText.match(/\d{1,9}/g) ?? []).map(Number);
+  const choose = (key: string, value: string | null): void =>
+    tab.keep({ [`tree.${key}`]: value, "tree.toggled": null });
+  const chooseSnapshots = (snapshot: number, baseline: number | null): void => {
+    tab.keep({ "tree.since": String(baseline ?? NO_BASELINE), "tree.clicked": null });
+    choose("snapshot", String(snapshot));
+  };
+  useChange(group, () => choose("scope", null));
+  useChange(tab.picked.value, (picked) => {
+    const distances = list.map(({ time }) => Math.abs(time - (picked?.time ?? 0)));
+    const nearest = distances.indexOf(distances.reduce((least, each) => Math.min(least, each)));
+    const clicked = picked && String(nearest);
+    if ("tree.snapshot" in pane) tab.keep({ "tree.clicked": clicked });
+    else choose("clicked", clicked);
+  });
   const paging = usePage(
     (first, count) => tab.ask("tree", { tree, search, toggled, first, count }),
-    VISIBLE_ROWS,
     [tree, search],
-    [toggled, tab.reads.value],
+    [toggledText, tab.reads.value],
   );
   const toggle = ({ branch }: Row): void => {
-    if (branch)
-      setState({
-        tree,
-        toggled: toggled.includes(branch.node)
-          ? toggled.filter((node) => node !== branch.node)
-          : [...toggled, branch.node],
-      });
+    if (!branch) return;
+    const others = toggled.filter((node) => node !== branch.node);
+    setToggled((others.length < toggled.length ? others : [...others, branch.node]).join());
   };
-  const name = noun.charAt(0).toUpperCase() + noun.slice(1);
   const labels = list.map(({ label }, index) => [index, label] as const);
+  const clicked = Number(pane["tree.clicked"] ?? tree.snapshot);
   return (
-    <section class="card table explorer" aria-label={`${name} explorer`}>
-      <header>
-        <h2>{name} explorer</h2>
-        <span class="muted">Click a chart to choose the nearest {noun}.</span>
-        <input
-          type="search"
-          placeholder="Search paths"
-          aria-label="Search paths"
-          value={search}
-          onInput={(event) => setSearch(event.currentTarget.value)}
-        />
-      </header>
-      <div class="fields">
-        <Choice
-          label="Of"
-          value={tree.scope}
-          choices={scopes.map(({ id, label }) => [id, label])}
-          onChoose={chooseScope}
-        />
-        <Choice
-          label={name}
-          value={tree.snapshot}
-          choices={labels}
-          onChoose={(index) => choose({ snapshot: Number(index) })}
-        />
-        <Choice
-          label="Change since"
-          value={tree.baseline ?? ""}
-          choices={[["", `nothing: this ${noun} alone`], ...labels]}
-          onChoose={(index) => choose({ baseline: index === "" ? null : Number(index) })}
-        />
-        {kinds.length > 1 && (
+    <div class="table explorer">
+      <PageBar>
+        <div class="fields">
           <Choice
-            label="Show"
-            value={tree.kind}
-            choices={kinds.map((kind, index) => [index, kind])}
-            onChoose={(kind) => choose({ kind: Number(kind) })}
+            label="Of"
+            value={tree.scope}
+            choices={scopes.map(({ id, label }) => [id, label])}
+            onChoose={(id) => choose("scope", id)}
           />
+          <Choice
+            label={capitalised(noun)}
+            value={tree.snapshot}
+            choices={labels}
+            onChoose={(index) => chooseSnapshots(Number(index), tree.baseline)}
+          />
+          <Choice
+            label="Change since"
+            value={tree.baseline ?? ""}
+            choices={[["", `nothing: this ${noun} alone`], ...labels]}
+            onChoose={(index) =>
+              chooseSnapshots(tree.snapshot, index === "" ? null : Number(index))
+            }
+          />
+          {kinds.length > 1 && (
+            <Choice
+              label="Show"
+              value={tree.kind}
+              choices={kinds.map((kind, index) => [index, kind])}
+              onChoose={(kind) => choose("kind", kind)}
+            />
+          )}
+        </div>
+      </PageBar>
+      {paging.page?.notice && (
+        <p class="notice" role="status">
+          {paging.page.notice}
+        </p>
+      )}
+      <Rows label={kinds[tree.kind] ?? noun} paging={paging} onChoose={toggle} />
+      <div class="page-foot">
+        {clicked in list && clicked !== tree.snapshot ? (
+          <button
+            type="button"
+            class="link"
+            onClick={() => chooseSnapshots(clicked, tree.baseline)}
+          >
+            {`Show ${noun} ${clicked + 1}, which is nearest to the click`}
+          </button>
+        ) : (
+          <span>Click a chart to find the nearest {noun}.</span>
         )}
+        <div class="page-tools">
+          <input
+            type="search"
+            placeholder="Search paths"
+            aria-label="Search paths"
+            value={search}
+            onInput={(event) => setSearch(event.currentTarget.value)}
+          />
+        </div>
       </div>
-      <Rows label={kinds[tree.kind] ?? name} paging={paging} onChoose={toggle} />
-    </section>
+    </div>
   );
 }
