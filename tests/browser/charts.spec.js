@@ -1,11 +1,4 @@
-import {
-  expect,
-  fixture,
-  LEAK,
-  SPIKE,
-  test,
-  textFile,
-} from "../support/test.js";
+import { expect, fixture, LEAK, SPIKE, test, textFile } from "../support/test.js";
 
 const RAMP = textFile(
   "ramp.csv",
@@ -168,7 +161,10 @@ test("an option reads the trace again, and a bad value leaves it as it was", asy
   await expect(page.locator('[data-panel="bytes"] .legend-entry')).toHaveText([/^unbounded/]);
 });
 
-test("Shift and the arrows grow a range from where it began, also past the edge", async ({ page, viewer }) => {
+test("Shift and the arrows grow a range from where it began, also past the edge", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open(RAMP);
   await page.getByRole("application").focus();
   for (let step = 0; step < 6; step++) await page.keyboard.press("Shift+ArrowRight");
@@ -188,9 +184,12 @@ test("the wheel zooms about the event under the crosshair", async ({ page, viewe
   await page.keyboard.down("Control");
   for (let turn = 0; turn < 12; turn++) await page.mouse.wheel(0, -100);
   await page.keyboard.up("Control");
-  await expect.poll(async () => (await viewer.inView()).reduce((from, to) => to - from)).toBeLessThan(0.03);
+  await expect
+    .poll(async () => (await viewer.inView()).reduce((from, to) => to - from))
+    .toBeLessThan(0.03);
   const columns = () => viewer.plot("memory").locator("canvas").evaluate(tallBlueColumns);
-  const offset = async () => Math.abs((await viewer.at("memory", (await columns())[0] ?? 9))[0] - x);
+  const offset = async () =>
+    Math.abs((await viewer.at("memory", (await columns())[0] ?? 9))[0] - x);
   await expect.poll(offset).toBeLessThan(4);
 });
 
@@ -206,7 +205,10 @@ test("a double click shows the whole trace and leaves the range", async ({ page,
   await expect.poll(() => viewer.range()).toBeUndefined();
 });
 
-test("the keyboard reaches each panel and task, with its readout in view", async ({ page, viewer }) => {
+test("the keyboard reaches each panel and task, with its readout in view", async ({
+  page,
+  viewer,
+}) => {
   await page.setViewportSize({ width: 1280, height: 800 });
   await viewer.open(fixture("uprofile/frame-leak.log"));
   await page.getByRole("application").focus();
@@ -226,7 +228,10 @@ test("the keyboard reaches each panel and task, with its readout in view", async
   expect((await readout.boundingBox()).y).toBeGreaterThanOrEqual(ruler.y + ruler.height);
 });
 
-test("correcting the time unit takes the range, the warm-up and the view along", async ({ page, viewer }) => {
+test("correcting the time unit takes the range, the warm-up and the view along", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open(RAMP);
   await viewer.setOptions({ begin: "30", end: "45", "warm-up": "12" });
   await viewer.button("Zoom to range").click();
@@ -236,9 +241,15 @@ test("correcting the time unit takes the range, the warm-up and the view along",
   await expect(page.getByRole("slider")).toHaveAttribute("aria-valuenow", "0.012");
 });
 
-test("a tab that was hidden while the theme changed gets the new colours", async ({ page, viewer }) => {
+test("a tab that was hidden while the theme changed gets the new colours", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open([LEAK, SPIKE]);
-  const swatch = page.locator(".legend-entry", { hasText: "SystemMemory" }).first().locator(".swatch");
+  const swatch = page
+    .locator(".legend-entry", { hasText: "SystemMemory" })
+    .first()
+    .locator(".swatch");
   const colour = () => swatch.evaluate((drawn) => drawn.style.color);
   const light = await colour();
   await viewer.button("Switch between light and dark").click();

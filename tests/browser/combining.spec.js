@@ -1,5 +1,14 @@
 import { readFileSync } from "node:fs";
-import { commandReport, expect, fixture, HEALTHY, LEAK, test, textFile, Viewer } from "../support/test.js";
+import {
+  commandReport,
+  expect,
+  fixture,
+  HEALTHY,
+  LEAK,
+  test,
+  textFile,
+  Viewer,
+} from "../support/test.js";
 
 const MEMORY = fixture("gstreamer-memory/queue-growth.csv");
 const QUEUES = fixture("gstreamer-queue-levels/backlog.log");
@@ -49,10 +58,23 @@ const leak = (name, header, perSecond, perMib) =>
   );
 
 for (const [what, before, options, after] of [
-  ["unit", leak("before.csv", "seconds,rss", 1, 1024), { unit: "rss=KiB" }, leak("after.csv", "seconds,rss", 1, 2 ** 20)],
-  ["time unit", leak("before.csv", "t,rss_mib", 1000, 1), { "time-unit": "ms" }, leak("after.csv", "t,rss_mib", 1, 1)],
+  [
+    "unit",
+    leak("before.csv", "seconds,rss", 1, 1024),
+    { unit: "rss=KiB" },
+    leak("after.csv", "seconds,rss", 1, 2 ** 20),
+  ],
+  [
+    "time unit",
+    leak("before.csv", "t,rss_mib", 1000, 1),
+    { "time-unit": "ms" },
+    leak("after.csv", "t,rss_mib", 1, 1),
+  ],
 ]) {
-  test(`each run of a comparison keeps its own ${what}, warm-up and limit`, async ({ page, viewer }) => {
+  test(`each run of a comparison keeps its own ${what}, warm-up and limit`, async ({
+    page,
+    viewer,
+  }) => {
     await viewer.open(before);
     await viewer.setOptions(options);
     await viewer.setOptions({ "warm-up": "60", limit: "1GiB" });
@@ -70,8 +92,14 @@ for (const [what, before, options, after] of [
   });
 }
 
-test("runs that were picked in the wrong order are put right, and can be swapped", async ({ page, viewer }) => {
-  await viewer.open([textFile("after.csv.gz", readFileSync(HEALTHY)), textFile("before.csv", readFileSync(LEAK))]);
+test("runs that were picked in the wrong order are put right, and can be swapped", async ({
+  page,
+  viewer,
+}) => {
+  await viewer.open([
+    textFile("after.csv.gz", readFileSync(HEALTHY)),
+    textFile("before.csv", readFileSync(LEAK)),
+  ]);
   await expect(page.locator(".tab .spinner")).toHaveCount(0);
   await viewer.button("Compare").click();
   const before = page.getByRole("combobox", { name: /^Before/ }).locator(":checked");

@@ -3,7 +3,10 @@ import { drop, expect, fixture, HEALTHY, LEAK, test, textFile } from "../support
 
 const CHROME = fixture("chrome-json/leak.json.gz");
 
-test("the pane lists only what has content, follows the range and goes back after it", async ({ page, viewer }) => {
+test("the pane lists only what has content, follows the range and goes back after it", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open(HEALTHY);
   const { row_counts } = (await viewer.report()).traces[0];
   expect(row_counts.live).toBe(0);
@@ -25,7 +28,10 @@ test("a finding and a warning open their evidence in the pane", async ({ page, v
   await expect(page.getByRole("tabpanel")).toContainText("line 405");
 });
 
-test("the pointer and the keyboard resize the pane, and the charts take the rest", async ({ page, viewer }) => {
+test("the pointer and the keyboard resize the pane, and the charts take the rest", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open(LEAK);
   const heightOf = async (part) => (await page.locator(part).first().boundingBox()).height;
   const [pane, plot] = [await heightOf(".details"), await heightOf(".plot")];
@@ -46,18 +52,26 @@ test("the pointer and the keyboard resize the pane, and the charts take the rest
   expect(await heightOf(".details")).toBe(pane);
 });
 
-test("filters and chosen dumps outlast another tab and a click on a chart", async ({ page, viewer }) => {
+test("filters and chosen dumps outlast another tab and a click on a chart", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open([CHROME, LEAK]);
   const explorer = page.locator(".explorer");
-  const [shown, since] = [/^Dump/, /^Change since/].map((name) => explorer.getByRole("combobox", { name }));
+  const [shown, since] = [/^Dump/, /^Change since/].map((name) =>
+    explorer.getByRole("combobox", { name }),
+  );
   await shown.selectOption("7");
   await since.selectOption("1");
   await explorer.getByRole("searchbox").fill("malloc");
   await (await viewer.details("dumps")).getByRole("searchbox").fill("light");
-  for (const name of ["leak.csv", "leak.json.gz"]) await page.locator(".tab-name", { hasText: name }).click();
+  for (const name of ["leak.csv", "leak.json.gz"])
+    await page.locator(".tab-name", { hasText: name }).click();
   await expect(viewer.table("dumps").getByRole("searchbox")).toHaveValue("light");
   await viewer.details("snapshot-tree");
-  await page.mouse.click(...(await viewer.at(await page.locator(".panel").first().getAttribute("data-panel"), 1)));
+  await page.mouse.click(
+    ...(await viewer.at(await page.locator(".panel").first().getAttribute("data-panel"), 1)),
+  );
   const offer = explorer.getByRole("button", { name: /^Show dump 10/ });
   await offer.waitFor();
   await expect(shown).toHaveValue("7");
@@ -71,19 +85,26 @@ test("the dump explorer can be copied and saved as it is shown", async ({ page, 
   await viewer.open(CHROME);
   await page.locator(".explorer").getByRole("searchbox").fill("array_buffer");
   const { text } = await viewer.download("CSV of Dump explorer");
-  expect(text).toMatch(/^path,effective_\w+_before,.*\npartition_alloc\/[\w/]*array_buffer,4194304,41943040,/);
+  expect(text).toMatch(
+    /^path,effective_\w+_before,.*\npartition_alloc\/[\w/]*array_buffer,4194304,41943040,/,
+  );
   await viewer.button("Copy Dump explorer").click();
   await expect(page.getByRole("textbox", { name: "Text to copy" })).toHaveValue(
     /Renderer.*dump 10 since dump 1.*array\\?_buffer.*\+36 MiB/s,
   );
 });
 
-test("an export is of the trace on show, also if that was dropped on the dialog", async ({ page, viewer }) => {
+test("an export is of the trace on show, also if that was dropped on the dialog", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open(LEAK);
   await viewer.button("Save or export").click();
   await drop(page, HEALTHY);
   await expect(page.getByRole("dialog")).toContainText("healthy.csv.gz");
-  expect(JSON.parse((await viewer.download("JSON report")).text).traces[0].name).toBe("healthy.csv.gz");
+  expect(JSON.parse((await viewer.download("JSON report")).text).traces[0].name).toBe(
+    "healthy.csv.gz",
+  );
   await viewer.button("Close").click();
   await viewer.button("Copy for wiki").click();
   await drop(page, LEAK);
@@ -98,11 +119,20 @@ test("an empty folder is refused by its name", async ({ page, site }) => {
   await expect(page.getByRole("alert")).toContainText("Cannot open nothing-here");
 });
 
-test("the empty page leads from a situation to a command and an example", async ({ page, viewer }) => {
-  await expect(page.locator(".situation h2")).toHaveText(["I have a process", "I have a log", "I want the line of code"]);
+test("the empty page leads from a situation to a command and an example", async ({
+  page,
+  viewer,
+}) => {
+  await expect(page.locator(".situation h2")).toHaveText([
+    "I have a process",
+    "I have a log",
+    "I want the line of code",
+  ]);
   await expect(page.locator(".situation").first()).toContainText("highwater record");
   await page.locator(".format").first().waitFor();
-  expect(await page.locator(".format p").allTextContents()).not.toContainEqual(expect.stringContaining("`"));
+  expect(await page.locator(".format p").allTextContents()).not.toContainEqual(
+    expect.stringContaining("`"),
+  );
   for (let index = 0; index < 3; index++) {
     await page.locator(".situation > .link").nth(index).click();
     await expect(page.locator(".finding.warning").first()).toBeVisible();
@@ -110,7 +140,10 @@ test("the empty page leads from a situation to a command and an example", async 
   }
 });
 
-test("a note is pinned, edited and deleted, and stays text in a picture and a saved report", async ({ page, viewer }) => {
+test("a note is pinned, edited and deleted, and stays text in a picture and a saved report", async ({
+  page,
+  viewer,
+}) => {
   const text = "<img src=x onerror=alert(1)> deployed & fixed: 50%";
   await viewer.open(textFile("soak.csv", "seconds,rss_kb\n0,100\n5,200\n10,300\n"));
   await viewer.hover("memory", 0.5);
@@ -133,7 +166,9 @@ test("a note is pinned, edited and deleted, and stays text in a picture and a sa
 
   await viewer.button("Save or export").click();
   for (const button of ["SVG", "Save static report"])
-    expect((await viewer.download(button)).text).toMatch(/1 s to 3 s: Load test.*5 s: &lt;img src=x/s);
+    expect((await viewer.download(button)).text).toMatch(
+      /1 s to 3 s: Load test.*5 s: &lt;img src=x/s,
+    );
   const { path } = await viewer.download("Save report");
   await page.goto(`file://${path}`);
   await expect(page.locator(".note-text")).toHaveText(listed);

@@ -1,6 +1,15 @@
 // Every kind of trace, at three widths and in both themes.
 import { axeViolations, overflowIn } from "../support/layout.js";
-import { expect, fixture, HEALTHY, LEAK, SINGLE_FILE, test, textFile, Viewer } from "../support/test.js";
+import {
+  expect,
+  fixture,
+  HEALTHY,
+  LEAK,
+  SINGLE_FILE,
+  test,
+  textFile,
+  Viewer,
+} from "../support/test.js";
 
 const WIDTHS = [1280, 700, 390];
 /** Paired events, snapshots, tasks and plain series. */
@@ -12,7 +21,12 @@ async function expectWhole(page, what) {
 
 /** The themes differ only in colour, so each width is checked in one, and the widest in both. */
 async function atEachSize(page, check) {
-  for (const [width, colorScheme] of [[1280, "light"], [1280, "dark"], [700, "light"], [390, "dark"]]) {
+  for (const [width, colorScheme] of [
+    [1280, "light"],
+    [1280, "dark"],
+    [700, "light"],
+    [390, "dark"],
+  ]) {
     await page.setViewportSize({ width, height: 800 });
     await page.emulateMedia({ colorScheme });
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
@@ -23,17 +37,22 @@ async function atEachSize(page, check) {
 }
 
 for (const kind of KINDS) {
-  test(`the ${kind} example fits and is accessible at every width, in both themes`, async ({ page }) => {
+  test(`the ${kind} example fits and is accessible at every width, in both themes`, async ({
+    page,
+  }) => {
     await page.goto(`${SINGLE_FILE}#example=${kind}&begin=0.2&end=1&note=0.5:Deployed+the+fix`);
     const viewer = new Viewer(page);
     await page.getByRole("tabpanel").waitFor();
     await atEachSize(page, async (width) => {
-      const ids = await page.getByRole("tab").evaluateAll((tabs) => tabs.flatMap((tab) => tab.dataset.pages.split(" ")));
+      const ids = await page
+        .getByRole("tab")
+        .evaluateAll((tabs) => tabs.flatMap((tab) => tab.dataset.pages.split(" ")));
       for (const id of ids) {
         const shown = await viewer.details(id);
         if (await shown.locator(".table").count()) await shown.locator(".rows, .nothing").waitFor();
         await expectWhole(page, `${id} at ${width} px`);
-        if (width === 1280) await expect(page.locator(".rows.cards"), `${id} has all its columns`).toHaveCount(0);
+        if (width === 1280)
+          await expect(page.locator(".rows.cards"), `${id} has all its columns`).toHaveCount(0);
       }
       if ((await page.locator(".panel").count()) === 0) return;
       await viewer.hover(await page.locator(".panel").first().getAttribute("data-panel"), 0.5);
@@ -60,9 +79,16 @@ test("so do the empty page, a comparison and the dialogs", async ({ page, viewer
   }
 });
 
-test("at 1280 × 800 the answer, a chart and the details are in view, and the page does not scroll", async ({ page, viewer }) => {
+test("at 1280 × 800 the answer, a chart and the details are in view, and the page does not scroll", async ({
+  page,
+  viewer,
+}) => {
   await page.setViewportSize({ width: 1280, height: 800 });
-  for (const file of [LEAK, fixture("chrome-json/leak.json.gz"), fixture("uprofile/frame-leak.log")]) {
+  for (const file of [
+    LEAK,
+    fixture("chrome-json/leak.json.gz"),
+    fixture("uprofile/frame-leak.log"),
+  ]) {
     await viewer.open(file);
     for (const part of [".finding", ".plot", "tbody tr"])
       await expect(page.locator(part).first()).toBeInViewport({ ratio: 0.99 });
@@ -70,7 +96,10 @@ test("at 1280 × 800 the answer, a chart and the details are in view, and the pa
   }
 });
 
-test("the open traces have names that differ, and the active one is in view", async ({ page, site }) => {
+test("the open traces have names that differ, and the active one is in view", async ({
+  page,
+  site,
+}) => {
   const csv = "seconds,rss_kb\n0,100\n1,200\n";
   for (const folder of ["a", "b"]) site.routes[`/${folder}/mem.csv`] = csv;
   await page.goto(`${site.viewer}#url=/a/mem.csv`);
@@ -79,19 +108,26 @@ test("the open traces have names that differ, and the active one is in view", as
   await page.goto(`${site.viewer}#url=/b/mem.csv`);
   await expect(page.locator(".tab")).toHaveText(["a/mem.csv", "b/mem.csv"]);
   const days = ["01", "02", "03", "04", "05", "06"];
-  await viewer.open(days.map((day) => textFile(`memory-trace-of-the-nightly-run-2025-03-${day}.csv`, csv)));
+  await viewer.open(
+    days.map((day) => textFile(`memory-trace-of-the-nightly-run-2025-03-${day}.csv`, csv)),
+  );
   await viewer.open(textFile("mem.csv", csv));
   await expect(page.locator(".tab")).toHaveCount(9);
   const ends = page.locator(".tab .shared + span");
   await expect(ends).toHaveText(days.map((day) => `${day}.csv`));
-  expect(await ends.evaluateAll((all) => all.filter((end) => end.scrollWidth > end.clientWidth))).toEqual([]);
+  expect(
+    await ends.evaluateAll((all) => all.filter((end) => end.scrollWidth > end.clientWidth)),
+  ).toEqual([]);
   for (const width of WIDTHS) {
     await page.setViewportSize({ width, height: 800 });
     await expect(page.locator(".tab.active")).toBeInViewport({ ratio: 0.99 });
   }
 });
 
-test("on a phone an example opens at its top, and a static report does not scroll sideways", async ({ page, viewer }) => {
+test("on a phone an example opens at its top, and a static report does not scroll sideways", async ({
+  page,
+  viewer,
+}) => {
   await page.setViewportSize({ width: 390, height: 800 });
   await page.locator('[data-format="uprofile"] .example').click();
   await viewer.is("ready");
@@ -105,10 +141,17 @@ test("long names in a table keep the part that differs", async ({ page, viewer }
   await page.setViewportSize({ width: 1280, height: 800 });
   const start = "a very long name that every one of these tasks has in common, ".repeat(2);
   const ends = ["decode", "encode", "upload"];
-  await viewer.open(textFile("tasks.log", ends.map((end, index) => `time_exec;${1900 - index};1000;${start}${end}\n`).join("")));
+  await viewer.open(
+    textFile(
+      "tasks.log",
+      ends.map((end, index) => `time_exec;${1900 - index};1000;${start}${end}\n`).join(""),
+    ),
+  );
   const own = (await viewer.details("tasks")).locator("td .shared + span");
   await expect(own).toHaveText(ends);
-  expect(await own.evaluateAll((all) => all.filter((end) => end.scrollWidth > end.clientWidth))).toEqual([]);
+  expect(
+    await own.evaluateAll((all) => all.filter((end) => end.scrollWidth > end.clientWidth)),
+  ).toEqual([]);
   await expect(page.locator(".rows.cards")).toHaveCount(0);
   await expectWhole(page, "the table");
 });

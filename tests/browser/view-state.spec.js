@@ -2,22 +2,43 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { zipSync } from "fflate";
-import { BLANK_LINK, fragmentOf, overruled, parseLink, savedPairs } from "../../www/src/state/link.ts";
+import {
+  BLANK_LINK,
+  fragmentOf,
+  overruled,
+  parseLink,
+  savedPairs,
+} from "../../www/src/state/link.ts";
 import { expect, HEALTHY, LEAK, SINGLE_FILE, test, Viewer } from "../support/test.js";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
-const anyText = fc.oneof(fc.string({ unit: "binary" }), fc.string({ unit: fc.constantFrom(..."&=#%+,: \n/.1") }));
+const anyText = fc.oneof(
+  fc.string({ unit: "binary" }),
+  fc.string({ unit: fc.constantFrom(..."&=#%+,: \n/.1") }),
+);
 const someText = anyText.filter((text) => text !== "");
 const plainRecord = (keys, values) => fc.dictionary(keys, values, { noNullPrototype: true });
 /** Nanoseconds, up to eleven days. */
-const anySpan = fc.uniqueArray(fc.integer({ min: 0, max: 1e15 }), { minLength: 2, maxLength: 2 })
+const anySpan = fc
+  .uniqueArray(fc.integer({ min: 0, max: 1e15 }), { minLength: 2, maxLength: 2 })
   .map((times) => times.toSorted((left, right) => left - right));
-const anyNote = fc.tuple(anySpan, fc.boolean(), someText)
+const anyNote = fc
+  .tuple(anySpan, fc.boolean(), someText)
   .map(([[begin, end], isRange, text]) => ({ begin, end: isRange ? end : begin, text }));
 const anySource = fc.oneof(
-  fc.record({ urls: fc.array(someText, { minLength: 1 }), root: fc.option(someText), example: fc.constant(null), trace: fc.option(anyText) }),
-  fc.record({ urls: fc.constant([]), root: fc.constant(null), example: someText, trace: fc.constant(null) }),
+  fc.record({
+    urls: fc.array(someText, { minLength: 1 }),
+    root: fc.option(someText),
+    example: fc.constant(null),
+    trace: fc.option(anyText),
+  }),
+  fc.record({
+    urls: fc.constant([]),
+    root: fc.constant(null),
+    example: someText,
+    trace: fc.constant(null),
+  }),
 );
 const anyLook = fc.record({
   mode: fc.constantFrom("single", "compare", "together"),
@@ -32,12 +53,20 @@ const anyLook = fc.record({
     group: fc.option(anyText),
     fit: fc.boolean(),
     title: fc.option(anyText),
-    notes: fc.array(anyNote).map((notes) => notes.toSorted((left, right) => left.begin - right.begin)),
+    notes: fc
+      .array(anyNote)
+      .map((notes) => notes.toSorted((left, right) => left.begin - right.begin)),
   }),
   pane: plainRecord(someText, anyText),
 });
 const anyLink = fc
-  .tuple(anyLook, anySource, fc.array(anySource, { maxLength: 3 }), fc.constantFrom(null, "light", "dark"), fc.boolean())
+  .tuple(
+    anyLook,
+    anySource,
+    fc.array(anySource, { maxLength: 3 }),
+    fc.constantFrom(null, "light", "dark"),
+    fc.boolean(),
+  )
   .map(([look, source, runs, theme, embed]) => ({ ...look, ...source, runs, theme, embed }));
 const lookOf = ({ mode, zoom, view, pane }) => ({ mode, zoom, view, pane });
 const inAddress = (link) => parseLink(new URL(`https://example.org/#${fragmentOf(link)}`).hash);
@@ -60,18 +89,25 @@ async function seen(page) {
   const viewer = new Viewer(page);
   await viewer.is("ready");
   await page.locator("tbody tr").first().waitFor();
-  const parts = "h1, .finding .headline, .panel h2, .legend-entry[aria-pressed=false], .note-text, .range-chip, [aria-sort], tbody tr:first-child";
+  const parts =
+    "h1, .finding .headline, .panel h2, .legend-entry[aria-pressed=false], .note-text, .range-chip, [aria-sort], tbody tr:first-child";
   return [await page.locator(parts).allTextContents(), await viewer.inView()];
 }
 
 async function expectSameIn(context, address, page) {
   const other = await context.newPage();
   await other.goto(address);
-  await expect(async () => expect(await seen(other)).toEqual(await seen(page))).toPass({ timeout: 20_000 });
+  await expect(async () => expect(await seen(other)).toEqual(await seen(page))).toPass({
+    timeout: 20_000,
+  });
   return new Viewer(other);
 }
 
-test("a link, a reload and a saved report give the second trace of an archive as it was left", async ({ context, page, site }) => {
+test("a link, a reload and a saved report give the second trace of an archive as it was left", async ({
+  context,
+  page,
+  site,
+}) => {
   const zip = zipSync({ "a.csv.gz": readFileSync(HEALTHY), "b.csv": readFileSync(LEAK) });
   site.routes["/runs.zip"] = (_, response) => response.end(zip);
   await page.goto(`${site.viewer}#url=/runs.zip&note=1:Here`);
@@ -80,12 +116,16 @@ test("a link, a reload and a saved report give the second trace of an archive as
   await viewer.drag("memory", 0.5, 0.75);
   await viewer.button("Zoom to range").click();
   await viewer.button("Hide Live buffers").click();
-  await (await viewer.details("types")).getByRole("button", { name: "Type" }).click();
+  await (await viewer.details("types")).getByRole("button", { name: "Type", exact: true }).click();
   const link = await viewer.copiedLink();
   await expect(page).toHaveURL(link);
   await expectSameIn(context, link, page);
   await viewer.button("Save or export").click();
-  const saved = await expectSameIn(context, `file://${(await viewer.download("Save report")).path}`, page);
+  const saved = await expectSameIn(
+    context,
+    `file://${(await viewer.download("Save report")).path}`,
+    page,
+  );
 
   await saved.button("Clear the range (Esc)").click();
   await saved.button("+ Live buffers").click();
@@ -95,7 +135,11 @@ test("a link, a reload and a saved report give the second trace of an archive as
   expect(await again.range()).toBeUndefined();
 });
 
-test("a link to a comparison brings each run with its own options", async ({ context, page, site }) => {
+test("a link to a comparison brings each run with its own options", async ({
+  context,
+  page,
+  site,
+}) => {
   await page.goto(`${site.viewer}#example=gstreamer-memory&warm-up=1`);
   const viewer = new Viewer(page);
   await viewer.is("ready");
@@ -128,7 +172,8 @@ test("an example survives a reload, and Back leads to the empty page", async ({ 
 
 test("Back from another link or another site finds the same tabs", async ({ page, site }) => {
   site.routes["/elsewhere"] = "<p>Another site";
-  for (const example of ["gstreamer-memory", "uprofile"]) await page.goto(`${site.viewer}#example=${example}`);
+  for (const example of ["gstreamer-memory", "uprofile"])
+    await page.goto(`${site.viewer}#example=${example}`);
   const names = ["leak.csv", "frame-leak.log"];
   await expect(page.locator(".tab")).toHaveText(names);
   await page.goto(`${site.origin}/elsewhere`);
@@ -139,7 +184,10 @@ test("Back from another link or another site finds the same tabs", async ({ page
   }
 });
 
-test("the view of a dropped file stays out of the address, and off the next file", async ({ page, viewer }) => {
+test("the view of a dropped file stays out of the address, and off the next file", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open(LEAK);
   await viewer.drag("memory", 0.2, 0.4);
   expect(await viewer.copiedLink()).toContain("begin=");

@@ -3,12 +3,20 @@ import AxeBuilder from "@axe-core/playwright";
 
 /** Runs in the page: whatever scrolls sideways, and each value that is cut off. */
 function findOverflow() {
-  const describe = (element) => `${element.className || element.tagName}: ${element.textContent.slice(0, 60)}`;
-  const isShown = (element) => element.checkVisibility({ visibilityProperty: true }) && element.clientWidth > 1;
+  const describe = (element) =>
+    `${element.className || element.tagName}: ${element.textContent.slice(0, 60)}`;
+  const isShown = (element) =>
+    element.checkVisibility({ visibilityProperty: true }) && element.clientWidth > 1;
   const overflows = (element) => element.scrollWidth > element.clientWidth + 1;
   // The strip of open traces scrolls by design; a name may lose what it shares with its neighbours.
-  const scrollers = [...document.querySelectorAll("html, #app *:not(nav, textarea, select, input, .name *)")]
-    .filter((element) => element === document.documentElement || /auto|scroll/.test(getComputedStyle(element).overflowY))
+  const scrollers = [
+    ...document.querySelectorAll("html, #app *:not(nav, textarea, select, input, .name *)"),
+  ]
+    .filter(
+      (element) =>
+        element === document.documentElement ||
+        /auto|scroll/.test(getComputedStyle(element).overflowY),
+    )
     .filter((element) => isShown(element) && overflows(element));
   const isCut = (element) => {
     const box = element.getBoundingClientRect();
@@ -18,7 +26,10 @@ function findOverflow() {
     "td.figure, th, .figures :is(b, dt), .finding, .legend-entry, .readout, .reading b, .range-chip, [role=tab], .page-bar, h1",
   );
   const cut = [...values].filter((element) => isShown(element) && isCut(element));
-  return [...scrollers.map((each) => `scrolls: ${describe(each)}`), ...cut.map((each) => `cut: ${describe(each)}`)];
+  return [
+    ...scrollers.map((each) => `scrolls: ${describe(each)}`),
+    ...cut.map((each) => `cut: ${describe(each)}`),
+  ];
 }
 
 export const overflowIn = (page) => page.evaluate(findOverflow);

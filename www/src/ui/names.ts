@@ -19,7 +19,8 @@ export function splitAtDifference(name: string, all: readonly string[]): [string
   while (cut > 0 && !WORD_BREAK.test(name.charAt(cut - 1))) cut--;
   // One long word, such as a numbered task's name.
   if (shared - cut > 2 * LEAST_SHARED) cut = shared - 2;
-  if (cut < LEAST_SHARED) cut = folder;
+  const differsByFolder = all.some((other) => other !== name && other.endsWith(name.slice(folder)));
+  if (cut < LEAST_SHARED) cut = differsByFolder ? 0 : folder;
   return [name.slice(0, cut), name.slice(cut)];
 }
 

@@ -64,7 +64,8 @@ export function Toolbar({ tab, outline, selectionLabel }: Props): JSX.Element {
         </div>
       ) : (
         <span class="hint muted">
-          Drag to select a range.{outline.groups.length < 2 && " Ctrl + wheel zooms, Shift + drag pans."}
+          Drag to select a range.
+          {outline.groups.length < 2 && " Ctrl + wheel zooms, Shift + drag pans."}
         </span>
       )}
       <div class="buttons">

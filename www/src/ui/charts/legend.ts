@@ -13,10 +13,17 @@ const widthOf = ({ label, is_growing }: SeriesInfo): number =>
   label.length * WIDTH.character + WIDTH.swatch + (is_growing ? WIDTH.badge : 0);
 
 /** The first few that grow, those that the user turned on, and as many others as fit the line. */
-export function firstEntries(panel: PanelInfo, turnedOn: readonly string[], width: number): SeriesInfo[] {
+export function firstEntries(
+  panel: PanelInfo,
+  turnedOn: readonly string[],
+  width: number,
+): SeriesInfo[] {
   const { series, title, is_heat_map } = panel;
   const total = (some: SeriesInfo[]): number => some.reduce((sum, each) => sum + widthOf(each), 0);
-  const line = width < NARROW ? width * NARROW_LINES : width - title.length * WIDTH.titleCharacter - WIDTH.buttons;
+  const line =
+    width < NARROW
+      ? width * NARROW_LINES
+      : width - title.length * WIDTH.titleCharacter - WIDTH.buttons;
   if (series.length <= LEAST_ENTRIES || (total(series) <= line && !is_heat_map)) return series;
   const listed = new Set([
     ...series.filter((each) => each.is_growing).slice(0, LEAST_ENTRIES),

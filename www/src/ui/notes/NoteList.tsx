@@ -23,7 +23,9 @@ export function NoteList({ tab, outline }: { tab: Tab; outline: Outline }): JSX.
           Add note
         </button>
       </header>
-      {notes.length === 0 && <p class="muted">Pin a sentence to a time or a range, such as “deployed the fix”.</p>}
+      {notes.length === 0 && (
+        <p class="muted">Pin a sentence to a time or a range, such as “deployed the fix”.</p>
+      )}
       <ul>
         {notes.map((note, index) => (
           <li key={note}>
