@@ -8,6 +8,7 @@ mod drawing;
 mod heat;
 mod lanes;
 mod lines;
+mod notes;
 mod paint;
 mod palette;
 mod panel;

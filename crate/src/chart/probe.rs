@@ -19,6 +19,8 @@ pub struct Pointer {
     pub x: f64,
     /// `None` from the keyboard.
     pub y: Option<f64>,
+    /// The lane or heat map row that the keyboard is in.
+    pub row: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -59,10 +61,8 @@ impl<'a> Scene<'a> {
         };
         let y = pointer.y.map(|y| (y * self.scale) as i32);
         let row_of = |rows: usize| {
-            Some(
-                ((y? - plot.value.top).max(0) * rows as i32
-                    / (plot.value.bottom - plot.value.top).max(1)) as usize,
-            )
+            let height = (plot.value.bottom - plot.value.top).max(1);
+            y.map(|y| ((y - plot.value.top).max(0) * rows as i32 / height) as usize).or(pointer.row)
         };
         let nearest = match self.is_heat_map(panel) {
             true => row_of(shown.len())

@@ -1,6 +1,7 @@
 //! Which panels and series of a trace are on show, over which time, in which colours.
 
 use super::drawing::{Colour, Font};
+use super::notes::Note;
 use super::palette::{self, Theme};
 use super::scale::{TimeScale, px};
 use crate::analysis::{Trend, Verdict};
@@ -32,6 +33,7 @@ pub struct View {
     pub fit: bool,
     pub dark: bool,
     pub title: Option<String>,
+    pub notes: Vec<Note>,
     /// The id of a series to bring out by fading the others.
     pub highlight: Option<String>,
     /// In a frame of a gesture, soon to be replaced, dense series are drawn in columns of this many

@@ -47,6 +47,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         "duration": scene.whole().end,
         "selection": presentation.selection().map(|range| (range.begin, range.end)),
         "has_dates": matches!(recording.clock, Clock::Epoch(_)),
+        "started_at": if let Clock::Epoch(epoch) = recording.clock { Some(epoch) } else { None },
         "clock": crate::present::combine::clock(recording).map(|(name, _)| name),
         "all_clear": presentation.all_clear(),
         "cards": cards.collect::<Value>(),
@@ -60,6 +61,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         "group_noun": if presentation.groups.is_empty() { "" } else { "Process" },
         "tables": presentation.all_tables().iter().map(table).collect::<Value>(),
         "notes": recording.particulars.notes,
+        "note_times": scene.view.notes.iter().map(|note| scene.note_time(note)).collect::<Value>(),
         "guesses": recording.particulars.guesses,
         "options": options,
         "reading_keys": jobs.iter().flat_map(|job| job.format.options).map(|spec| spec.key).collect::<Value>(),
@@ -130,6 +132,7 @@ fn panel<'a>(scene: &Scene<'a>, panel: &'a Panel, is_open: bool, is_first: bool)
         "is_open": is_open,
         "is_heat_map": scene.is_heat_map(panel),
         "height": scene.natural_height(panel, is_first),
+        "rows": if scene.is_heat_map(panel) { scene.shown_series(panel).len() } else { panel.lanes.len() },
         "series": legend.collect::<Value>(),
         "alternative": format!("{} over time. {}.", panel.title, described.collect::<Vec<_>>().join("; ")),
     })

@@ -36,7 +36,7 @@ export function NoteList({ tab, outline }: { tab: Tab; outline: Outline }): JSX.
               title="Show it on the charts"
               onClick={() => goTo(tab, note)}
             >
-              {note.text} <span class="muted">{outline.note_times?.[index]}</span>
+              {note.text} <span class="muted">{outline.note_times[index]}</span>
             </button>
             <IconButton
               icon="edit"
