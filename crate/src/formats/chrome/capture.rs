@@ -1,7 +1,7 @@
 //! What the two encodings have in common, gathered in file order. Events are not in time order, so
 //! a dump is complete only at the end of the file; until then its nodes wait in packed columns.
 
-use super::dumps::{Dump, Level, MAP_FIGURES, Mapping};
+use super::dump::{Dump, Level, MAP_FIGURES, Mapping};
 use super::paths::{PathId, Paths};
 use crate::base::{Log, Position, Result, limits};
 use crate::store::{Column, Names};

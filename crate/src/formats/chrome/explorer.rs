@@ -1,6 +1,7 @@
 //! Opens any dump and process as a tree.
 
-use super::dumps::{Dump, Dumps, Member};
+use super::dump::{Dump, Member};
+use super::dumps::Dumps;
 use super::process::Process;
 use super::tables::{EFFECTIVE, OBJECTS, SIZE};
 use crate::base::Unit;

@@ -6,6 +6,7 @@
 mod advice;
 mod capture;
 mod describe;
+mod dump;
 mod dumps;
 mod explorer;
 mod graph;

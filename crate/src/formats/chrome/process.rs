@@ -1,7 +1,8 @@
 //! A process across all dumps.
 
 use super::capture::{Capture, Counter, Samples};
-use super::dumps::{Dump, Dumps, Level, Member};
+use super::dump::{Dump, Level, Member};
+use super::dumps::Dumps;
 use crate::base::shorten;
 use crate::model::Subject;
 use rustc_hash::FxHashMap;

@@ -2,7 +2,8 @@
 
 use super::advice::Growth;
 use super::capture::{Counter, Samples, check_lines};
-use super::dumps::{Allocator, Dumps, Member};
+use super::dump::Member;
+use super::dumps::{Allocator, Dumps};
 use super::paths::PathId;
 use super::process::{Appearance, Process};
 use crate::base::{MIB, Result, Unit, descending, limits, shorten, sorted_by};

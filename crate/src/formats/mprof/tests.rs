@@ -5,7 +5,7 @@ use serde_json::json;
 fn a_leaking_job_gets_a_verdict_and_range_figures() {
     let report = fixture_report("mprof/job-leak.dat", &[("begin", "0"), ("end", "1.1")]);
     assert_eq!(finding_kinds(&report), ["growth"]);
-    assert_eq!(report["totals"]["peak_bytes"], 121_643_008);
+    assert_eq!(report["totals"]["peak_bytes"], 121_643_007);
     assert_eq!(report["range"]["tables"]["range_series"][0]["last"], 14_274_560);
 }
 

@@ -5,7 +5,7 @@
 use super::cursor::{Cursor, number, unescape, unquoted};
 use crate::base::{Refusal, Result};
 use crate::formats::chrome::capture::{Capture, Declared, Edge, Part, Region};
-use crate::formats::chrome::dumps::{Level, MAP_FIGURES};
+use crate::formats::chrome::dump::{Level, MAP_FIGURES};
 use std::hash::BuildHasher;
 
 /// The keys of a region's `bs`, in the order of [`MAP_FIGURES`].

@@ -5,7 +5,7 @@ use super::sequences::Sequences;
 use super::tracks::{COUNTER_EVENT, Tracks};
 use crate::base::{Log, Position, Result};
 use crate::formats::chrome::capture::{Capture, Declared, Edge, Part, Region};
-use crate::formats::chrome::dumps::Level;
+use crate::formats::chrome::dump::Level;
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
