@@ -1,5 +1,6 @@
 //! What is worked out from a recording, the same way for every format. The results are typed; `present` words them.
 
+mod answer;
 mod growth;
 pub mod leaks;
 mod level;
@@ -10,6 +11,7 @@ pub mod survivors;
 
 mod verdict;
 
+pub use answer::Answer;
 pub use level::TypedLevel;
 pub use verdict::{Trend, Verdict};
 
@@ -27,6 +29,8 @@ pub struct Assessment {
     pub verdicts: FxHashMap<String, Verdict>,
     pub leaks: Rc<Leaks>,
     pub stacks: Option<Rc<StackAnalysis>>,
+    /// A leak would have shown: finding none is a result.
+    pub is_judged: bool,
 }
 
 impl Assessment {
@@ -41,9 +45,21 @@ impl Assessment {
             Some((series.id.clone(), verdict))
         };
         let verdicts = recording.series.iter().filter_map(judge).collect();
+        let is_judged = is_judged(recording, &verdicts);
         let stacks = StackAnalysis::of(recording, settings)?.map(Rc::new);
-        Ok(Self { verdicts, leaks: Rc::new(Leaks::find(recording)), stacks })
+        Ok(Self { verdicts, leaks: Rc::new(Leaks::find(recording)), stacks, is_judged })
     }
+}
+
+fn is_judged(recording: &Recording, verdicts: &FxHashMap<String, Verdict>) -> bool {
+    let is_told = |series: &Series| {
+        let is_blank = series.extremes() == (0.0, 0.0);
+        !is_blank && verdicts.get(&series.id).is_some_and(|it| it.trend != Trend::TooShort)
+    };
+    let is_torn_down = recording.leftovers.is_some()
+        || recording.allocations.as_ref().is_some_and(|all| all.teardown.is_some());
+    let is_checked = recording.completeness.has_leak_check || is_torn_down;
+    (is_checked && !recording.completeness.is_cut) || recording.series.iter().any(is_told)
 }
 
 /// The user's limits by series id. One that names its series overrules one that does not.

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 pub enum Trend {
     Growing,
+    /// The data suggests growth, and cannot settle it.
+    PossiblyGrowing,
     LevelledOff,
     SteppedUp,
     Flat,
@@ -27,8 +29,12 @@ pub struct Verdict {
     pub settled: f64,
     /// It was given back at shutdown, as a backlog is.
     pub released: bool,
-    /// The user's limit, for a series that grows.
+    /// The user's limit, or else the file's.
     pub limit: Option<f64>,
+    /// The floor climbed to that limit, so a flat end is a ceiling and no sign of health.
+    pub has_reached_limit: bool,
+    /// How often its process was started again.
+    pub restarts: usize,
 }
 
 impl Verdict {

@@ -3,8 +3,8 @@
 use crate::base::{Unit, counted, shorten};
 use crate::chart::{self, Caption, Scene, View};
 use crate::model::{GROWTH, Severity};
-use crate::present::Presentation;
 use crate::present::sheet::Sheet;
+use crate::present::{Presentation, answer_words};
 
 const PICTURE_WIDTH: f64 = 1100.0;
 const MAX_WARNINGS: usize = 20;
@@ -33,6 +33,7 @@ pub fn document(
         ],
         None => vec![Part::Title(recording.name.clone()), Part::Line(presentation.description())],
     };
+    parts.push(Part::Line(format!("Answer: {}", answer_words(presentation.answer()))));
     parts.push(Part::List("Findings", findings(presentation)));
     if let Some(view) = view.filter(|_| !presentation.panels.is_empty()) {
         let view = View { dark: false, ..view.clone() };

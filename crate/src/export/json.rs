@@ -25,6 +25,7 @@ pub fn trace(presentation: &Presentation) -> Value {
         "format": recording.format,
         "records": recording.log.records,
         "skipped": recording.log.skipped,
+        "answer": presentation.answer(),
     });
     if recording.completeness.is_cut {
         entry["cut_off"] = true.into();

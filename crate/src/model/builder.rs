@@ -1,8 +1,8 @@
 //! Gathers the facts that a reader states.
 
 use super::{
-    Allocations, Completeness, Events, Finding, Guess, Leftovers, Mark, Profile, Recording, Series,
-    Snapshots, Subject, Table, Timeline, TimelineBuilder, Total,
+    Allocations, Completeness, Events, Finding, Guess, Leftovers, Mark, Profile, Recording,
+    Restart, Series, Snapshots, Subject, Table, Timeline, TimelineBuilder, Total,
 };
 use crate::base::{Clock, Log, Result, limits};
 use crate::store::PointsBuilder;
@@ -93,6 +93,11 @@ impl RecordingBuilder {
         self.recording.marks.extend(marks);
     }
 
+    /// On the clock of the samples, in any order.
+    pub fn restart(&mut self, restart: Restart) {
+        self.recording.restarts.push(restart);
+    }
+
     /// What the loader saw, a cut or a damaged record, is added to this at the end.
     pub fn completeness(&mut self) -> &mut Completeness {
         &mut self.recording.completeness
@@ -124,6 +129,9 @@ impl RecordingBuilder {
             for (series, samples) in std::mem::take(&mut self.sampled) {
                 self.add_series([Series { points: samples.finish(origin), ..series }]);
             }
+            for restart in &mut self.recording.restarts {
+                restart.time = restart.time.saturating_sub(origin);
+            }
             if let Some(spans) = self.spans.take() {
                 self.set_timeline(spans.finish(origin)?);
             }
@@ -131,6 +139,7 @@ impl RecordingBuilder {
         let mut recording = self.recording;
         recording.completeness.is_cut |= log.is_cut;
         recording.completeness.lacks_records |= log.has_losses;
+        recording.restarts.sort_by_key(|restart| restart.time);
         recording.series.retain(|series| !series.points.is_empty());
         number_repeated_ids(&mut recording.series);
         Ok(Recording { name, format, log, ..recording })

@@ -13,6 +13,8 @@ pub struct Completeness {
     pub starts_mid_run: bool,
     /// The producer's own sign that the program was still running, as a clause.
     pub sign_of_life: Option<&'static str>,
+    /// The producer ran its own leak check to the end, so that finding nothing is a result.
+    pub has_leak_check: bool,
     /// Of the events that allocate and free.
     pub losses: Losses,
 }

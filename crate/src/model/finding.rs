@@ -9,6 +9,9 @@ use std::fmt;
 pub const UNFREED: &str = "unfreed";
 pub const LIVE_AT_END: &str = "live_at_end";
 pub const GROWTH: &str = "growth";
+pub const POSSIBLE_GROWTH: &str = "possible_growth";
+pub const LIMIT_REACHED: &str = "limit_reached";
+pub const LIMIT_PASSED: &str = "limit_passed";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -56,6 +59,8 @@ pub struct Finding {
     pub bytes: i64,
     /// It words the growth verdict of its series.
     pub is_growth: bool,
+    /// It rests on paired events or on the producer's own leak check. `unfreed` always does.
+    pub proves_leak: bool,
     /// The stretch of the run that shows it.
     pub evidence: Option<TimeRange>,
     /// Findings of one cause are told together.
@@ -78,6 +83,7 @@ impl Finding {
             pid: None,
             bytes: 0,
             is_growth: false,
+            proves_leak: false,
             evidence: None,
             cause: None,
             site: None,

@@ -21,7 +21,8 @@ pub enum Sampling {
     Delta,
     /// A sum over rare events, which holds between them.
     Tally,
-    /// A bound on the parent series, which holds until the next point.
+    /// A bound, which holds until the next point: on the parent series, or without one, on every
+    /// judged series of its subject and unit.
     Limit,
 }
 

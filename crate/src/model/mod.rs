@@ -9,6 +9,7 @@ pub mod metrics;
 mod particulars;
 mod profile;
 mod recording;
+mod restart;
 mod series;
 mod site;
 mod spans;
@@ -19,7 +20,10 @@ mod tree;
 pub use allocations::{Allocations, Leftover, Leftovers, Owner, Teardown};
 pub use builder::{RecordingBuilder, SeriesHandle};
 pub use completeness::{Completeness, Losses};
-pub use finding::{Finding, GROWTH, LIVE_AT_END, Severity, Statement, UNFREED};
+pub use finding::{
+    Finding, GROWTH, LIMIT_PASSED, LIMIT_REACHED, LIVE_AT_END, POSSIBLE_GROWTH, Severity,
+    Statement, UNFREED,
+};
 pub use ledger::{
     Account, Block, BlockGroup, ClassedLedgerBuilder, Ledger, LedgerBuilder, OrderedLedgerBuilder,
     Pairing,
@@ -31,6 +35,7 @@ pub use profile::{
     Weighing, Weight,
 };
 pub use recording::{Events, Mark, Recording};
+pub use restart::Restart;
 pub use series::{Series, Subject};
 pub use site::{Site, brief_name};
 pub use spans::{Spans, Timeline, TimelineBuilder};

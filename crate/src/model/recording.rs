@@ -1,8 +1,8 @@
 //! The facts of one trace.
 
 use super::{
-    Allocations, Completeness, Leftovers, Particulars, Profile, Series, Snapshots, Subject,
-    Timeline,
+    Allocations, Completeness, Leftovers, Particulars, Profile, Restart, Series, Snapshots,
+    Subject, Timeline,
 };
 use crate::base::{Clock, Log, TimeRange};
 use crate::store::Column;
@@ -45,6 +45,8 @@ pub struct Recording {
     pub timeline: Option<Timeline>,
     /// In time order.
     pub marks: Vec<Mark>,
+    /// In time order.
+    pub restarts: Vec<Restart>,
     pub events: Option<Rc<dyn Events>>,
     pub particulars: Particulars,
 }

@@ -16,6 +16,8 @@ pub fn trend_words(trend: Trend, falls: bool) -> &'static str {
     match trend {
         Trend::Growing if falls => "falling",
         Trend::Growing => "growing",
+        Trend::PossiblyGrowing if falls => "possibly falling",
+        Trend::PossiblyGrowing => "possibly growing",
         Trend::LevelledOff => "levelled off",
         Trend::SteppedUp if falls => "stepped down",
         Trend::SteppedUp => "stepped up",

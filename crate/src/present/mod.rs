@@ -1,5 +1,6 @@
 //! What people see of a recording and its assessment: panels, key figures, tables, cards and every sentence.
 
+mod answer;
 mod cards;
 pub mod combine;
 pub mod comparison;
@@ -19,14 +20,15 @@ mod tests;
 mod timeline;
 mod totals;
 
+pub use answer::answer_words;
 pub use growth::trend_words;
 pub use panels::{Group, Line, Panel, Style};
 pub use timeline::Lane;
 
-use crate::analysis::{Assessment, Trend, Verdict};
+use crate::analysis::{Answer, Assessment, Verdict};
 use crate::base::options::Settings;
 use crate::base::{Result, TimeRange, Unit, counted};
-use crate::model::{Finding, Recording, Severity, Statement, Table, Total};
+use crate::model::{Finding, Recording, Statement, Table, Total};
 use std::rc::Rc;
 
 /// A recording, what was asked of it, and the answers as people see them.
@@ -105,47 +107,20 @@ impl Presentation {
         self.cards.iter().map(|card| card.iter().map(|&index| &self.findings[index]).collect())
     }
 
+    pub fn answer(&self) -> Answer {
+        Answer::of(&self.findings, self.assessment.is_judged)
+    }
+
     /// The answer where no finding gives it, and whether it is good news.
     pub fn all_clear(&self) -> Option<(Statement, bool)> {
-        let answers =
-            |it: &Finding| it.severity == Severity::Warning || it.is_good_answer.is_some();
-        if self.findings.iter().any(answers) {
+        if self.findings.iter().any(|finding| finding.is_good_answer.is_some()) {
             return None;
         }
-        let trends = || self.assessment.verdicts.values().map(|verdict| verdict.trend);
-        let judged = trends().filter(|trend| *trend != Trend::TooShort).count();
-        let (headline, detail, is_good) = if trends().any(|trend| trend == Trend::Growing) {
-            (
-                "No firm verdict.",
-                "The file has lost too much to tell growth from missing frees.".into(),
-                false,
-            )
-        } else if trends().next().is_none() {
-            (
-                "No verdict on growth.",
-                "This trace has no memory or resource series to judge.".into(),
-                false,
-            )
-        } else if judged == 0 {
-            (
-                "Too short to tell.",
-                "Record a longer run to learn whether anything grows.".into(),
-                false,
-            )
-        } else if judged == 1 {
-            (
-                "No growth found.",
-                "The one series that was judged does not keep rising.".into(),
-                true,
-            )
-        } else {
-            (
-                "No growth found.",
-                format!("None of the {judged} series that were judged keeps rising."),
-                true,
-            )
-        };
-        Some((Statement { headline: headline.to_owned(), detail }, is_good))
+        match self.answer() {
+            Answer::Clean => Some((answer::clean(self), true)),
+            Answer::Unknown => Some((answer::unknown(self), false)),
+            Answer::Leak | Answer::Growth | Answer::Suspect => None,
+        }
     }
 
     /// The selected range, within the recording.

@@ -49,6 +49,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         "has_dates": matches!(recording.clock, Clock::Epoch(_)),
         "started_at": if let Clock::Epoch(epoch) = recording.clock { Some(epoch) } else { None },
         "clock": crate::present::combine::clock(recording).map(|(name, _)| name),
+        "answer": presentation.answer(),
         "all_clear": presentation.all_clear(),
         "cards": cards.collect::<Value>(),
         "figures": key_totals.collect::<Value>(),

@@ -126,6 +126,7 @@ export interface Outline {
   /** In nanoseconds since 1970, where the trace has dates. */
   started_at: number | null;
   clock: string | null;
+  answer: "leak" | "growth" | "suspect" | "unknown" | "clean";
   all_clear: [answer: Statement, isGood: boolean] | null;
   cards: [FindingInfo, ...FindingInfo[]][];
   figures: { label: string; value: string; exact: string; remark: string }[];

@@ -64,6 +64,8 @@ pub fn judge(series: &Series, run_end: i64, warm_up_ns: Option<i64>) -> Option<V
         released: trend == Trend::Growing
             && sign * last_level <= line.level + 0.1 * (line.at(end) - line.level),
         limit: None,
+        has_reached_limit: false,
+        restarts: 0,
     })
 }
 

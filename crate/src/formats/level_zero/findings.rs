@@ -55,6 +55,7 @@ fn destroy_growth(Summary { calls, growth, growth_by_api, .. }: &Summary) -> Opt
         }),
         cause: Some(PROCESS_MEMORY.to_owned()),
         table: Some("destroy_growth_by_api"),
+        proves_leak: true,
         ..Finding::new(DESTROY_GROWTH, Severity::Warning, statement)
     })
 }

@@ -21,6 +21,7 @@ pub fn compare(before: &Presentation, after: &Presentation) -> Result<Presentati
     both.groups = after.groups.clone();
     both.totals = key_totals(before, after);
     both.assessment.verdicts = after.assessment.verdicts.clone();
+    both.assessment.is_judged = after.assessment.is_judged;
     for old in before.lines() {
         let id = earlier_id(old);
         if let Some(verdict) = before.verdict(&old.id) {

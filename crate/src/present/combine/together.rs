@@ -87,6 +87,7 @@ impl Placement {
         all.assessment
             .verdicts
             .extend(verdicts.map(|(id, verdict)| (self.id(id), self.verdict(verdict))));
+        all.assessment.is_judged |= part.assessment.is_judged;
         let earlier = all.findings.len();
         all.cards.extend(
             part.cards.iter().map(|card| card.iter().map(|index| index + earlier).collect()),
