@@ -58,3 +58,10 @@ pub fn ctf_stream(input: &[u8]) {
         if input.get(UUID) == KERNEL_METADATA.get(UUID) { KERNEL_METADATA } else { HEAP_METADATA };
     report(&[("metadata", metadata), ("stream", input)]);
 }
+
+/// The trace has no build id, so that any binary of this name is looked into.
+pub fn binary(input: &[u8]) {
+    let trace = "shop 7 [0] 1.0: kmem:mm_page_alloc: pfn=0x10 order=0\n\
+                 \t8ad [unknown] (/opt/shop)\n\t8d0 [unknown] (/opt/shop)\n\t760 [unknown] (/opt/shop)\n";
+    report(&[("pages.txt", trace.as_bytes()), ("shop", input)]);
+}

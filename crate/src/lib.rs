@@ -26,6 +26,7 @@ mod parse;
 mod present;
 mod query;
 mod store;
+mod symbols;
 #[cfg(test)]
 mod testing;
 #[cfg(target_arch = "wasm32")]
@@ -43,7 +44,8 @@ use std::rc::Rc;
 
 /// The JSON report, as `highwater report --json` prints it, for files given by name and content.
 ///
-/// Name a folder's files by their paths within it. `options` are the command's flags without their
+/// Name a folder's files by their paths within it. Binaries among the files give symbols.
+/// `options` are the command's flags without their
 /// dashes, with an empty value for a switch: `[("top", "5"), ("late-only", "")]`.
 pub fn report<'a>(
     files: impl IntoIterator<Item = (&'a str, Vec<u8>)>,
@@ -56,7 +58,9 @@ pub fn report<'a>(
     let mut intake = load::Intake::default();
     intake.add(Bundle { name: None, sources, damage: None }, spool_in_memory);
     for planned in intake.into_traces() {
-        let trace = planned.map_err(|rejected| rejected.refusal)?.load(&options, &mut |_| {})?;
+        let mut job = planned.map_err(|rejected| rejected.refusal)?;
+        let mut trace = job.load(&options, &mut |_| {})?;
+        symbols::resolve(&mut trace, &mut job.symbols, spool_in_memory)?;
         traces.push(export::json::trace(&present::Presentation::new(trace, settings.clone())?));
     }
     Ok(export::json::report(traces))

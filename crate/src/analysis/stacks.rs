@@ -8,7 +8,7 @@ mod weigh;
 
 pub use history::SiteHistory;
 pub use index::{FrameIndex, FunctionId, SiteId};
-pub use library::matches_glob;
+pub use library::{is_library_module, matches_glob};
 pub use ranking::{FunctionWeight, SiteWeight};
 
 use crate::base::options::{STACKS, Selection, Settings};

@@ -58,3 +58,8 @@ pub fn listed_counts<'a>(counts: impl Iterator<Item = (i64, &'a str)>) -> String
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
+
+/// Lower case, two digits a byte.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -4,7 +4,7 @@ use super::flags::Flags;
 use crate::base::options::Settings;
 use crate::base::{Refusal, Result};
 use crate::input::{Bundle, Source, Storage};
-use crate::load::{Intake, Job, Planned, Rejected};
+use crate::load::{Intake, Job, Planned, Rejected, symbols_in};
 use crate::present::Presentation;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::File;
@@ -42,8 +42,10 @@ pub struct Loaded {
 pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Loaded> {
     let settings = Settings::parse(&flags.options)?;
     let mut loaded = Loaded { traces: Vec::new(), any_refused: false };
-    for planned in plan(paths) {
-        let outcome = planned.and_then(|job| match analyse(&job, flags, &settings) {
+    let symbols = find_symbols(&flags.symbols)?;
+    for mut planned in plan(paths) {
+        planned.iter_mut().for_each(|job| job.symbols.extend_from_slice(&symbols));
+        let outcome = planned.and_then(|mut job| match analyse(&mut job, flags, &settings) {
             Ok(presentation) => Ok((job, presentation)),
             Err(refusal) => Err(Rejected { name: job.name, refusal }),
         });
@@ -58,7 +60,24 @@ pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Loaded> {
     Ok(loaded)
 }
 
-fn analyse(job: &Job, flags: &Flags, settings: &Settings) -> Result<Presentation> {
+fn find_symbols(paths: &[PathBuf]) -> Result<Vec<Source>> {
+    let mut symbols = Vec::new();
+    for path in paths {
+        let mut bundle = Bundle { name: None, sources: Vec::new(), damage: None };
+        let listed = add_path(&mut bundle, path).map_err(Refusal::from);
+        // Whole paths tell two builds of one name apart.
+        let whole = path.display().to_string().trim_end_matches('/').to_owned();
+        match (&mut bundle.name, &mut bundle.sources[..]) {
+            (Some(name), _) | (None, [Source { name, .. }]) => *name = whole,
+            _ => {}
+        }
+        let named = |cause| Refusal::new(format_args!("--symbols {}: {cause}", path.display()));
+        symbols.extend(listed.and_then(|()| symbols_in(bundle, spool)).map_err(named)?);
+    }
+    Ok(symbols)
+}
+
+fn analyse(job: &mut Job, flags: &Flags, settings: &Settings) -> Result<Presentation> {
     // indicatif draws only on a terminal.
     let bar =
         if flags.shows_progress { ProgressBar::new(job.bytes()) } else { ProgressBar::hidden() };
@@ -68,7 +87,9 @@ fn analyse(job: &Job, flags: &Flags, settings: &Settings) -> Result<Presentation
     bar.set_style(style.map_err(Refusal::new)?);
     let trace = job.load(&flags.options, &mut |bytes| bar.inc(bytes));
     bar.finish_and_clear();
-    Presentation::new(trace?, settings.clone())
+    let mut trace = trace?;
+    crate::symbols::resolve(&mut trace, &mut job.symbols, spool)?;
+    Presentation::new(trace, settings.clone())
 }
 
 /// Neighbouring files are planned together, since they may be parts of one trace.

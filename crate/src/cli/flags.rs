@@ -2,13 +2,16 @@
 
 use crate::base::options::{GENERAL, OptionSpec, Options};
 use crate::formats;
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use std::path::PathBuf;
 
 const NO_PROGRESS: &str = "no-progress";
+const SYMBOLS: &str = "symbols";
 
 pub struct Flags {
     pub options: Options,
     pub shows_progress: bool,
+    pub symbols: Vec<PathBuf>,
 }
 
 /// Each option once, with the heading of the first format that has it.
@@ -31,7 +34,14 @@ impl clap::Args for Flags {
             .long(NO_PROGRESS)
             .action(ArgAction::SetTrue)
             .help("Show no progress bar");
-        command.arg(quiet).args(specs().into_iter().map(|(heading, spec)| {
+        let symbols = Arg::new(SYMBOLS)
+            .long(SYMBOLS)
+            .value_name("PATH")
+            .value_parser(value_parser!(PathBuf))
+            .action(ArgAction::Append)
+            .help("Name addresses with this binary, debug file, or folder or archive of them; may be repeated")
+            .help_heading("Analysis");
+        command.arg(quiet).arg(symbols).args(specs().into_iter().map(|(heading, spec)| {
             let flag = Arg::new(spec.key)
                 .long(spec.key)
                 .short(spec.short)
@@ -65,7 +75,8 @@ impl clap::FromArgMatches for Flags {
                 options.add(spec.key, "");
             }
         }
-        Ok(Self { options, shows_progress: !matches.get_flag(NO_PROGRESS) })
+        let symbols = matches.get_many(SYMBOLS).into_iter().flatten().cloned().collect();
+        Ok(Self { options, symbols, shows_progress: !matches.get_flag(NO_PROGRESS) })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -47,7 +47,7 @@ pub fn trace(presentation: &Presentation) -> Value {
     entry["findings"] =
         presentation.findings.iter().map(|each| finding(each, presentation)).collect();
     entry["warnings"] = json!(recording.log.warnings);
-    entry["notes"] = json!(recording.particulars.notes);
+    entry["notes"] = json!(presentation.notes());
     entry
 }
 

@@ -69,7 +69,7 @@ fn pack(jobs: &[Job]) -> Result<Option<Vec<SavedTrace<'static>>>> {
     let (mut traces, mut room) = (Vec::new(), MAX_PACKED_BYTES);
     for job in jobs {
         let mut files = Vec::new();
-        for source in &job.sources {
+        for source in job.sources.iter().chain(&job.symbols) {
             let level = Compression::new(if source.len > 64 << 20 { 2 } else { 6 });
             let mut packed =
                 GzEncoder::new(BufReader::with_capacity(4 << 20, source.reader()), level)
@@ -87,6 +87,7 @@ fn pack(jobs: &[Job]) -> Result<Option<Vec<SavedTrace<'static>>>> {
         traces.push(SavedTrace {
             folder: matches!(job.format.input, Input::Folder { .. }).then(|| job.name.clone()),
             damage: job.damage.clone(),
+            symbols: files.split_off(job.sources.len()),
             files,
         });
     }

@@ -1,29 +1,46 @@
 //! Plans whatever a user brings: traces, and saved reports that carry traces.
 
-use super::{Planned, Rejected, plan, saved};
-use crate::input::{Bundle, Spool};
+use super::{Planned, Rejected, binaries, plan, saved};
+use crate::base::Refusal;
+use crate::input::{Bundle, Source, Spool};
 
 #[derive(Default)]
 pub struct Intake {
     pub traces: Vec<Planned>,
     /// Each saved report's view, and its traces.
     pub reports: Vec<(saved::LinkPairs, Vec<Planned>)>,
+    /// Binaries that came with no trace. Those that came with traces belong to their jobs.
+    pub symbols: Vec<Source>,
 }
 
 impl Intake {
     /// For those who take their view from options, and not from a report.
     pub fn into_traces(self) -> impl Iterator<Item = Planned> {
-        self.traces.into_iter().chain(self.reports.into_iter().flat_map(|(_, traces)| traces))
+        let saved = self.reports.into_iter().flat_map(|(_, traces)| traces);
+        let mut all: Vec<Planned> = self.traces.into_iter().chain(saved).collect();
+        if let Some(binary) = self.symbols.first().filter(|_| all.is_empty()) {
+            let refusal = Refusal::new(
+                "it is a program or a debug file, and no trace. Give it beside a trace, for symbols",
+            );
+            all.push(Err(Rejected { name: binary.name.clone(), refusal }));
+        }
+        give(&self.symbols, &mut all);
+        all.into_iter()
     }
 
     pub fn add(&mut self, mut bundle: Bundle, spool: Spool) {
+        let binaries = binaries::take(&mut bundle);
+        let is_build_folder = bundle.name.is_some() && !binaries.is_empty();
         if bundle.name.is_none() {
             bundle.sources.retain(|source| {
                 match saved::open(source, spool) {
                     Ok(None) => return true,
                     Ok(Some(saved)) => {
-                        let traces =
-                            saved.bundles.into_iter().flat_map(|bundle| plan(bundle, spool));
+                        let traces = saved.bundles.into_iter().flat_map(|(bundle, names)| {
+                            let mut traces = plan(bundle, spool);
+                            give(&names, &mut traces);
+                            traces
+                        });
                         self.reports.push((saved.link, traces.collect()));
                     }
                     Err(refusal) => {
@@ -33,6 +50,17 @@ impl Intake {
                 false
             });
         }
-        self.traces.extend(plan(bundle, spool));
+        let mut traces = plan(bundle, spool);
+        if traces.iter().any(Result::is_ok) {
+            give(&binaries, &mut traces);
+        } else {
+            traces.retain(|_| !is_build_folder);
+            self.symbols.extend(binaries);
+        }
+        self.traces.extend(traces);
     }
+}
+
+fn give(symbols: &[Source], traces: &mut [Planned]) {
+    traces.iter_mut().flatten().for_each(|job| job.symbols.extend_from_slice(symbols));
 }

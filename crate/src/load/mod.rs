@@ -1,10 +1,12 @@
 //! From files to traces: [`plan`] sorts bundles into jobs, and a [`Loader`] or [`Job::load`] reads
 //! one.
 
+mod binaries;
 mod intake;
 mod plan;
 pub mod saved;
 
+pub use binaries::symbols_in;
 pub use intake::Intake;
 pub use plan::{Planned, Rejected, plan};
 
@@ -26,6 +28,9 @@ pub struct Job {
     pub sources: Vec<Source>,
     /// What was wrong with the archive that it came from.
     pub damage: Option<String>,
+    /// Binaries, debug files, or the names that a saved report kept of them. Of two with one path,
+    /// the later was given last.
+    pub symbols: Vec<Source>,
 }
 
 impl Job {

@@ -103,7 +103,13 @@ impl Search<'_> {
             }
             return Ok(vec![Found::Stray(Rejected { name, refusal: why_unknown(&head) })]);
         };
-        let job = Job { name, format, sources: vec![source.clone()], damage: damage.clone() };
+        let job = Job {
+            name,
+            format,
+            sources: vec![source.clone()],
+            damage: damage.clone(),
+            symbols: Vec::new(),
+        };
         if let Input::Stream { parts: Some(rule), .. } = &format.input
             && let Some(trace_name) = (rule.trace_name)(&job.name)
         {
@@ -175,7 +181,13 @@ fn claim_folders(bundle: &mut Bundle) -> Vec<Found> {
         bundle.sources = rest;
         if let Some(first) = sources.first() {
             let name = bundle.name.clone().unwrap_or_else(|| first.name.clone());
-            found.push(Found::Trace(Job { name, format, sources, damage: bundle.damage.clone() }));
+            found.push(Found::Trace(Job {
+                name,
+                format,
+                sources,
+                damage: bundle.damage.clone(),
+                symbols: Vec::new(),
+            }));
         }
     }
     found

@@ -34,6 +34,9 @@ pub struct SavedTrace<'a> {
     pub damage: Option<String>,
     #[serde(borrow)]
     pub files: Vec<SavedFile<'a>>,
+    /// The names that symbols gave its addresses.
+    #[serde(borrow, default, skip_serializing_if = "Vec::is_empty")]
+    pub symbols: Vec<SavedFile<'a>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,7 +48,8 @@ pub struct SavedFile<'a> {
 
 pub struct Saved {
     pub link: LinkPairs,
-    pub bundles: Vec<Bundle>,
+    /// Each with the names that symbols gave it.
+    pub bundles: Vec<(Bundle, Vec<Source>)>,
 }
 
 /// The traces in a saved report, or `None` if `source` is something else.
@@ -95,12 +99,10 @@ pub fn open(source: &Source, spool: Spool) -> Result<Option<Saved>> {
             .map(|()| Source::new(&file.name, storage, len))
     };
     let mut bundles = Vec::new();
-    for SavedTrace { folder, damage, files } in traces {
-        bundles.push(Bundle {
-            name: folder,
-            sources: files.into_iter().map(&mut unpack).collect::<Result<_>>()?,
-            damage,
-        });
+    for SavedTrace { folder, damage, files, symbols } in traces {
+        let sources = files.into_iter().map(&mut unpack).collect::<Result<_>>()?;
+        let names = symbols.into_iter().map(&mut unpack).collect::<Result<_>>()?;
+        bundles.push((Bundle { name: folder, sources, damage }, names));
     }
     Ok(Some(Saved { link: view, bundles }))
 }

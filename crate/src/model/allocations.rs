@@ -22,6 +22,8 @@ pub struct Owner {
     pub pid: Option<i64>,
     /// From its first event to its last.
     pub life: TimeRange,
+    /// When it last ran `exec`, which takes the whole heap with no free.
+    pub replaced_at: Option<i64>,
     /// The id of the series of its live bytes.
     pub series: String,
 }

@@ -3,6 +3,7 @@
 mod allocations;
 mod builder;
 mod completeness;
+mod coverage;
 mod finding;
 mod ledger;
 pub mod metrics;
@@ -20,6 +21,7 @@ mod tree;
 pub use allocations::{Allocations, Leftover, Leftovers, Owner, Teardown};
 pub use builder::{RecordingBuilder, SeriesHandle};
 pub use completeness::{Completeness, Losses};
+pub use coverage::{Coverage, SymbolState};
 pub use finding::{
     Finding, GROWTH, LIMIT_PASSED, LIMIT_REACHED, LIVE_AT_END, POSSIBLE_GROWTH, Severity,
     Statement, UNFREED,

@@ -1,8 +1,8 @@
 //! The facts of one trace.
 
 use super::{
-    Allocations, Completeness, Leftovers, Particulars, Profile, Restart, Series, Snapshots,
-    Subject, Timeline,
+    Allocations, Completeness, Coverage, Leftovers, Particulars, Profile, Restart, Series,
+    Snapshots, Subject, Timeline,
 };
 use crate::base::{Clock, Log, TimeRange};
 use crate::store::Column;
@@ -41,6 +41,8 @@ pub struct Recording {
     pub leftovers: Option<Leftovers>,
     /// The call stacks, and what each holds.
     pub profile: Option<Profile>,
+    /// For the modules of the stacks that lacked names, or were given symbols.
+    pub coverage: Vec<Coverage>,
     pub snapshots: Option<Rc<dyn Snapshots>>,
     pub timeline: Option<Timeline>,
     /// In time order.

@@ -101,6 +101,11 @@ impl Stacks {
         &self.frames
     }
 
+    /// The frames of each location, innermost first.
+    pub fn locations(&self) -> impl Iterator<Item = &[Frame]> {
+        self.locations[1..].iter().map(|run| &self.frames[run.start as usize..run.end as usize])
+    }
+
     pub fn modules(&self) -> &[Module] {
         &self.modules
     }
@@ -113,9 +118,11 @@ impl Stacks {
     pub fn name<'a>(&'a self, frame: &'a Frame) -> Cow<'a, str> {
         match (&frame.function, self.module_of(frame), frame.address) {
             (Some(function), ..) => Cow::Borrowed(function),
-            (_, Some(module), Some(Address::InModule(offset) | Address::InCode(offset))) => {
-                format!("{}+{offset:#x}", module.name()).into()
-            }
+            (
+                _,
+                Some(module),
+                Some(Address::InModule(offset) | Address::InCode(offset) | Address::InFile(offset)),
+            ) => format!("{}+{offset:#x}", module.name()).into(),
             (.., Some(address)) => format!("{:#x}", address.number()).into(),
             (_, Some(module), None) => module.name().into(),
             (None, None, None) => "(unknown)".into(),
@@ -129,8 +136,7 @@ impl Stacks {
         mut resolve: impl FnMut(&[Frame]) -> Option<Vec<Frame>>,
     ) -> Result<Self> {
         let mut builder = StacksBuilder::default();
-        for run in &self.locations[1..] {
-            let known = &self.frames[run.start as usize..run.end as usize];
+        for known in self.locations() {
             let resolved = resolve(known).filter(|frames| !frames.is_empty());
             builder.new_location(resolved.as_deref().unwrap_or(known))?;
         }

@@ -15,6 +15,7 @@ mod range;
 pub mod sheet;
 mod summary;
 mod survivors;
+pub mod symbols;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -58,6 +59,7 @@ impl Presentation {
         if let Some(timeline) = &recording.timeline {
             timeline::add(timeline, &mut panels, &mut tables);
         }
+        tables.extend(symbols::table(&recording));
         tables.extend(recording.particulars.tables.iter().cloned());
 
         let lines: Vec<&Line> = panels.iter().flat_map(|panel| &panel.lines).collect();
@@ -100,6 +102,12 @@ impl Presentation {
             count => format!(", {} skipped", Unit::Count.format_exact(count as i64)),
         };
         format!("{format}, {}{skipped}", counted(log.records, "record"))
+    }
+
+    /// What a reader must know to read the figures rightly.
+    pub fn notes(&self) -> Vec<String> {
+        let stated = self.recording.particulars.notes.iter().cloned();
+        symbols::notes(&self.recording).chain(stated).collect()
     }
 
     /// The findings of each cause, the leading one first.

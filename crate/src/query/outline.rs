@@ -61,7 +61,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         "group": scene.group(),
         "group_noun": if presentation.groups.is_empty() { "" } else { "Process" },
         "tables": presentation.all_tables().iter().map(table).collect::<Value>(),
-        "notes": recording.particulars.notes,
+        "notes": presentation.notes(),
         "note_times": scene.view.notes.iter().map(|note| scene.note_time(note)).collect::<Value>(),
         "guesses": recording.particulars.guesses,
         "options": options,

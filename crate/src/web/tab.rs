@@ -40,7 +40,7 @@ pub fn plan(
     intake.add(Bundle { name: folder, sources, damage: None }, blobs::spool);
     let describe = |planned: Vec<Planned>| -> Result<Value, JsError> {
         let describe_one = |planned: Planned| match planned {
-            Ok(Job { name, format, sources, damage }) => {
+            Ok(Job { name, format, sources, damage, .. }) => {
                 for source in &sources {
                     job_files.push(&blobs::to_blob(source)?.into());
                 }
@@ -98,8 +98,13 @@ impl TabEngine {
             .zip(files)
             .map(|(name, file)| blobs::to_source(name, &file.blob(), file))
             .collect();
-        let job =
-            Job { name, format: formats::by_id(&format).ok_or_else(out_of_turn)?, sources, damage };
+        let job = Job {
+            name,
+            format: formats::by_id(&format).ok_or_else(out_of_turn)?,
+            sources,
+            damage,
+            symbols: Vec::new(),
+        };
         match FolderLoader::new(job.clone(), &options, &mut |bytes| self.unreported_bytes += bytes)?
         {
             Some(loader) => self.stepping = Some((job, loader)),

@@ -85,6 +85,7 @@ pub fn describe(ledger: Ledger, shares: &Shares, origin: i64, log: &mut Log) -> 
 
 fn allocations(ledger: Ledger, last_event: i64, pinned_bytes: i64) -> Allocations {
     let owners = ledger.accounts.iter().map(|account| Owner {
+        replaced_at: None,
         name: account.name.clone(),
         pid: None,
         life: TimeRange { begin: 0, end: last_event },

@@ -1,6 +1,6 @@
 //! The events and fields that matter, under each name that a tracer gives them.
 
-use super::ctf::{Event, EventFault};
+use super::ctf::{Event, EventFault, SLOTS};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,6 +14,15 @@ pub enum Kind {
     Calloc,
     Realloc,
     Free,
+    /// A process begins to list its modules.
+    DumpStart,
+    /// A module in that list.
+    Dumped,
+    Load,
+    Unload,
+    /// These two follow the event of their module.
+    BuildId,
+    DebugLink,
 }
 
 impl Kind {
@@ -23,6 +32,16 @@ impl Kind {
             Some("calloc") => return Self::Calloc,
             Some("realloc") => return Self::Realloc,
             Some("free") => return Self::Free,
+            _ => {}
+        }
+        match name.strip_prefix("lttng_ust_").and_then(|name| name.split_once(':')) {
+            Some(("statedump", "start")) => return Self::DumpStart,
+            Some(("statedump", "bin_info")) => return Self::Dumped,
+            Some(("dl", "dlopen" | "dlmopen") | ("lib", "load")) => return Self::Load,
+            // `dlclose` may only drop a reference.
+            Some(("lib", "unload")) => return Self::Unload,
+            Some(("statedump" | "dl" | "lib", "build_id")) => return Self::BuildId,
+            Some(("statedump" | "dl" | "lib", "debug_link")) => return Self::DebugLink,
             _ => {}
         }
         // A page of `mm_page_free_batched` has a plain free too.
@@ -59,7 +78,15 @@ pub enum Slot {
     Pointer,
     OldPointer,
     ErrorCode,
+    Base,
+    Length,
+    Path,
+    IsPic,
+    BuildId,
+    Crc,
 }
+
+const _: () = assert!((Slot::Crc as u8) < SLOTS);
 
 impl Slot {
     /// A payload may have a `tid` too, but that need not be the running thread.
@@ -83,6 +110,12 @@ impl Slot {
             (true, false, b"ptr" | b"out_ptr") => Self::Pointer,
             (true, false, b"in_ptr") => Self::OldPointer,
             (true, false, b"result") => Self::ErrorCode,
+            (true, false, b"baddr") => Self::Base,
+            (true, false, b"memsz") => Self::Length,
+            (true, true, b"path" | b"filename") => Self::Path,
+            (true, false, b"is_pic") => Self::IsPic,
+            (true, true, b"build_id") => Self::BuildId,
+            (true, false, b"crc") => Self::Crc,
             _ => return None,
         })
     }
@@ -128,5 +161,10 @@ impl<'a> Fields<'a> {
 
     pub fn text(self, slot: Slot) -> Option<&'a [u8]> {
         self.has(slot).then(|| self.event.text(slot as u8))
+    }
+
+    /// As [`Fields::text`], where a NUL is a byte like any other.
+    pub fn bytes(self, slot: Slot) -> Option<&'a [u8]> {
+        self.has(slot).then(|| self.event.padded_text(slot as u8))
     }
 }

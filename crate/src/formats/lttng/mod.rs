@@ -49,10 +49,13 @@ static CTF: Format = Format {
     id: "ctf",
     name: "LTTng and other CTF traces",
     recording: (
-        "Record the heap through LTTng's libc wrapper, then open the session's whole folder.",
-        "lttng create -o heap && lttng enable-event -u 'lttng_ust_libc:*'\n\
+        "Record the heap through LTTng's libc wrapper, then open the session's whole folder. \
+         Add the program's binary for functions and lines.",
+        "lttng create -o heap\n\
+         lttng enable-event -u 'lttng_ust_libc:*,lttng_ust_statedump:*,lttng_ust_lib:*,lttng_ust_dl:*'\n\
          lttng add-context -u -t vpid -t vtid -t procname -t ip && lttng start\n\
-         LD_PRELOAD=liblttng-ust-libc-wrapper.so ./program; lttng destroy",
+         LD_PRELOAD=liblttng-ust-libc-wrapper.so:liblttng-ust-fork.so:liblttng-ust-dl.so ./program\n\
+         lttng destroy",
     ),
     example: ("heap-leak", "One of two processes leaks small blocks"),
     options: OPTIONS,
@@ -64,8 +67,10 @@ static TEXT: Format = Format {
     id: "trace-text",
     name: "ftrace, trace-cmd, perf script and Babeltrace text",
     recording: (
-        "Record the kernel's page events, and save the tool's default text output.",
-        "trace-cmd record -e mm_page_alloc -e mm_page_free -e sched_switch ./program\ntrace-cmd report > pages.txt",
+        "Record the kernel's page events with their call chains, and save the text. The output of \
+         `trace-cmd report` and ftrace's own `trace` file do as well.",
+        "perf record -a -g -e kmem:mm_page_alloc -e kmem:mm_page_free ./program\n\
+         perf script --show-lost-events > pages.txt",
     ),
     example: ("kernel-pages.txt.gz", "One thread keeps the kernel pages that it takes"),
     options: OPTIONS,

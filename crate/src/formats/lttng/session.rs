@@ -89,10 +89,11 @@ impl Analyses {
             Kind::PageAlloc | Kind::PageFree => {
                 self.pages.add(now, class.kind == Kind::PageAlloc, fields)
             }
-            _ => self
+            Kind::Malloc | Kind::Calloc | Kind::Realloc | Kind::Free => self
                 .heap
                 .add(now, class, fields)
                 .inspect_err(|_| self.heap.losses.is_damaged = true),
+            _ => self.heap.follow_modules(now, class, fields),
         }?;
         self.counts[class.name as usize] += 1;
         Ok(())
@@ -140,6 +141,10 @@ impl Session {
 
     pub fn add(&mut self, class: &Class, event: &Event<'_>) -> std::result::Result<(), EventFault> {
         self.analyses.add(class, event)
+    }
+
+    pub fn pages(&mut self) -> &mut Pages {
+        &mut self.analyses.pages
     }
 
     pub fn lose(&mut self, loss: Loss, may_be_heap: bool) {

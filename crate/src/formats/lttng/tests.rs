@@ -1,3 +1,4 @@
+mod chains;
 mod heap;
 mod pages;
 mod text;

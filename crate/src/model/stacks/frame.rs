@@ -45,11 +45,16 @@ pub enum Address {
     InModule(u64),
     /// From the start of the module's executable mapping, as ftrace counts.
     InCode(u64),
+    /// From the start of the module's file, as perf counts.
+    InFile(u64),
 }
 
 impl Address {
     pub fn number(self) -> u64 {
-        let (Self::Absolute(number) | Self::InModule(number) | Self::InCode(number)) = self;
+        let (Self::Absolute(number)
+        | Self::InModule(number)
+        | Self::InCode(number)
+        | Self::InFile(number)) = self;
         number
     }
 }

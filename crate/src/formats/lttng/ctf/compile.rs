@@ -149,7 +149,13 @@ impl<'a> Compiler<'a> {
                 let register = self.uuid();
                 self.bytes(length, register, steps)?;
             }
-            Kind::Array { length, element } => self.array(length, element, steps)?,
+            Kind::Array { length, element } => {
+                let is_byte = matches!(element.kind, Kind::Integer(Integer { bits: Some(8), .. }));
+                match self.slot(consumer.filter(|_| is_byte && element.alignment == 8), true) {
+                    Some(register) => self.bytes(length, Some(register), steps)?,
+                    None => self.array(length, element, steps)?,
+                }
+            }
             Kind::Variant { selector, choices, is_optional } => {
                 let (register, selector) = self.find(selector)?;
                 let branches = choices

@@ -88,7 +88,7 @@ pub enum Loss {
 pub trait Consumer {
     /// Events that are not wanted are still delivered, with no values.
     fn wants(&self, event_name: &str) -> bool;
-    /// Where to put an integer or text that is a direct member of `scope`.
+    /// Where to put an integer or text that is a direct member of `scope`. Bytes count as text.
     fn slot(&self, scope: Scope, field_name: &str, is_text: bool) -> Option<u8>;
     /// Introduces the next event class; they count from 0. `filled` has a bit for each slot that
     /// its events fill.

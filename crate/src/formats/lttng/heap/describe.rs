@@ -1,14 +1,24 @@
 //! States the heap's allocations, and the series of each process.
 
 use super::Heap;
+use super::exec::last_execs;
 use crate::base::{Log, Position, Result, TimeRange, counted, sorted_by};
 use crate::model::metrics::{HEAP_BLOCKS, HEAP_IN_USE};
-use crate::model::{Allocations, Harm, Ledger, Owner, RecordingBuilder, Series, Subject};
+use crate::model::{
+    Allocations, Harm, Ledger, Measures, Owner, Profile, RecordingBuilder, Series, Stacks, Subject,
+    Weighing,
+};
 use std::rc::Rc;
 
 const SIZES_NOTE: &str = "Heap sizes are those asked for, without the allocator's overhead. Frees \
-    of unknown blocks are normal: the wrapper records neither aligned_alloc nor what came before \
-    tracing began.";
+    of unknown blocks are normal: the wrapper does not record what came before tracing began. Nor \
+    does it record aligned_alloc or the aligned `new` of C++, so a leak of those is not seen.";
+const NO_SITES_NOTE: &str = "To see which lines allocate, record with `lttng add-context -u -t ip` \
+    and enable `lttng_ust_statedump:*`.";
+const NO_MODULES_NOTE: &str = "Call sites are bare addresses, since the trace does not say where \
+    modules were loaded. Also enable `lttng_ust_statedump:*` and `lttng_ust_lib:*`.";
+const OPERATOR_NEW_NOTE: &str = "LTTng records only the direct caller of malloc, which for `new` \
+    in C++ is the standard library. heaptrack records whole stacks.";
 const NO_PIDS_NOTE: &str = "The heap events carry no process id, so each thread id that they have \
     stands for a process. Record with `lttng add-context -u -t vpid -t vtid -t procname` to tell \
     processes apart.";
@@ -31,25 +41,45 @@ impl Heap {
         }
 
         let series_ids = add_series(&ledger, &subjects, recording);
-        let owners = self.processes.iter().zip(series_ids).map(|(process, series)| Owner {
+        let execs = last_execs(&self.processes, &self.sites, &ledger);
+        let (callers, stacks) = self.sites.finish()?;
+        let owners = self.processes.iter().zip(series_ids).zip(execs);
+        let owners = owners.map(|((process, series), replaced_at)| Owner {
             name: process.name(),
             pid: Some(process.pid),
             life: TimeRange { begin: process.first_time, end: process.last_time },
+            replaced_at,
             series,
         });
         recording.set_allocations(Allocations {
             ledger,
             owners: owners.collect(),
             teardown: None,
-            callers: self.callers,
+            callers,
             failed: self.failed_allocs,
         });
         recording.completeness().losses = self.losses;
         recording.note(SIZES_NOTE);
+        stacks
+            .as_ref()
+            .map_or(Some(NO_SITES_NOTE), note_on)
+            .into_iter()
+            .for_each(|note| recording.note(note));
+        if let Some(stacks) = stacks {
+            recording.set_profile(Profile::new(stacks, Weighing::Ledger, Measures::BLOCKS)?);
+        }
         if self.lacks_pids {
             recording.note(NO_PIDS_NOTE);
         }
         Ok(true)
+    }
+}
+
+fn note_on(stacks: &Stacks) -> Option<&'static str> {
+    let is_cpp = |name: &str| name.starts_with("libstdc++") || name.starts_with("libc++");
+    match stacks.modules() {
+        [] => Some(NO_MODULES_NOTE),
+        modules => modules.iter().any(|it| is_cpp(it.name())).then_some(OPERATOR_NEW_NOTE),
     }
 }
 

@@ -1,12 +1,15 @@
 //! Turns the calls that LTTng's libc wrapper records into a ledger with one owner for each process.
 
 mod describe;
+mod exec;
+mod sites;
 
 use super::ctf::EventFault;
 use super::events::{Class, Fields, Kind, Slot};
 use crate::base::{Result, limits, same_bytes};
 use crate::model::{Losses, OrderedLedgerBuilder, Pairing};
 use rustc_hash::FxHashMap;
+use sites::Sites;
 use std::rc::Rc;
 
 /// No allocator gives more, and sums of such sizes are checked.
@@ -20,6 +23,8 @@ struct Process {
     padded_name: Vec<u8>,
     first_time: i64,
     last_time: i64,
+    /// When its main thread last took another name.
+    renamed_at: Option<i64>,
 }
 
 impl Process {
@@ -33,9 +38,18 @@ impl Process {
     #[inline(always)]
     fn rename(&mut self, name: &[u8]) {
         if !same_bytes(name, &self.padded_name) {
+            let old = self.name();
             name.clone_into(&mut self.padded_name);
+            if self.name() != old {
+                self.renamed_at = Some(self.last_time);
+            }
         }
     }
+}
+
+#[inline(always)]
+fn pid_of(class: &Class, fields: Fields<'_>) -> Option<i64> {
+    fields.get(Slot::Vpid).map(|pid| pid as i64).or(class.process.as_ref().map(|(pid, _)| *pid))
 }
 
 pub struct Heap {
@@ -45,11 +59,7 @@ pub struct Heap {
     owners: FxHashMap<i64, u32>,
     /// By the low bits of a pid: a guess that saves most look-ups.
     recent_owners: [u32; RECENT_OWNERS],
-    /// The `ip` of each call site, from site 1 on. Site 0 is for events that have none.
-    callers: Vec<u64>,
-    sites: FxHashMap<u64, u32>,
-    /// A few callers make most allocations, and are found here with no call.
-    recent_sites: Box<[(Option<u64>, u32); 256]>,
+    sites: Sites,
     failed_allocs: i64,
     /// Threads stand in for processes, so they may free each other's blocks.
     lacks_pids: bool,
@@ -63,9 +73,7 @@ impl Heap {
             processes: Vec::new(),
             owners: FxHashMap::default(),
             recent_owners: [0; RECENT_OWNERS],
-            callers: Vec::new(),
-            sites: FxHashMap::default(),
-            recent_sites: Box::new([(None, 0); 256]),
+            sites: Sites::new(),
             failed_allocs: 0,
             lacks_pids: false,
         }
@@ -98,7 +106,10 @@ impl Heap {
         if pointer == 0 {
             self.failed_allocs += i64::from(size > 0);
         } else {
-            let site = fields.get(Slot::Ip).map_or(0, |ip| self.site(ip));
+            let site = match fields.get(Slot::Ip) {
+                Some(ip) => self.sites.site(ip, owner, pid_of(class, fields))?,
+                None => 0,
+            };
             self.ledger.record(time, true, pointer, size as i64, owner, site)?;
         }
         Ok(())
@@ -109,26 +120,20 @@ impl Heap {
         if pointer == 0 { Ok(()) } else { self.ledger.record(time, false, pointer, 0, owner, 0) }
     }
 
-    #[inline(always)]
-    fn site(&mut self, ip: u64) -> u32 {
-        let slot = (ip.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
-        if self.recent_sites[slot].0 != Some(ip) {
-            let site = self.sites.entry(ip).or_insert_with(|| {
-                self.callers.push(ip);
-                self.callers.len() as u32
-            });
-            self.recent_sites[slot] = (Some(ip), *site);
-        }
-        self.recent_sites[slot].1
+    /// Takes an event of the state dump or of the dynamic linker.
+    pub fn follow_modules(
+        &mut self,
+        time: i64,
+        class: &Class,
+        fields: Fields<'_>,
+    ) -> std::result::Result<(), EventFault> {
+        self.sites.follow(time, class.kind, pid_of(class, fields), fields)
     }
 
     #[inline(always)]
     fn owner(&mut self, time: i64, class: &Class, fields: Fields<'_>) -> Result<u32> {
         let vtid = fields.get(Slot::Vtid).map(|vtid| vtid as i64);
-        let pid = fields
-            .get(Slot::Vpid)
-            .map(|pid| pid as i64)
-            .or(class.process.as_ref().map(|(pid, _)| *pid));
+        let pid = pid_of(class, fields);
         if pid.is_none() && !std::mem::replace(&mut self.lacks_pids, true) {
             self.ledger.let_owners_share()?;
         }
@@ -162,7 +167,8 @@ impl Heap {
         let padded_name =
             fields.text(Slot::Procname).or(from_metadata).unwrap_or(b"unknown").to_vec();
         let owner = self.processes.len() as u32;
-        self.processes.push(Process { pid, padded_name, first_time: time, last_time: time });
+        let (first_time, last_time) = (time, time);
+        self.processes.push(Process { pid, padded_name, first_time, last_time, renamed_at: None });
         self.owners.insert(pid, owner);
         self.ledger.add_owner(time);
         Ok(owner)

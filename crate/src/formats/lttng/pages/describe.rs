@@ -5,7 +5,8 @@ use super::history::{Entry, Sums};
 use super::tables::{ALLOC_EVENTS, FIGURES, FREE_EVENTS, Rankings, figures, total};
 use crate::base::{Result, TimeRange, Unit, counted, limits, row, sorted_by};
 use crate::model::{
-    Family, Heading, Losses, Metric, RecordingBuilder, Sampling, Series, Subject, Table, Total,
+    Family, Heading, Losses, Measures, Metric, Profile, RecordingBuilder, Sampling, Series,
+    Subject, Table, Total, Weighing,
 };
 use crate::store::{Column, Points};
 use std::rc::Rc;
@@ -63,6 +64,10 @@ impl Pages {
         }
         drop(self.frames);
         let (threads, indexes) = self.threads.finish();
+        if let Some((stacks, runs)) = self.stacks.zip(self.runs) {
+            let runs = Weighing::Pages(runs.finish(|thread| indexes[thread as usize].is_some()));
+            recording.set_profile(Profile::new(stacks, runs, Measures::only_counts("page"))?);
+        }
         self.history.close(indexes);
         limits::check_memory()?;
         let rankings = Rankings::new(self.history, threads);

@@ -1,5 +1,6 @@
 //! Which thread allocated each page frame that is in use.
 
+use super::runs::RunId;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -10,6 +11,8 @@ pub struct Block {
     pub pages_each: u32,
     pub thread: u32,
     pub born: i64,
+    /// Where the trace can have stacks.
+    pub run: Option<RunId>,
 }
 
 /// Blocks by first frame. They never overlap; the kernel may free a block in parts, or several at

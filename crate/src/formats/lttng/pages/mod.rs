@@ -3,6 +3,7 @@
 mod describe;
 mod frames;
 mod history;
+mod runs;
 mod tables;
 mod threads;
 
@@ -11,8 +12,11 @@ use super::ctf::EventFault;
 use super::events::{Fields, Slot};
 use crate::base::Result;
 use crate::base::options::{Options, Settings};
+use crate::model::{StackId, Stacks};
 use frames::{Block, Frames};
 use history::{Entry, History};
+pub use runs::RunId;
+use runs::Runs;
 use threads::{Threads, numbers};
 
 /// A terabyte or more in one block. Failed allocations may ask for any order.
@@ -22,6 +26,11 @@ pub struct Pages {
     threads: Threads,
     frames: Frames,
     history: History,
+    /// Kept only for a reader that can have stacks.
+    runs: Option<Runs>,
+    /// What the last event allocated, until someone takes it.
+    last_run: Option<RunId>,
+    stacks: Option<Stacks>,
     /// `memtop.py`'s system-wide count of events, which never goes below 0.
     memtop_balance: u64,
     has_events: bool,
@@ -36,11 +45,30 @@ impl Pages {
             threads: Threads::new(options)?,
             frames: Frames::default(),
             history: History::default(),
+            runs: None,
+            last_run: None,
+            stacks: None,
             memtop_balance: 0,
             has_events: false,
             chosen_cpus: numbers(options, &CPU)?,
             top: Settings::parse(options)?.top,
         })
+    }
+
+    pub fn expect_stacks(&mut self) {
+        self.runs.get_or_insert_default();
+    }
+
+    pub fn take_last_run(&mut self) -> Option<RunId> {
+        self.last_run.take()
+    }
+
+    pub fn set_stack(&mut self, run: RunId, stack: StackId) {
+        self.runs.iter_mut().for_each(|runs| runs.set_stack(run, stack));
+    }
+
+    pub fn set_stacks(&mut self, stacks: Stacks) {
+        self.stacks = Some(stacks);
     }
 
     #[inline(never)]
@@ -85,9 +113,14 @@ impl Pages {
             self.frames.clear(first..end, |block, pages| {
                 self.history
                     .push(time, Entry::Release { thread: block.thread, pages, born: block.born });
+                if let Some((runs, run)) = self.runs.as_mut().zip(block.run) {
+                    runs.free(run, pages, time);
+                }
             });
             if is_alloc && is_chosen {
-                self.frames.hold(first, Block { end, pages_each, thread, born: time });
+                let run = self.runs.as_mut().and_then(|it| it.allocate(thread, 1 << order, time));
+                self.frames.hold(first, Block { end, pages_each, thread, born: time, run });
+                self.last_run = run;
             }
         }
         if is_chosen {

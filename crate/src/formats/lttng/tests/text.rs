@@ -11,6 +11,13 @@ fn every_tool_s_line_gives_the_same_event() {
         format!(" pool w-1:2-217 (-------) [001] 29.018536: mm_page_alloc: {fields}"),
         format!("cpus=2\npool w-1:2-217 1d..2. 29.018536: mm_page_alloc: {fields}"),
         format!("pool w-1:2   217 [001] 29.018536: kmem:mm_page_alloc: {fields}\n\tffffffff81 alloc_pages ([kernel])"),
+        format!(" pool w-1:2-217 [001]-0x1 29.018536: mm_page_alloc: {fields}"),
+        format!(" pool w-1:2-217   1-0x1 29.018536: mm_page_alloc: {fields}"),
+        format!(" pool w-1:2-217 [001] ..... 29.018536: (+12)    mm_page_alloc: {fields}"),
+        format!("mem: cpus=2\nmem:       pool w-1:2-217 [001] 29.018536: mm_page_alloc: {fields}"),
+        format!("pool w-1:2-217   1d..2.   12us : mm_page_alloc: {fields}"),
+        format!("pool w-1:2-217   1d..2. 1204us#: mm_page_alloc: {fields}"),
+        format!("pool w-1:2 217 1 0 00000000 0000002a [0098968f] 1.204ms (+0.012ms): mm_page_alloc: {fields}"),
         format!("pool w-1:2   215/217 [001] 29.018536:   1 kmem:mm_page_alloc: {fields}"),
         "[2026-12-25 07:50:57.122901195] (+?.?????????) host mm_page_alloc: { cpu_id = 1 }, { tid = 217, procname = \
          \"pool w-1:2\" }, { v = [ [0] = { order = 7 } ], pfn = 1, order = ( \"}\" : container = 2 ) }"
@@ -28,9 +35,10 @@ fn every_tool_s_line_gives_the_same_event() {
 }
 
 #[test]
-fn both_forms_of_a_switch_name_their_threads() {
+fn every_form_of_a_switch_names_its_threads() {
     let switches = [
         "prev_comm=a b:1 prev_pid=7 prev_prio=120 prev_state=S ==> next_comm=swapper/1 next_pid=0 next_prio=120",
+        "prev_comm=a b:1 prev_pid=7 prev_prio=120 prev_state=0x1 next_comm=swapper/1 next_pid=0 next_prio=120",
         "      a b:1:7 [120] S ==> swapper/1:0 [120]",
     ];
     for switch in switches {
@@ -42,6 +50,38 @@ fn both_forms_of_a_switch_name_their_threads() {
             json!([["a b:1"]])
         );
     }
+}
+
+#[test]
+fn each_clock_of_ftrace_gives_its_time_and_ticks_a_warning() {
+    let clocks = [
+        (["a-1 [0] 1.000002", "a-1 [0] 1.000005"], false),
+        (["a-1 0d... 2us+", "a-1 0d... 5us "], false),
+        (["a 1 0 0 0 0 [f] 0.002ms (+0.003ms)", "a 1 0 0 0 1 [f] 0.005ms (+0.000ms)"], false),
+        (["a-1 [0] ..... 2000", "a-1 [0] ..... 5000"], true),
+        (["a-1 0d... 2000", "a-1 0d... 5000"], true),
+    ];
+    for (heads, is_counter) in clocks {
+        let lines = heads.map(|head| format!("{head}: mm_page_alloc: pfn=5 order=0\n"));
+        let report = report_of(lines.concat(), &[]).unwrap();
+        assert_eq!(
+            totals(&report, &["duration_ns", "allocated_pages"]),
+            json!([3000, 2]),
+            "{heads:?}"
+        );
+        assert_eq!(report["warnings"].to_string().contains("ticks"), is_counter);
+    }
+}
+
+#[test]
+fn instances_are_told_from_names_and_their_sum_is_a_warning() {
+    let text = "                 io: 2-1 [0] 1.0: mm_page_alloc: pfn=5 order=1\n\
+                mem: CPU:0 [3 EVENTS DROPPED]\n\
+                mem:                b-2 [0] 2.0: mm_page_alloc: pfn=9 order=0\n";
+    let report = report_of(text, &[]).unwrap();
+    assert_eq!(columns(&report, "allocations", &["comm"]), json!([["io: 2"], ["b"]]));
+    assert_eq!(report["totals"]["discarded_events"], 3);
+    assert!(report["warnings"].to_string().contains("several instances"));
 }
 
 #[test]

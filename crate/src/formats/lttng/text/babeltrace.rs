@@ -116,6 +116,12 @@ fn unescape(text: &str) -> String {
     std::iter::from_fn(next).collect()
 }
 
+/// `[ [0] = 0x8, [1] = 0x14 ]`
+fn bytes(array: &str) -> Option<Vec<u8>> {
+    let elements = array.strip_suffix(']')?.split(',').filter_map(|it| it.split_once('='));
+    elements.map(|(_, value)| Some(integer(value.trim_ascii())? as u8)).collect()
+}
+
 /// `None` if the groups are not whole.
 pub fn fields(process: Option<Process<'_>>, text: &str, values: &mut Values) -> Option<()> {
     let mut rest = text.trim_ascii();
@@ -144,12 +150,14 @@ fn read_group(mut text: &str, is_payload: bool, values: &mut Values) -> Option<(
         let value = value.trim_ascii();
         text = &rest[1..];
         let quoted = value.strip_prefix('"').and_then(|value| value.strip_suffix('"'));
-        let Some(slot) = Slot::of(name.trim_ascii().as_bytes(), is_payload, quoted.is_some())
-        else {
+        let is_array = value.starts_with('[');
+        let is_text = quoted.is_some() || is_array;
+        let Some(slot) = Slot::of(name.trim_ascii().as_bytes(), is_payload, is_text) else {
             continue;
         };
         match quoted {
-            Some(quoted) if quoted.contains('\\') => values.set_text(slot, &unescape(quoted)),
+            None if is_array => values.set_text(slot, bytes(value)?),
+            Some(quoted) if quoted.contains('\\') => values.set_text(slot, unescape(quoted)),
             Some(quoted) => values.set_text(slot, quoted),
             // An enumeration is `( "LABEL" : container = 1 )`.
             None => {

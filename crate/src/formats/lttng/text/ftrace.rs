@@ -4,6 +4,8 @@
 //! pool worker:1-217 (215) [001] ..... 29.018536: mm_page_alloc: page=00000000ea2bb6e5 pfn=0x9281 order=0
 //! pool-215 1d..2. 28.975904: sched_switch: pool:215 [120] S ==> swapper/1:0 [120]
 //! perf-exec 226 [000] 44.515798: kmem:mm_page_free: page=0x5d5b5 pfn=0x5d5b5 order=0
+//! pool-215 [001]-0x0 28.975904: (+12) mm_page_free: pfn=0x5d8cd order=0
+//! pool-215 1d..2. 1204us+: mm_page_free: page=000000005b2c1f0e pfn=0x5d8cd order=0
 //! ```
 //!
 //! A thread's name can hold blanks, dashes and colons, so a line is read leftwards from its time.
@@ -12,15 +14,22 @@ use super::super::ctf::Loss;
 use super::super::events::{Kind, Slot};
 use super::line::{Values, digits, integer, number_after, seconds};
 use super::{Head, Remark, Stamp};
+use crate::base::limits;
 
 /// The time lies within this many bytes of the start, so a long line is never searched over and
 /// over.
 const HEAD_BYTES: usize = 256;
 
+/// The kernel keeps this much of a thread's name, and the latency format prints this much.
+const NAME_BYTES: usize = 15;
+const SHORT_NAME_BYTES: usize = 8;
+
 pub struct Task<'a> {
     name: &'a str,
     tid: i64,
-    cpu: i64,
+    pub cpu: i64,
+    /// The buffer or file that `trace-cmd report` took it from, where there are several.
+    pub instance: &'a str,
 }
 
 fn last_word(text: &str) -> (&str, &str) {
@@ -34,33 +43,68 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 /// The task, the time, and what follows the time.
-fn stamped(line: &str) -> Option<(Task<'_>, i64, &str)> {
+fn stamped(line: &str) -> Option<(Task<'_>, (i64, Stamp), &str)> {
     let indent = line.len() - line.trim_ascii_start().len();
     let colons =
         memchr::memchr_iter(b':', line.as_bytes()).take_while(|&at| at < indent + HEAD_BYTES);
     colons.filter(|_| !line.starts_with('#')).find_map(|at| {
-        let (before, time) = last_word(&line[..at]);
-        let time = seconds(time)?;
-        Some((task(before)?, time, &line[at + 1..]))
+        let (before, word) = last_word(&line[..at]);
+        let plain = time(word).and_then(|time| Some((task(before)?, time)));
+        let (task, time) = plain.or_else(|| verbose(before, word))?;
+        Some((task, time, &line[at + 1..]))
     })
+}
+
+/// Seconds; the latency format's microseconds, with their mark for a delay; or the ticks of a
+/// clock such as `x86-tsc` or `counter`.
+fn time(word: &str) -> Option<(i64, Stamp)> {
+    if let Some(time) = seconds(word) {
+        return Some((time, Stamp::Running));
+    }
+    let (time, stamp) =
+        match word.trim_end_matches(['+', '!', '#', '*', '@', '$']).strip_suffix("us") {
+            Some(microseconds) => (digits(microseconds)?.checked_mul(1000)?, Stamp::Running),
+            None => (digits(word)?, Stamp::Ticks),
+        };
+    (time < limits::MAGNITUDE).then_some((time, stamp))
+}
+
+/// The latency format with the option `verbose`: name, tid, CPU, flags, preemption, index, raw
+/// time, time and delay, as in `app 77 1 0 00000000 0000002a [00989680] 1.204ms (+0.012ms)`.
+fn verbose<'a>(before: &'a str, delay: &str) -> Option<(Task<'a>, (i64, Stamp))> {
+    delay.strip_prefix("(+")?;
+    let (mut name, mut words) = (before, [""; 7]);
+    words.iter_mut().rev().for_each(|word| (name, *word) = last_word(name));
+    let [tid, cpu, _, _, _, raw, since] = words;
+    raw.strip_prefix('[')?;
+    let time = match since.strip_suffix("ms") {
+        Some(milliseconds) => (seconds(milliseconds)? / 1000, Stamp::Running),
+        None => time(since)?,
+    };
+    Some((
+        Task { name: name.trim_ascii(), tid: digits(tid)?, cpu: digits(cpu)?, instance: "" },
+        time,
+    ))
+}
+
+/// `trace-cmd report -R` puts the flags after the CPU as a number: `[001]-0x0`, or `1-0x0` with `-l`.
+fn without_raw_flags(word: &str) -> Option<&str> {
+    word.rsplit_once("-0x").map(|(cpu, _)| cpu)
 }
 
 fn task(text: &str) -> Option<Task<'_>> {
     let bracketed = |word: &str| digits(word.strip_prefix('[')?.strip_suffix(']')?);
     let (before_last, last) = last_word(text);
     let (before_flags, second_last) = last_word(before_last);
-    let (rest, cpu) = match (bracketed(last), bracketed(second_last)) {
-        (Some(cpu), _) => (before_last, cpu),
-        (None, Some(cpu)) => (before_flags, cpu),
-        // `trace-cmd report -l` joins the CPU and its four or five flags.
+    let raw = without_raw_flags(last);
+    let (rest, cpu, name_bytes) = match (bracketed(raw.unwrap_or(last)), bracketed(second_last)) {
+        (Some(cpu), _) => (before_last, cpu, NAME_BYTES),
+        (None, Some(cpu)) => (before_flags, cpu, NAME_BYTES),
+        // The latency format joins the CPU and its four or five flags.
         (None, None) => {
             let (cpu, flags) = last.split_at(last.bytes().take_while(u8::is_ascii_digit).count());
-            (
-                before_last,
-                digits(cpu).filter(|_| {
-                    (4..=5).contains(&flags.len()) && !flags.starts_with([':', '-', '/'])
-                })?,
-            )
+            let has_flags = (4..=5).contains(&flags.len()) && !flags.starts_with([':', '-', '/']);
+            (before_last, digits(raw.or(has_flags.then_some(cpu))?)?, SHORT_NAME_BYTES)
         }
     };
     let rest = rest.trim_ascii_end();
@@ -74,20 +118,30 @@ fn task(text: &str) -> Option<Task<'_>> {
         (_, Some(name)) => (name, tid),
         _ => (name.strip_suffix([' ', '\t'])?, tid),
     };
-    Some(Task { name: name.trim_ascii(), tid, cpu })
+    // Names are padded, so with an instance before it the text is longer than any name.
+    let name = name.trim_ascii();
+    let (instance, name) =
+        split_instance(name).filter(|_| name.len() > name_bytes).unwrap_or(("", name));
+    Some(Task { name, tid, cpu, instance })
+}
+
+fn split_instance(text: &str) -> Option<(&str, &str)> {
+    let (instance, rest) = text.split_once(": ")?;
+    (!instance.contains(' ')).then(|| (instance, rest.trim_ascii_start()))
 }
 
 pub fn head(line: &str) -> Option<(Head<'_>, Task<'_>)> {
-    let (task, time, rest) = stamped(line)?;
+    let (task, (time, stamp), rest) = stamped(line)?;
     let (word, after) = first_word(rest);
-    // perf may print the sample's period first.
-    let (word, rest) = if digits(word).is_some() { first_word(after) } else { (word, after) };
+    // perf may print the sample's period first, and `trace-cmd report --ts-diff` the delay.
+    let is_extra = digits(word).is_some() || word.starts_with("(+");
+    let (word, rest) = if is_extra { first_word(after) } else { (word, after) };
     let is_name = |name: &&str| {
         !name.is_empty()
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_:-".contains(&byte))
     };
     let name = word.strip_suffix(':').filter(is_name)?;
-    Some((Head { time, stamp: Stamp::Running, name, rest }, task))
+    Some((Head { time, stamp, name, rest }, task))
 }
 
 pub fn fields(task: &Task<'_>, kind: Kind, text: &str, values: &mut Values) -> Option<()> {
@@ -97,7 +151,9 @@ pub fn fields(task: &Task<'_>, kind: Kind, text: &str, values: &mut Values) -> O
         values.set_text(Slot::Procname, task.name);
     }
     if kind == Kind::Switch {
-        let (previous, next) = text.split_once(" ==> ")?;
+        // Raw fields have no arrow.
+        let raw = || text.rfind(" next_comm=").map(|at| text.split_at(at));
+        let (previous, next) = text.split_once(" ==> ").or_else(raw)?;
         for (text, prefixes, name_slot, tid_slot) in [
             (previous, ("prev_comm=", " prev_pid="), Slot::PrevComm, Slot::PrevTid),
             (next, ("next_comm=", " next_pid="), Slot::NextComm, Slot::NextTid),
@@ -144,6 +200,9 @@ fn loss(line: &str) -> Option<Loss> {
 /// Understands a line that is no event.
 pub fn remark(line: &str) -> Option<Remark> {
     let text = line.trim_ascii();
+    let text = split_instance(text)
+        .filter(|(_, rest)| rest.starts_with(['c', 'C']))
+        .map_or(text, |(_, rest)| rest);
     if let Some(loss) = loss(text) {
         return Some(Remark::Lost(loss));
     }
@@ -155,11 +214,15 @@ pub fn remark(line: &str) -> Option<Remark> {
              Raise buffer_size_kb",
         ));
     }
-    let is_header = ["#", "cpus=", "version =", "=>"].iter().any(|start| text.starts_with(start))
+    let is_header = ["#", "cpus=", "version ="].iter().any(|start| text.starts_with(start))
         || text.starts_with("CPU ") && text.ends_with("is empty");
-    let is_stack_frame =
-        line.starts_with('\t') && first_word(text).0.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_header {
+        return Some(Remark::Nothing);
+    }
     // Function calls, system calls and stack headings have a time but no event's name.
-    (is_header || is_stack_frame || stamped(line).is_some() && !text.contains("pfn="))
-        .then_some(Remark::Nothing)
+    let (task, _, rest) = stamped(line).filter(|_| !text.contains("pfn="))?;
+    Some(Remark::Unnamed {
+        cpu: task.cpu,
+        heads_stack: rest.trim_ascii_end().ends_with("stack trace>"),
+    })
 }

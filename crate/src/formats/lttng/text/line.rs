@@ -32,9 +32,9 @@ impl Values {
         self.filled |= slot.bit();
     }
 
-    pub fn set_text(&mut self, slot: Slot, text: &str) {
-        self.set(slot, Event::text_value(self.text.len(), text.len()));
-        self.text.extend_from_slice(text.as_bytes());
+    pub fn set_text(&mut self, slot: Slot, text: impl AsRef<[u8]>) {
+        self.set(slot, Event::text_value(self.text.len(), text.as_ref().len()));
+        self.text.extend_from_slice(text.as_ref());
     }
 }
 

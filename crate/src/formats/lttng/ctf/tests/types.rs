@@ -5,7 +5,13 @@ use serde_json::{Value, json};
 
 #[test]
 fn tsdl_types_take_the_room_that_they_should() {
-    let cases: [(&str, &str, &[u8], i64); 15] = [
+    let cases: [(&str, &str, &[u8], i64); 16] = [
+        (
+            "le",
+            r"enum : u8 { a = '\n', b = '\x41' ... '\102', c = '\'' } k; variant <k> { u8 a; u8 b[2]; u8 c; } v; u8 x;",
+            &[b'B', 0, 0, 7],
+            7,
+        ),
         (
             "le",
             "integer { size = 3; } a; integer { size = 13; signed = TRUE; } x;",

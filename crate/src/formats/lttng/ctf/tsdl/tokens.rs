@@ -96,22 +96,26 @@ pub fn integer(input: &mut &str) -> Parsed<i128> {
     let other = digit1.map(|digits: &str| (digits, if digits.starts_with('0') { 8 } else { 10 }));
     let magnitude = alt((hexadecimal, other))
         .verify_map(|(digits, radix)| u64::from_str_radix(digits, radix).ok());
-    let magnitude =
-        token(input, "an integer", terminated(magnitude, take_while(0.., ['u', 'U', 'l', 'L'])))?;
+    let number = terminated(magnitude, take_while(0.., ['u', 'U', 'l', 'L']));
+    let literal = delimited((opt('L'), '\''), character('\''), '\'').map(u64::from);
+    let magnitude = token(input, "an integer", alt((number, literal)))?;
     Ok(if is_negative { -i128::from(magnitude) } else { magnitude.into() })
 }
 
-pub fn quoted(input: &mut &str) -> Parsed<String> {
-    let escape = preceded('\\', any).map(|escaped| match escaped {
-        'n' => '\n',
-        't' => '\t',
-        other => other,
+/// One character between two of `quote`, with C's escapes.
+fn character<'a>(quote: char) -> impl Parser<&'a str, char, Fault> {
+    let octal = take_while(1..=3, '0'..='7').map(|digits| (digits, 8));
+    let hexadecimal = preceded(one_of(['x', 'X']), hex_digit1).map(|digits| (digits, 16));
+    let code = alt((octal, hexadecimal))
+        .verify_map(|(digits, radix)| char::from_u32(u32::from_str_radix(digits, radix).ok()?));
+    let letter = any.map(|escaped: char| {
+        "abfnrtv".find(escaped).map_or(escaped, |at| b"\x07\x08\x0c\n\r\t\x0b"[at].into())
     });
-    token(
-        input,
-        "text in quotes",
-        delimited('"', repeat(0.., alt((none_of(['"', '\\']), escape))), '"'),
-    )
+    alt((none_of([quote, '\\']), preceded('\\', alt((code, letter)))))
+}
+
+pub fn quoted(input: &mut &str) -> Parsed<String> {
+    token(input, "text in quotes", delimited('"', repeat(0.., character('"')), '"'))
 }
 
 /// The right side of `name = value`. An integer is given in decimal.
@@ -119,7 +123,7 @@ pub fn value(input: &mut &str) -> Parsed<String> {
     blanks(input);
     match input.chars().next() {
         Some('"') => quoted(input),
-        Some('0'..='9' | '-' | '+') => integer(input).map(|number| number.to_string()),
+        Some('0'..='9' | '-' | '+' | '\'') => integer(input).map(|number| number.to_string()),
         _ => path(input).map(str::to_owned).map_err(|_| expected("a value", input)),
     }
 }

@@ -10,7 +10,7 @@ fn blocks_hold_what_a_plain_table_of_frames_would() {
         let holder = random.bool().then(|| random.u32(..4));
         frames.clear(first..end, |block, pages| held[block.thread as usize] -= pages as usize);
         if let Some(thread) = holder {
-            frames.hold(first, Block { end, pages_each: 1, thread, born: 0 });
+            frames.hold(first, Block { end, pages_each: 1, thread, born: 0, run: None });
             held[thread as usize] += (end - first) as usize;
         }
         plain[first as usize..end as usize].fill(holder);
