@@ -22,4 +22,6 @@ pub use log::{Log, Position};
 pub use order::{descending, flip_negative, sorted_by};
 pub use time::{Clock, TimeRange};
 pub use unit::{MIB, Unit};
-pub use words::{acts_on_terminal, counted, hex, listed_counts, printable, shorten, utc};
+pub use words::{
+    acts_on_terminal, code_spans, counted, hex, listed_counts, printable, shorten, utc,
+};

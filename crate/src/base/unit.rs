@@ -41,6 +41,15 @@ const DURATION_STEPS: [(f64, &str); 7] = [
     (8.64e13, "days"),
 ];
 
+/// `1 page`, `2 pages`.
+fn agreeing<'a>(symbol: &'a str, digits: &str) -> &'a str {
+    match (symbol, digits.trim_start_matches('-')) {
+        ("pages", "1") => "page",
+        ("days", "1") => "day",
+        _ => symbol,
+    }
+}
+
 impl Unit {
     /// The multiple in which a value of this magnitude reads best, and its symbol.
     pub fn scale(self, magnitude: f64) -> (f64, &'static str) {
@@ -85,7 +94,8 @@ impl Unit {
             &fixed
         };
         let gap = if symbol.is_empty() || self == Self::Percent { "" } else { " " };
-        format!("{}{gap}{symbol}", group_digits(if trimmed == "-0" { "0" } else { trimmed }))
+        let digits = group_digits(if trimmed == "-0" { "0" } else { trimmed });
+        format!("{digits}{gap}{}", agreeing(symbol, &digits))
     }
 
     /// A change, with its sign.
@@ -111,7 +121,7 @@ impl Unit {
         match self {
             Self::Id => value.to_string(),
             Self::Bytes | Self::Ns | Self::Time | Self::Pages => {
-                format!("{digits} {}", self.scale(0.0).1)
+                format!("{digits} {}", agreeing(self.scale(0.0).1, &digits))
             }
             Self::Percent => digits + "%",
             _ => digits,

@@ -17,6 +17,12 @@ pub fn shorten(text: &str, characters: usize) -> Cow<'_, str> {
     }
 }
 
+/// The pieces of a sentence, each with whether it stood between backticks.
+pub fn code_spans(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    let paired = text.matches('`').count() / 2 * 2;
+    text.splitn(paired + 1, '`').zip([false, true].into_iter().cycle())
+}
+
 /// It could move the cursor, colour the terminal or reverse the line.
 pub fn acts_on_terminal(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

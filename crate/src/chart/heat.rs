@@ -2,9 +2,9 @@
 
 use super::decimate::buckets;
 use super::drawing::{Align, Drawing, Rect, Shape};
+use super::names::fit_names;
 use super::scale::Plot;
 use super::scene::Scene;
-use crate::base::shorten;
 use crate::present::Line;
 
 const SHADES: usize = 10;
@@ -17,6 +17,8 @@ impl Scene<'_> {
         let cells = plot.time.coarser((plot.time.columns * rows / MAX_CELLS).max(self.px(2.0)));
         let mut shades: [Vec<Rect>; SHADES + 1] = Default::default();
         let (font, mut free_from) = (self.font(11.0), 0);
+        let names = shown.iter().map(|series| series.label.as_str());
+        let labels = fit_names(names, font.characters_in(plot.time.left - self.px(10.0)));
         for (row, series) in (0..).zip(shown) {
             let [top, bottom] = [row, row + 1].map(|row| plot.value.top + row * height / rows);
             let mut fill = |from: i32, to: i32, percent: f64| {
@@ -35,10 +37,8 @@ impl Scene<'_> {
                 fill(from, cells.columns, series.points.value(visible.end));
             }
             if top >= free_from {
-                let label =
-                    shorten(&series.label, font.characters_in(plot.time.left - self.px(10.0)));
                 drawing.text(
-                    &label,
+                    &labels[row as usize],
                     (plot.time.left - self.px(8.0), (top + bottom) / 2),
                     Align::Right,
                     font,

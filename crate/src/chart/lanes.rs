@@ -2,9 +2,9 @@
 
 use super::decimate::occupied;
 use super::drawing::{Align, Drawing, Rect, Shape};
+use super::names::fit_names;
 use super::scale::{Plot, TimeScale};
 use super::scene::Scene;
-use crate::base::shorten;
 use crate::present::Lane;
 use std::ops::Range;
 
@@ -43,14 +43,15 @@ fn thin_columns(starts: &Starts, columns: i32) -> [Vec<i32>; 3] {
 impl Scene<'_> {
     pub(super) fn add_lanes(&self, drawing: &mut Drawing, lanes: &[Lane], plot: &Plot) {
         let (font, height) = (self.font(11.0), plot.value.bottom - plot.value.top);
+        let names =
+            lanes.iter().map(|lane| if lane.name.is_empty() { "(no name)" } else { &*lane.name });
+        let labels = fit_names(names, font.characters_in(plot.time.left - self.px(10.0)));
         for (row, lane) in lanes.iter().enumerate() {
             let [top, bottom] =
                 [row, row + 1].map(|row| plot.value.top + row as i32 * height / lanes.len() as i32);
             if bottom - top >= font.size {
-                let name = if lane.name.is_empty() { "(no name)" } else { &lane.name };
-                let label = shorten(name, font.characters_in(plot.time.left - self.px(10.0)));
                 drawing.text(
-                    &label,
+                    &labels[row],
                     (plot.time.left - self.px(8.0), (top + bottom) / 2),
                     Align::Right,
                     font,

@@ -8,6 +8,7 @@ mod drawing;
 mod heat;
 mod lanes;
 mod lines;
+mod names;
 mod notes;
 mod paint;
 mod palette;
@@ -21,6 +22,7 @@ mod ticks;
 pub use drawing::Drawing;
 #[cfg(target_arch = "wasm32")]
 pub use drawing::{Colour, Rect};
+pub use names::fit_names;
 pub use paint::to_svg;
 #[cfg(target_arch = "wasm32")]
 pub use paint::{Surface, paint};

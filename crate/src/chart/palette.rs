@@ -15,6 +15,7 @@ pub struct Theme {
     pub grid: Colour,
     pub alarm: Colour,
     pub total: Colour,
+    pub note: Colour,
     hues: [u32; HUES],
 }
 
@@ -25,6 +26,7 @@ pub const LIGHT: Theme = Theme {
     grid: Colour(0x1b2430, 0.09),
     alarm: Colour::solid(0xb3261e),
     total: Colour::solid(0x465262),
+    note: Colour::solid(0x6b3fb0),
     hues: [
         0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x882255, 0x999933, 0x332288,
         0x44aa99,
@@ -38,6 +40,7 @@ pub const DARK: Theme = Theme {
     grid: Colour(0xe6eaf0, 0.1),
     alarm: Colour::solid(0xff8a80),
     total: Colour::solid(0xc3ccd8),
+    note: Colour::solid(0xc9a9ff),
     hues: [
         0x56b4e9, 0xf08a3c, 0x2fc79b, 0xe08fbe, 0xf0e442, 0x4a7fe0, 0xcc6677, 0xb5b556, 0xa596f0,
         0x99ddcc,

@@ -95,7 +95,7 @@ impl<'a> Scene<'a> {
     }
 
     fn add_value_axis(&self, drawing: &mut Drawing, panel: &Panel, plot: &Plot) {
-        let most = ((plot.value.bottom - plot.value.top) / self.px(24.0)).clamp(2, 7);
+        let most = ((plot.value.bottom - plot.value.top) / self.px(24.0)).clamp(3, 7);
         for (value, label) in ticks::value_ticks(panel.unit, plot.value.low, plot.value.high, most)
         {
             let (y, colour) = (

@@ -1,5 +1,6 @@
 //! What the crosshair reads out.
 
+use super::names::fit_names;
 use super::scale::Plot;
 use super::scene::Scene;
 use crate::base::{TimeRange, Unit, counted, shorten};
@@ -150,7 +151,8 @@ impl<'a> Scene<'a> {
                 (!is_nearest, -series.points.value(index).abs() as i64)
             });
         }
-        let reading = |(series, index, is_nearest): (&Line, usize, bool)| {
+        let labels = fit_names(found.iter().take(MAX_ROWS).map(|it| it.0.label.as_str()), 40);
+        let reading = |((series, index, is_nearest), label): ((&Line, usize, bool), String)| {
             let cell = series.points.exact(index);
             let value = match series.unit() {
                 Unit::Bytes => Unit::Bytes.format_scaled(
@@ -172,15 +174,9 @@ impl<'a> Scene<'a> {
                 Some(counted(points.value(index) as i64, noun))
             });
             let detail = exact.into_iter().chain(companion).collect::<Vec<_>>().join(", ");
-            Reading {
-                label: shorten(&series.label, 40).into_owned(),
-                colour: self.colour(series).css(),
-                value,
-                detail,
-                is_nearest,
-            }
+            Reading { label, colour: self.colour(series).css(), value, detail, is_nearest }
         };
-        (panel.id.clone(), found.iter().copied().take(MAX_ROWS).map(reading).collect(), found.len())
+        (panel.id.clone(), found.iter().copied().zip(labels).map(reading).collect(), found.len())
     }
 
     /// The time of the next or previous point of any series on show in a panel.

@@ -5,6 +5,9 @@ use crate::model::{Rows, Table};
 use crate::present::Line;
 use std::io::{self, Write};
 
+/// So many rows show which columns have words of their own.
+const SAMPLED_ROWS: usize = 100;
+
 /// A spreadsheet would run a text cell that starts like a formula, so such a cell gets a leading
 /// apostrophe.
 fn field(cell: &Cell) -> String {
@@ -24,17 +27,42 @@ fn field(cell: &Cell) -> String {
     }
 }
 
+/// A column of ids, or of figures whose unit differs from row to row, is repeated at the end in
+/// words, as `ID_text`.
 pub fn table(
     table: &Table,
     rows: &dyn Rows,
     order: impl Iterator<Item = usize>,
     output: &mut dyn Write,
 ) -> io::Result<()> {
+    let (headings, columns) = (&table.headings, 0..table.headings.len());
+    let is_worded = |&column: &usize| {
+        (0..rows.count().min(SAMPLED_ROWS))
+            .any(|row| matches!(rows.cell(row, column), Cell::Worded(..)))
+    };
+    let worded: Vec<usize> = columns.clone().filter(is_worded).collect();
+    let ids = headings.iter().map(|heading| heading.0.to_owned());
+    let ids = ids.chain(worded.iter().map(|&column| format!("{}_text", headings[column].0)));
+    let cells = |row| {
+        let words = |&column: &usize| rows.cell(row, column).format(headings[column].2).into();
+        columns
+            .clone()
+            .map(|column| rows.cell(row, column))
+            .chain(worded.iter().map(words))
+            .collect()
+    };
+    records(ids, order.map(cells), output)
+}
+
+pub fn records(
+    ids: impl Iterator<Item = String>,
+    rows: impl Iterator<Item = Vec<Cell>>,
+    output: &mut dyn Write,
+) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(output);
-    writer.write_record(table.headings.iter().map(|heading| heading.0))?;
-    for row in order {
-        writer
-            .write_record((0..table.headings.len()).map(|column| field(&rows.cell(row, column))))?;
+    writer.write_record(ids)?;
+    for row in rows {
+        writer.write_record(row.iter().map(field))?;
     }
     writer.flush()
 }

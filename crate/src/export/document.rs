@@ -1,10 +1,11 @@
 //! What a report for people says, in order, before it has a markup.
 
-use crate::base::{Unit, counted, shorten};
+use crate::base::{counted, shorten};
 use crate::chart::{self, Caption, Scene, View};
 use crate::model::{GROWTH, Severity};
-use crate::present::sheet::Sheet;
+use crate::present::sheet::{Sheet, range_words};
 use crate::present::{Presentation, answer_words};
+use rustc_hash::FxHashMap;
 
 const PICTURE_WIDTH: f64 = 1100.0;
 const MAX_WARNINGS: usize = 20;
@@ -35,27 +36,30 @@ pub fn document(
     };
     parts.push(Part::Line(format!("Answer: {}", answer_words(presentation.answer()))));
     parts.push(Part::List("Findings", findings(presentation)));
+    let pinned = view.iter().flat_map(|view| &view.notes).map(|note| (None, note.caption()));
+    parts.push(Part::List("Pinned notes", pinned.collect()));
     if let Some(view) = view.filter(|_| !presentation.panels.is_empty()) {
         let view = View { dark: false, ..view.clone() };
         let scene = Scene::new(presentation, &view, PICTURE_WIDTH, 1.0);
         parts.push(Part::Picture(chart::to_svg(&chart::picture(&scene, Caption::Elsewhere))));
     }
-    let mut tables = presentation.all_tables();
-    tables.rotate_right(1);
-    if let Some(range) = presentation.selection() {
-        let [begin, end] = [range.begin, range.end].map(|time| Unit::Time.format(time as f64));
-        parts.push(Part::Line(format!("Selected range: {begin} to {end}. Rankings follow it.")));
-        tables.splice(0..0, presentation.range_tables());
-    }
-    for table in tables {
+    let selection = presentation.selection();
+    parts.extend(selection.map(|range| {
+        Part::Line(format!(
+            "Selected range: {}. The tables that name it cover only that range.",
+            range_words(range)
+        ))
+    }));
+    let mut whole = presentation.all_tables();
+    whole.rotate_right(1);
+    let of_range = presentation.range_tables().into_iter().map(|table| (true, table));
+    for (follows, table) in of_range.chain(whole.into_iter().map(|it| (it.follows_range, it))) {
         let most = if table.is_listing { max_listed } else { max_rows };
+        let most = if table.is_ranking { most.min(settings.top) } else { most };
         let rows = table.rows(settings.range);
         if rows.count() > 0 {
-            parts.push(Part::Sheet(Sheet::top(
-                &table,
-                &*rows,
-                if table.is_ranking { most.min(settings.top) } else { most },
-            )));
+            let sheet = Sheet::top(&table, &*rows, most);
+            parts.push(Part::Sheet(sheet.covering(selection.filter(|_| follows))));
         }
     }
     let guesses = recording.particulars.guesses.iter().map(|guess| {
@@ -90,18 +94,20 @@ pub fn document(
 }
 
 fn findings(presentation: &Presentation) -> Vec<(Option<Severity>, String)> {
+    let phrases: FxHashMap<&str, &str> =
+        presentation.lines().map(|line| (line.id.as_str(), line.phrase.as_str())).collect();
     let cards = presentation.cards().map(|card| {
         let related: Vec<&str> = card[1..]
             .iter()
             .filter(|finding| finding.kind == GROWTH)
-            .filter_map(|finding| finding.series.as_deref())
+            .filter_map(|finding| phrases.get(finding.series.as_deref()?).copied())
             .collect();
         let others = card[1..]
             .iter()
             .filter(|finding| finding.kind != GROWTH)
             .map(|finding| format!(" {}", finding.statement));
         let growing = (!related.is_empty())
-            .then(|| format!(" Growing with it: {}.", shorten(&related.join(", "), 300)));
+            .then(|| format!(" Growing with it: {}.", shorten(&related.join("; "), 300)));
         (
             Some(card[0].severity),
             [card[0].statement.to_string()].into_iter().chain(others).chain(growing).collect(),

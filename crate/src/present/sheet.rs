@@ -1,15 +1,26 @@
 //! A table's first rows, worded for people. Text, Markdown, wikitext and HTML all start from this.
 
-use crate::base::{Unit, counted, shorten};
+use crate::base::{TimeRange, Unit, counted, shorten};
 use crate::model::{Rows, Table};
 
 const CELL_CHARACTERS: usize = 160;
+
+/// `1 s to 2.5 s`, with the digits that it takes to tell a short range's ends apart.
+pub fn range_words(range: TimeRange) -> String {
+    let length = (range.end - range.begin).max(1) as f64;
+    let [begin, end] = [range.begin, range.end].map(|time| {
+        let scale = if time == 0 { (1e9, "s") } else { Unit::Time.scale(time as f64) };
+        let decimals = ((scale.0 / length).log10().ceil() + 1.0).clamp(3.0, 12.0) as usize;
+        Unit::Time.format_scaled(time as f64, scale, decimals)
+    });
+    format!("{begin} to {end}")
+}
 
 pub struct Sheet {
     pub title: String,
     pub about: String,
     /// Each column's label, and whether it holds figures.
-    pub headings: Vec<(&'static str, bool)>,
+    pub headings: Vec<(String, bool)>,
     pub rows: Vec<Vec<String>>,
     /// For ranked bars: each row's name, worded figure, and signed share of the longest bar.
     pub bars: Vec<(String, String, f64)>,
@@ -50,7 +61,7 @@ impl Sheet {
             headings: table
                 .headings
                 .iter()
-                .map(|heading| (heading.1, heading.2 != Unit::Text))
+                .map(|heading| (heading.1.to_owned(), heading.2 != Unit::Text))
                 .collect(),
             rows: order
                 .iter()
@@ -65,5 +76,11 @@ impl Sheet {
     /// The first `most` rows in their default order.
     pub fn top(table: &Table, rows: &dyn Rows, most: usize) -> Self {
         Self::new(table, rows, 0..rows.count().min(most), rows.count())
+    }
+
+    /// Says in the title which range its figures are of, unless they are of the whole trace.
+    pub fn covering(self, range: Option<TimeRange>) -> Self {
+        let Some(range) = range else { return self };
+        Self { title: format!("{}, {}", self.title, range_words(range)), ..self }
     }
 }

@@ -1,13 +1,13 @@
 //! What the page downloads or copies.
 
 use super::tables::Arrangement;
+use super::tree::Listing;
 use super::{Context, Session};
 use crate::base::{Refusal, Result};
 use crate::chart::{self, Caption};
 use crate::export::document::{Part, document};
 use crate::export::{csv, html, json, markdown, saved, wikitext};
 use crate::load::saved::LinkPairs;
-use crate::present::sheet::Sheet;
 use serde::Deserialize;
 use std::io::Write;
 
@@ -23,17 +23,25 @@ pub enum Markup {
     Html,
 }
 
+/// The rows of one page of the details.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum Excerpt {
+    Table(Arrangement),
+    Tree(Listing),
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Export {
     Json {},
     Svg {},
     SeriesCsv {},
-    TableCsv(Arrangement),
+    TableCsv(Excerpt),
     /// One table, or the findings with the top of every table.
     Text {
         markup: Markup,
-        table: Option<Arrangement>,
+        table: Option<Excerpt>,
     },
     /// Static without a viewer.
     Report {
@@ -71,22 +79,29 @@ impl Session {
                     output,
                 )?;
             }
-            Export::TableCsv(arrangement) => {
+            Export::TableCsv(Excerpt::Tree(listing)) => {
+                self.tree.built(&shown.recording, &listing)?.write_csv(&listing, output)?;
+            }
+            Export::TableCsv(Excerpt::Table(arrangement)) => {
                 let arranged = self.tables.arrange(shown, &arrangement, usize::MAX)?;
                 csv::table(&arranged.table, &*arranged.rows, arranged.order(), output)?;
             }
             Export::Text { markup, table } => {
                 let parts = match table {
-                    None => document(shown, SUMMARY_ROWS, COPIED_ROWS, None),
-                    Some(arrangement) => {
-                        let arranged =
-                            self.tables.arrange(shown, &arrangement, shown.settings.top)?;
-                        vec![Part::Sheet(Sheet::new(
-                            &arranged.table,
-                            &*arranged.rows,
-                            arranged.order().take(COPIED_ROWS),
-                            arranged.count,
-                        ))]
+                    None => {
+                        let mut parts =
+                            document(shown, SUMMARY_ROWS, COPIED_ROWS, Some(&context.view));
+                        parts.retain(|part| !matches!(part, Part::Picture(_)));
+                        parts
+                    }
+                    Some(Excerpt::Table(arrangement)) => {
+                        let top = shown.settings.top;
+                        let arranged = self.tables.arrange(shown, &arrangement, top)?;
+                        vec![Part::Sheet(arranged.sheet(COPIED_ROWS))]
+                    }
+                    Some(Excerpt::Tree(listing)) => {
+                        let built = self.tree.built(&shown.recording, &listing)?;
+                        vec![Part::Sheet(built.sheet(&listing, COPIED_ROWS))]
                     }
                 };
                 let render = match markup {

@@ -151,3 +151,6 @@ impl Session {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

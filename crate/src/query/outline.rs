@@ -3,7 +3,7 @@
 use crate::analysis::Trend;
 use crate::base::options::{BEGIN, END, LIMIT, TOP, WARM_UP};
 use crate::base::{Cell, Clock, Unit, shorten};
-use crate::chart::Scene;
+use crate::chart::{Scene, fit_names};
 use crate::load::Job;
 use crate::model::{Finding, Table};
 use crate::present::Presentation;
@@ -62,7 +62,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         "group_noun": if presentation.groups.is_empty() { "" } else { "Process" },
         "tables": presentation.all_tables().iter().map(table).collect::<Value>(),
         "notes": presentation.notes(),
-        "note_times": scene.view.notes.iter().map(|note| scene.note_time(note)).collect::<Value>(),
+        "note_times": scene.view.notes.iter().map(|note| note.time_words()).collect::<Value>(),
         "guesses": recording.particulars.guesses,
         "options": options,
         "reading_keys": jobs.iter().flat_map(|job| job.format.options).map(|spec| spec.key).collect::<Value>(),
@@ -105,11 +105,13 @@ fn finding(scene: &Scene<'_>, finding: &Finding) -> Value {
 }
 
 fn panel<'a>(scene: &Scene<'a>, panel: &'a Panel, is_open: bool, is_first: bool) -> Value {
+    let listed = || panel.lines.iter().take(if is_open { MAX_LEGEND_ENTRIES } else { 0 });
+    let labels = fit_names(listed().map(|series| series.label.as_str()), 48);
     let legend =
-        panel.lines.iter().take(if is_open { MAX_LEGEND_ENTRIES } else { 0 }).enumerate().map(|(index, series)| {
+        listed().enumerate().map(|(index, series)| {
             json!({
                 "id": series.id,
-                "label": shorten(&series.label, 48),
+                "label": labels[index],
                 "colour": scene.colour(series).css(),
                 "style": series.style,
                 "is_shown": scene.is_shown(panel, index),

@@ -1,9 +1,10 @@
 //! Sorts and filters tables in the worker, so that the page holds only the rows in view.
 
 use super::page::{Page, Row, worded};
-use crate::base::{Cell, Refusal, Result, TimeRange, Unit};
+use crate::base::{Cell, Refusal, Result, TimeRange, Unit, counted};
 use crate::model::{Rows, Table};
 use crate::present::Presentation;
+use crate::present::sheet::Sheet;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -29,13 +30,31 @@ pub struct Arranged {
     pub rows: Rc<dyn Rows>,
     /// `None` for all rows in their default order.
     order: Option<Vec<u32>>,
+    /// How many rows pass the filter, and how many of those are left after a ranking's cut.
+    matching: usize,
     pub count: usize,
+    /// The selected range, if its figures are of that.
+    range: Option<TimeRange>,
     longest_bar: f64,
 }
 
 impl Arranged {
     pub fn order(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.count).map(|place| self.row(place))
+    }
+
+    /// Its first `most` rows, with words on what is left out and on the range.
+    pub fn sheet(&self, most: usize) -> Sheet {
+        let sheet = Sheet::new(&self.table, &*self.rows, self.order().take(most), self.matching);
+        let footer = self.cut_at(sheet.rows.len()).map(|cut| format!("{cut}."));
+        Sheet { footer, ..sheet }.covering(self.range)
+    }
+
+    fn cut_at(&self, shown: usize) -> Option<String> {
+        let end = if self.table.is_ranking { "top" } else { "first" };
+        let [shown_words, all] =
+            [Unit::Count.format_exact(shown as i64), counted(self.matching, "row")];
+        (shown < self.matching).then(|| format!("The {end} {shown_words} of {all}"))
     }
 
     fn row(&self, place: usize) -> usize {
@@ -73,6 +92,7 @@ impl Cache {
             .iter()
             .find(|table| table.id == arrangement.id)
             .cloned();
+        let is_of_range = of_range.is_some();
         let known = of_range
             .or_else(|| self.arranged.get(&arrangement.id).map(|arranged| arranged.table.clone()));
         let table = known.or_else(|| {
@@ -86,7 +106,8 @@ impl Cache {
             most,
         );
         if self.arranged.get(&arrangement.id).is_none_or(|arranged| arranged.key != key) {
-            self.arranged.insert(arrangement.id.clone(), arrange(table, key));
+            let range = presentation.selection().filter(|_| is_of_range || table.follows_range);
+            self.arranged.insert(arrangement.id.clone(), Arranged { range, ..arrange(table, key) });
         }
         Ok(&self.arranged[&arrangement.id])
     }
@@ -111,7 +132,6 @@ impl Cache {
                 branch: None,
             }
         };
-        let is_cut = table.is_ranking && *count == arranged.key.2 && *count < rows.count();
         Ok(Page {
             headings: table
                 .headings
@@ -122,12 +142,7 @@ impl Cache {
             first,
             rows: (first..(first + request.count).min(*count)).map(row).collect(),
             bars: table.bars,
-            notice: is_cut.then(|| {
-                format!(
-                    "The top {count} of {}. Options sets how many.",
-                    Unit::Count.format(rows.count() as f64)
-                )
-            }),
+            notice: arranged.cut_at(*count),
         })
     }
 }
@@ -149,7 +164,7 @@ fn arrange(table: Table, key: (Arrangement, Option<TimeRange>, usize)) -> Arrang
         needle.is_empty() || searched.iter().any(contains)
     };
     let order = (sort.is_some() || !needle.is_empty()).then(|| {
-        let order = (0..rows.count() as u32).filter(matches).take(*most);
+        let order = (0..rows.count() as u32).filter(matches);
         let Some((column, descends)) = sort.filter(|(column, _)| *column < table.headings.len())
         else {
             return order.collect();
@@ -162,8 +177,10 @@ fn arrange(table: Table, key: (Arrangement, Option<TimeRange>, usize)) -> Arrang
         });
         keyed.into_iter().map(|(_, row)| row).collect::<Vec<u32>>()
     });
-    let count = order.as_ref().map_or(rows.count(), Vec::len).min(*most);
-    let mut arranged = Arranged { key, table, rows, order, count, longest_bar: f64::MIN_POSITIVE };
+    let matching = order.as_ref().map_or(rows.count(), Vec::len);
+    let (count, longest_bar) = (matching.min(*most), f64::MIN_POSITIVE);
+    let mut arranged =
+        Arranged { key, table, rows, order, matching, count, range: None, longest_bar };
     if let Some(column) = arranged.table.bars {
         let figures = arranged.order().filter_map(|row| arranged.rows.cell(row, column).number());
         arranged.longest_bar = figures.map(f64::abs).fold(f64::MIN_POSITIVE, f64::max);

@@ -195,6 +195,16 @@ export interface TreeChoice {
   baseline: number | null;
 }
 
+/** Which rows the explorer shows. */
+export interface Listing {
+  tree: TreeChoice;
+  search: string;
+  toggled: number[];
+}
+
+/** The rows of one page of the details. */
+export type Excerpt = Arrangement | Listing;
+
 /** Each question's details and its answer. */
 export interface Questions {
   outline: [object, Outline];
@@ -206,10 +216,7 @@ export interface Questions {
   ];
   step: [{ panel: string; time: number; forward: boolean }, number | null];
   table: [{ table: Arrangement; first: number; count: number }, Page];
-  tree: [
-    { tree: TreeChoice; search: string; toggled: number[]; first: number; count: number },
-    Page,
-  ];
+  tree: [{ listing: Listing; first: number; count: number }, Page];
 }
 
 export type Layer =
@@ -220,8 +227,8 @@ export type Export =
   | { json: object }
   | { svg: object }
   | { series_csv: object }
-  | { table_csv: Arrangement }
-  | { text: { markup: Markup; table: Arrangement | null } }
+  | { table_csv: Excerpt }
+  | { text: { markup: Markup; table: Excerpt | null } }
   | { report: { viewer: string | null; link: LinkPairs } };
 
 /** What a worker does on request. */

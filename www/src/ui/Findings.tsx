@@ -77,7 +77,7 @@ function Card({
                   >
                     {finding.headline}
                   </button>{" "}
-                  {finding.detail}
+                  <Prose text={finding.detail} />
                 </li>
               ))}
             </ul>
@@ -105,7 +105,9 @@ export function Findings({
             <Icon name={tone} />
             <div>
               <span class="headline">{all_clear[0].headline}</span>
-              <p>{all_clear[0].detail}</p>
+              <p>
+                <Prose text={all_clear[0].detail} />
+              </p>
             </div>
           </li>
         )}

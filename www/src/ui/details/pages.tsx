@@ -34,13 +34,11 @@ const WHERE_TABLES = ["sites", "functions", "heap_callers"];
 
 export function pagesOf(tab: Tab, outline: Outline, tables: FilledTables): DetailsPage[] {
   const { snapshots, warnings, guesses, notes } = outline;
-  const ofTable = (table: TableInfo, group: Group): DetailsPage => ({
-    id: table.id,
-    group,
-    title: table.title,
-    followsRange: table.follows_range || group === "range",
-    content: <TablePage tab={tab} table={table} />,
-  });
+  const ofTable = (table: TableInfo, group: Group): DetailsPage => {
+    const followsRange = table.follows_range || group === "range";
+    const content = <TablePage tab={tab} table={table} followsRange={followsRange} />;
+    return { id: table.id, group, title: table.title, followsRange, content };
+  };
   const pages: (DetailsPage | false | null)[] = [
     ...tables.whole.map((table) =>
       ofTable(table, WHERE_TABLES.includes(table.id) ? "where" : "tables"),

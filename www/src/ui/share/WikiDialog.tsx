@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Arrangement, Markup } from "../../engine/protocol.ts";
+import type { Excerpt, Markup } from "../../engine/protocol.ts";
 import { messageOf, type Tab } from "../../state/tab.ts";
 import { Choice } from "../Choice.tsx";
 import { Dialog } from "../Dialog.tsx";
@@ -17,7 +17,7 @@ const MARKUPS: [Markup, string][] = [
 ];
 
 /** With a `table`, that table alone; else the picture, and the findings with the top of each table. */
-export function WikiDialog({ tab, table }: { tab: Tab; table?: Arrangement }): JSX.Element {
+export function WikiDialog({ tab, table }: { tab: Tab; table?: Excerpt }): JSX.Element {
   const [markup, setMarkup] = useState<Markup>("markdown");
   const [status, setStatus] = useState("");
   const textAs = async (wanted: Markup): Promise<string> =>

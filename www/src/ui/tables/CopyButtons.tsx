@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Arrangement } from "../../engine/protocol.ts";
+import type { Excerpt } from "../../engine/protocol.ts";
 import type { Tab } from "../../state/tab.ts";
 import { showTraceDialog } from "../Dialog.tsx";
 import { download } from "../share/deliver.tsx";
@@ -13,7 +13,7 @@ export function CopyButtons({
 }: {
   tab: Tab;
   title: string;
-  table: Arrangement;
+  table: Excerpt;
 }): JSX.Element {
   return (
     <>
@@ -29,7 +29,9 @@ export function CopyButtons({
         type="button"
         class="quiet"
         aria-label={`CSV of ${title}`}
-        onClick={() => attempt(download(tab, { table_csv: table }, `${table.id}.csv`))}
+        onClick={() =>
+          attempt(download(tab, { table_csv: table }, `${"id" in table ? table.id : "tree"}.csv`))
+        }
       >
         CSV
       </button>

@@ -8,6 +8,7 @@ import { Choice } from "../Choice.tsx";
 import { PageBar } from "../details/PageBar.tsx";
 import { useKept } from "../hooks.ts";
 import { capitalised } from "../words.ts";
+import { CopyButtons } from "./CopyButtons.tsx";
 import { usePage } from "./paging.ts";
 import { Rows } from "./Rows.tsx";
 
@@ -75,8 +76,9 @@ export function Explorer({ tab, snapshots, group }: Props): JSX.Element {
     if ("tree.snapshot" in pane) tab.keep({ "tree.clicked": clicked });
     else choose("clicked", clicked);
   });
+  const listing = { tree, search, toggled };
   const paging = usePage(
-    (first, count) => tab.ask("tree", { tree, search, toggled, first, count }),
+    (first, count) => tab.ask("tree", { listing, first, count }),
     [tree, search],
     [toggledText, tab.reads.value],
   );
@@ -147,6 +149,9 @@ export function Explorer({ tab, snapshots, group }: Props): JSX.Element {
             value={search}
             onInput={(event) => setSearch(event.currentTarget.value)}
           />
+          {Boolean(paging.page?.count) && (
+            <CopyButtons tab={tab} title={`${capitalised(noun)} explorer`} table={listing} />
+          )}
         </div>
       </div>
     </div>

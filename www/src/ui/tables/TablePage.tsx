@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Arrangement, Row, TableInfo } from "../../engine/protocol.ts";
+import { withOptions } from "../../state/link.ts";
 import type { Tab } from "../../state/tab.ts";
 import { PageBar } from "../details/PageBar.tsx";
 import { useKept } from "../hooks.ts";
@@ -25,8 +26,13 @@ function parseSort(text: string): Arrangement["sort"] {
   return /^-?\d+$/.test(text) ? [Math.abs(Number(text)), text.startsWith("-")] : null;
 }
 
-export function TablePage({ tab, table: info }: { tab: Tab; table: TableInfo }): JSX.Element {
-  const { id, title, about, follows_range } = info;
+interface Props {
+  tab: Tab;
+  table: TableInfo;
+  followsRange: boolean;
+}
+
+export function TablePage({ tab, table: { id, title, about }, followsRange }: Props): JSX.Element {
   const [sortText, setSort] = useKept(tab, `${id}.sort`);
   const [filter, setFilter] = useKept(tab, `${id}.filter`);
   const sort = parseSort(sortText);
@@ -42,6 +48,7 @@ export function TablePage({ tab, table: info }: { tab: Tab; table: TableInfo }):
     const descends = isSorted ? !isFigure : isFigure;
     setSort(isSorted && sort[1] !== isFigure ? "" : `${descends ? "-" : ""}${column}`);
   };
+  const showAll = (): void => attempt(tab.change((view) => withOptions(view, { top: ["0"] })));
   const choose = (row: Row): void => {
     // The range that this selects must not take the table away.
     tab.keep({ page: id });
@@ -66,8 +73,17 @@ export function TablePage({ tab, table: info }: { tab: Tab; table: TableInfo }):
         <p class="page-foot">
           <b>
             {paging.page.notice ?? counted(count, "row")}
-            {tab.selection.value && follows_range && ", in the selected range"}.
+            {tab.selection.value &&
+              (followsRange ? ", in the selected range" : ", of the whole trace")}
+            .
           </b>{" "}
+          {paging.page.notice && (
+            <>
+              <button type="button" class="link" onClick={showAll}>
+                Show all rows
+              </button>{" "}
+            </>
+          )}
           {about}
         </p>
       )}
