@@ -35,19 +35,22 @@ pub struct Assessment {
 
 impl Assessment {
     pub fn of(recording: &Recording, settings: &Settings) -> Result<Self> {
+        let stacks = StackAnalysis::of(recording, settings)?.map(Rc::new);
+        let leaks = Leaks::find(recording, stacks.as_deref(), &settings.suppressions);
         let limits = limits(recording, settings)?;
         let run_end = recording.duration_ns.unwrap_or(0);
         let judge = |series: &Series| {
-            let mut verdict = growth::judge(series, run_end, settings.warm_up_ns)?;
+            let mut verdict =
+                growth::judge(&leaks.unsuppressed(series), run_end, settings.warm_up_ns)?;
             if verdict.trend == Trend::Growing {
                 verdict.limit = limits.get(series.id.as_str()).copied();
             }
             Some((series.id.clone(), verdict))
         };
-        let verdicts = recording.series.iter().filter_map(judge).collect();
+        let mut verdicts = recording.series.iter().filter_map(judge).collect();
+        leaks.overrule(recording, &mut verdicts);
         let is_judged = is_judged(recording, &verdicts);
-        let stacks = StackAnalysis::of(recording, settings)?.map(Rc::new);
-        Ok(Self { verdicts, leaks: Rc::new(Leaks::find(recording)), stacks, is_judged })
+        Ok(Self { verdicts, leaks: Rc::new(leaks), stacks, is_judged })
     }
 }
 

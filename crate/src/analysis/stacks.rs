@@ -4,9 +4,10 @@ mod history;
 mod index;
 mod library;
 mod ranking;
+#[cfg(test)]
+mod tests;
 mod weigh;
 
-pub use history::SiteHistory;
 pub use index::{FrameIndex, FunctionId, SiteId};
 pub use library::{is_library_module, matches_glob};
 pub use ranking::{FunctionWeight, SiteWeight};
@@ -117,8 +118,14 @@ impl StackAnalysis {
 
     /// The site that grew most over the run, in all or in one of the ledger's owners, and the sum
     /// of all that grew.
-    pub fn top_growth(&self, owner: Option<u32>) -> Option<(SiteWeight, Weight)> {
-        let sites = self.sites(&self.weigh_owner(Selection::Growth, TimeRange::ALL, owner));
+    pub fn top_growth(
+        &self,
+        owner: Option<u32>,
+        is_left_out: impl Fn(StackId) -> bool,
+    ) -> Option<(SiteWeight, Weight)> {
+        let mut growth = self.weigh_owner(Selection::Growth, TimeRange::ALL, owner);
+        growth.by_stack.retain(|(stack, _)| !is_left_out(*stack));
+        let sites = self.sites(&growth);
         let grew = |site: &&SiteWeight| self.profile.measures.size(site.weight) > 0;
         let all = sites.iter().filter(grew).map(|site| site.weight).sum();
         Some((*sites.iter().filter(grew).find(|site| site.site.is_some())?, all))

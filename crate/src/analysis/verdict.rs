@@ -8,6 +8,8 @@ pub enum Trend {
     Growing,
     /// The data suggests growth, and cannot settle it.
     PossiblyGrowing,
+    /// Its floor shows no growth, yet it holds blocks or handles that have leaked.
+    Leaking,
     LevelledOff,
     SteppedUp,
     Flat,

@@ -153,11 +153,17 @@ pub const STACKS: OptionSpec = OptionSpec::value(
     "Stacks",
     "Weigh call stacks by what is live, peak, allocated or growth [default: live; massif: peak]",
 );
+pub const SUPPRESS: OptionSpec = OptionSpec::value(
+    "suppress",
+    "PATTERN",
+    "Suppress",
+    "Leave out leaks with this in a function, file, module or type; * ^ $ as in LeakSanitizer",
+);
 
 /// The options that apply to every format.
 #[cfg(not(target_arch = "wasm32"))]
-pub const GENERAL: [OptionSpec; 9] =
-    [BEGIN, END, METRIC, TOP, ALL_ROWS, WARM_UP, LIMIT, CLOCK, STACKS];
+pub const GENERAL: [OptionSpec; 10] =
+    [BEGIN, END, METRIC, TOP, ALL_ROWS, WARM_UP, LIMIT, CLOCK, STACKS, SUPPRESS];
 
 /// Which memory the call stacks are weighed by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -187,6 +193,16 @@ impl Selection {
     }
 }
 
+/// Each value is a pattern or several lines of them, and `#` starts a line of comment.
+fn suppressions(options: &Options) -> Result<Vec<String>> {
+    let lines = options.all(&SUPPRESS).iter().flat_map(|text| text.lines()).map(str::trim);
+    let pattern = |line: &str| match line.strip_prefix("leak:").unwrap_or(line).trim() {
+        "" => Err(SUPPRESS.rejects(line, "a part of a name, such as leak:libfontconfig")),
+        pattern => Ok(pattern.to_owned()),
+    };
+    lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(pattern).collect()
+}
+
 /// The general options, parsed: what the user asks of a trace that has been read.
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -201,6 +217,8 @@ pub struct Settings {
     pub clock: bool,
     /// `None` for the format's default.
     pub stacks: Option<Selection>,
+    /// Patterns, without their `leak:`.
+    pub suppressions: Vec<String>,
 }
 
 impl Settings {
@@ -222,6 +240,7 @@ impl Settings {
             limits: options.all(&LIMIT).to_vec(),
             clock: options.is_on(&CLOCK),
             stacks: options.text(&STACKS).map(Selection::parse).transpose()?,
+            suppressions: suppressions(options)?,
         })
     }
 

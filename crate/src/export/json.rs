@@ -1,6 +1,7 @@
 //! The JSON report. Its keys and meanings are fixed once released; docs/report.md lists them.
 
 use crate::analysis::Verdict;
+use crate::analysis::stacks::StackAnalysis;
 use crate::base::options::Settings;
 use crate::base::{Cell, TimeRange};
 use crate::model::Finding;
@@ -36,6 +37,9 @@ pub fn trace(presentation: &Presentation) -> Value {
     entry["totals"] = totals.iter().map(|total| (total.id, json!(total.value))).collect();
     let figures = |line: &Line| series_figures(line, presentation.verdict(&line.id));
     entry["series"] = presentation.lines().map(|line| (line.id.as_str(), figures(line))).collect();
+    if let Some(analysis) = &presentation.assessment.stacks {
+        entry["stacks"] = stacks(analysis, settings);
+    }
     entry["tables"] = tables.into();
     entry["row_counts"] = row_counts.into();
     if let Some(asked) = settings.range {
@@ -51,6 +55,19 @@ pub fn trace(presentation: &Presentation) -> Value {
     entry
 }
 
+fn stacks(analysis: &StackAnalysis, settings: &Settings) -> Value {
+    let total = analysis.weigh(analysis.selection, settings.range.unwrap_or(TimeRange::ALL)).total;
+    let mut entry = json!({ "selection": analysis.selection });
+    if analysis.profile.measures.has_bytes {
+        entry["bytes"] = total.bytes.into();
+    }
+    if analysis.profile.measures.counted.is_some() {
+        entry["count"] = total.count.into();
+    }
+    entry["sampled"] = analysis.profile.is_sampled.into();
+    entry
+}
+
 fn finding(finding: &Finding, presentation: &Presentation) -> Value {
     let Finding { kind, severity, statement, series, pid, bytes, .. } = finding;
     let mut entry = json!({ "kind": kind, "severity": severity, "message": statement.to_string() });
@@ -62,6 +79,9 @@ fn finding(finding: &Finding, presentation: &Presentation) -> Value {
         entry["pid"] = json!(pid);
     }
     entry["bytes"] = json!(bytes);
+    if let Some(site) = &finding.site {
+        entry["site"] = json!(site);
+    }
     let grown = series.as_ref().filter(|_| finding.is_growth);
     if let Some(verdict) = grown.and_then(|id| presentation.verdict(id)) {
         entry["rate_per_s"] = verdict.rate_per_s.into();

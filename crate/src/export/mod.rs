@@ -5,6 +5,7 @@
 pub mod baseline;
 pub mod csv;
 pub mod document;
+pub mod folded;
 pub mod html;
 pub mod json;
 pub mod markdown;

@@ -3,6 +3,7 @@
 
 mod chrome;
 mod gstreamer;
+mod heaptrack;
 mod level_zero;
 mod lttng;
 mod mprof;
@@ -23,6 +24,7 @@ pub fn all() -> impl Iterator<Item = &'static Format> {
         uprofile::FORMATS,
         chrome::FORMATS,
         lttng::FORMATS,
+        heaptrack::FORMATS,
         mprof::FORMATS,
         series_csv::FORMATS,
     ]

@@ -12,8 +12,8 @@ pub struct Allocations {
     pub teardown: Option<Teardown>,
     /// The address that called the allocator, for each site from 1 on. Site 0 is not known.
     pub callers: Vec<u64>,
-    /// Requests that the allocator turned down.
-    pub failed: i64,
+    /// Requests that the allocator turned down, where the producer records those.
+    pub failed: Option<i64>,
 }
 
 pub struct Owner {

@@ -185,6 +185,8 @@ pub struct Account {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
+    /// The one that allocated it.
+    pub event: usize,
     pub born: i64,
     /// 0 where the producer gives none.
     pub pointer: u64,
@@ -299,10 +301,10 @@ impl Ledger {
     }
 
     #[inline]
-    fn block(&self, event: usize) -> Block {
+    pub fn block(&self, event: usize) -> Block {
         let (class, owner) = self.blocks.class(event);
         let (born, pointer) = (self.times.get(event), self.blocks.pointer(event).unwrap_or(0));
-        Block { born, pointer, size: class.size, owner, site: class.site }
+        Block { event, born, pointer, size: class.size, owner, site: class.site }
     }
 }
 

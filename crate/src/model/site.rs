@@ -25,6 +25,14 @@ pub struct Site {
     pub stack_id: StackId,
 }
 
+impl Site {
+    /// Stands for it in another build: its function, or its module where it has only an address.
+    pub fn key(&self) -> &str {
+        let is_address = self.function.starts_with("0x") || self.function.contains("+0x");
+        self.module.as_deref().filter(|_| is_address).map_or(&self.function, base_name)
+    }
+}
+
 /// `header_new (relay.c:41)`, or with the module where the file is not known.
 impl fmt::Display for Site {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -138,6 +138,22 @@ impl<'a> Scanner<'a> {
         (1..=16).contains(&(self.at - start)).then_some(value)
     }
 
+    /// As [`Scanner::hex`], for up to eight digits, with no branch on their number.
+    #[inline(always)]
+    pub fn short_hex(&mut self) -> Option<u32> {
+        let (value, count) = words::eight_hex_digits(self.next());
+        self.at += count;
+        (count > 0).then_some(value)
+    }
+
+    /// The next bytes, whatever they are, with zeros past the end.
+    #[inline(always)]
+    pub fn take<const N: usize>(&mut self) -> [u8; N] {
+        let bytes = self.next();
+        self.at += N;
+        bytes
+    }
+
     /// The bytes before the next `end` on this line, which is not stepped over. `b'\n'` gives the
     /// rest of the line.
     #[inline(always)]

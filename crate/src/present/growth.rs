@@ -18,6 +18,7 @@ pub fn trend_words(trend: Trend, falls: bool) -> &'static str {
         Trend::Growing => "growing",
         Trend::PossiblyGrowing if falls => "possibly falling",
         Trend::PossiblyGrowing => "possibly growing",
+        Trend::Leaking => "leaking",
         Trend::LevelledOff => "levelled off",
         Trend::SteppedUp if falls => "stepped down",
         Trend::SteppedUp => "stepped up",

@@ -21,7 +21,7 @@ fn heap_of(recording: &Recording) -> Option<&Rc<Allocations>> {
     recording.allocations.as_ref().filter(|allocations| allocations.teardown.is_none())
 }
 
-pub fn caller(allocations: &Allocations, site: u32) -> Option<String> {
+fn caller(allocations: &Allocations, site: u32) -> Option<String> {
     allocations.callers.get(site.checked_sub(1)? as usize).map(|address| format!("{address:#x}"))
 }
 
@@ -82,7 +82,8 @@ fn by_size(heap: Rc<Allocations>, leaks: Rc<Leaks>) -> Table {
     let headings = [NAME, PID, size, BLOCKS, BYTES, Heading("suspect", "Suspect", Unit::Text)];
     let rows = move |range| {
         let cells = |(owner, size): (u32, i64), group: &BlockGroup| {
-            Some(row![size, group.count, group.bytes, leaks.is_suspect(owner, size)])
+            let exact = Cell::worded(size, Unit::Bytes.format_exact(size));
+            Some(row![exact, group.count, group.bytes, leaks.is_suspect(owner, size)])
         };
         if range == TimeRange::ALL {
             return ranked(&heap, heap.ledger.live_by_size(), cells);
@@ -90,8 +91,8 @@ fn by_size(heap: Rc<Allocations>, leaks: Rc<Leaks>) -> Table {
         ranked(&heap, &survivors(&heap, range, |block| block.size), cells)
     };
     Table::by_range(UNFREED_TABLE, "Not freed, by size", &headings, rows).about(format!(
-        "A size is suspect if {MIN_SUSPECT_BLOCKS} or more such blocks were never freed, allocated \
-         over at least half of the process's life."
+        "A size is suspect if most of its blocks belong to a pile: {MIN_SUSPECT_BLOCKS} or more \
+         that kept being allocated, and outlived all others like them."
     ))
 }
 

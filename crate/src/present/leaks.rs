@@ -1,22 +1,58 @@
 //! Words what was never freed.
 
-use super::heap;
-use crate::analysis::leaks::{Doubt, Leak, Leaks};
-use crate::base::{Unit, counted, listed_counts, shorten};
-use crate::model::{
-    Allocations, Finding, LIVE_AT_END, Leftovers, Losses, Recording, Severity, Statement, Teardown,
-    UNFREED,
-};
+mod blocks;
+mod listed;
 
-pub fn findings(recording: &Recording, leaks: &Leaks) -> Vec<Finding> {
-    let of_blocks = recording.allocations.iter().flat_map(|allocations| {
-        leaks
-            .of_blocks
-            .iter()
-            .map(|leak| of_blocks(leak, allocations, recording.completeness.losses))
-    });
+use super::stacks;
+use crate::analysis::Assessment;
+use crate::analysis::leaks::Doubt;
+use crate::analysis::stacks::StackAnalysis;
+use crate::base::{Unit, counted, listed_counts};
+use crate::model::{
+    Finding, LIVE_AT_END, Leftovers, Recording, Severity, Site, Statement, UNFREED, Weighing,
+    Weight,
+};
+use blocks::OwnersLeaks;
+
+/// Further sites of one owner share a finding.
+const MAX_SITES: usize = 50;
+
+pub fn findings(recording: &Recording, assessment: &Assessment) -> Vec<Finding> {
+    let (leaks, stacks) = (&assessment.leaks, assessment.stacks.as_deref());
+    let mut findings = Vec::new();
+    if let Some(allocations) = &recording.allocations {
+        let losses = recording.completeness.losses;
+        for leaks in leaks.of_blocks.chunk_by(|one, next| one.owner == next.owner) {
+            findings.extend(OwnersLeaks { leaks, allocations, stacks, losses }.findings());
+        }
+    }
+    if let Some((listed, stacks)) = leaks.listed.as_ref().zip(stacks)
+        && let Weighing::LeakCheck(check) = &*stacks.profile.source
+    {
+        findings.extend(listed::findings(listed, check, stacks, &recording.completeness));
+    }
     let leftovers = recording.leftovers.as_ref().zip(leaks.of_leftovers);
-    of_blocks.chain(leftovers.map(|(left, doubt)| of_leftovers(left, doubt))).collect()
+    findings.extend(leftovers.map(|(left, doubt)| of_leftovers(left, doubt)));
+    findings
+}
+
+/// The lines of one function share a card.
+fn at_site(finding: Finding, site: Site, analysis: &StackAnalysis) -> Finding {
+    let cause = Some(site.function.to_string());
+    stacks::located(Finding { cause, ..finding }, site, analysis)
+}
+
+/// One finding for the sites past [`MAX_SITES`], each given as its weight and whether it is sure.
+fn more_sites(sites: impl Iterator<Item = (Weight, bool)> + Clone) -> Option<Finding> {
+    let count = Some(sites.clone().count()).filter(|&count| count > 0)?;
+    let weight: Weight = sites.clone().map(|(weight, _)| weight).sum();
+    let size =
+        (weight.bytes > 0).then(|| format!(", {},", Unit::Bytes.format(weight.bytes as f64)));
+    let what = format!("Memory from {}{}", counted(count, "more site"), size.unwrap_or_default());
+    let is_sure = sites.into_iter().any(|(_, is_sure)| is_sure);
+    let doubt = (!is_sure).then(|| "the trace cannot settle it".to_owned());
+    let table = Some(stacks::SITES_TABLE);
+    Some(Finding { bytes: weight.bytes, table, ..still_live(&what, 1, doubt) })
 }
 
 /// `what` is the sentence's subject, and `count` its number. `doubt` is a clause.
@@ -48,76 +84,10 @@ fn doubt_words(doubt: Doubt, cut_off: &str) -> String {
             )
         }
         Doubt::MissedFrees => "other frees are known to be missing from the trace".to_owned(),
+        Doubt::Recent => "they began to pile up only shortly before the end".to_owned(),
+        Doubt::Stopped => "they ceased to pile up, as in a cache that has filled".to_owned(),
         Doubt::StillRunning(sign) => format!("{sign}, so the run may be unfinished"),
     }
-}
-
-fn of_blocks(leak: &Leak, allocations: &Allocations, losses: Losses) -> Finding {
-    let owner = &allocations.owners[leak.owner as usize];
-    let title = &allocations.ledger.accounts[leak.owner as usize].name;
-    let name = shorten(title, 60);
-    let finding = match &allocations.teardown {
-        Some(teardown) => after_teardown(leak, &name, teardown),
-        None => in_heap(leak, &name, allocations, losses),
-    };
-    Finding {
-        series: Some(owner.series.clone()),
-        pid: owner.pid,
-        bytes: leak.bytes(),
-        evidence: Some(leak.evidence),
-        cause: Some(title.to_string()),
-        ..finding
-    }
-}
-
-/// `blocks` words their number: "35 fd blocks".
-fn by_size(leak: &Leak, blocks: &str, cut_off: &str) -> Finding {
-    let (count, (size, largest)) = (leak.count(), leak.largest_part());
-    let [size, total, part] =
-        [size, leak.bytes(), largest.bytes].map(|bytes| Unit::Bytes.format(bytes as f64));
-    let doubt = leak.doubt.map(|doubt| doubt_words(doubt, cut_off));
-    match (leak.sizes.len(), count) {
-        (1, 1) => still_live(&format!("{blocks} of {size}"), count, doubt),
-        (1, _) => still_live(&format!("{blocks} of {size}, {total},"), count, doubt),
-        _ => {
-            let largest = counted(largest.count, "block");
-            still_live(&format!("{blocks}, {total},"), count, doubt)
-                .adding(&format!("The largest part, {part}, is {largest} of {size}."))
-        }
-    }
-}
-
-fn after_teardown(leak: &Leak, type_name: &str, teardown: &Teardown) -> Finding {
-    let blocks = counted(leak.count(), &format!("{type_name} block"));
-    let cut_off = format!("the file is cut off before {} shut down", teardown.whole);
-    let mut finding = by_size(leak, &blocks, &cut_off);
-    if let Some(remark) = &teardown.remark {
-        finding = finding.adding(remark);
-    }
-    if leak.doubt.is_none() {
-        finding = finding.adding(&format!("That is a leak, unless {}.", teardown.caveat));
-    }
-    Finding { table: Some(teardown.table), ..finding }
-}
-
-fn in_heap(leak: &Leak, process: &str, allocations: &Allocations, losses: Losses) -> Finding {
-    let blocks = format!("In {process}, {}", counted(leak.count(), "block"));
-    let mut finding = by_size(leak, &blocks, "the trace is cut off");
-    if let Some((site, group)) = leak.main_site
-        && let Some(caller) = heap::caller(allocations, site)
-    {
-        let is_all = group.count == leak.count();
-        let share = if is_all { "All".to_owned() } else { Unit::Count.format_exact(group.count) };
-        finding = finding.adding(&format!("{share} of them were allocated from {caller}."));
-    }
-    if leak.doubt.is_none() {
-        finding = finding.adding("They piled up through the run, as a leak does.");
-        if let Some(words) = losses.words() {
-            finding =
-                finding.adding(&format!("Although {words}, that is too few to explain them."));
-        }
-    }
-    Finding { table: Some(heap::UNFREED_TABLE), ..finding }
 }
 
 fn of_leftovers(left: &Leftovers, doubt: Option<Doubt>) -> Finding {

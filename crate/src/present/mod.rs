@@ -13,6 +13,7 @@ mod leaks;
 mod panels;
 mod range;
 pub mod sheet;
+pub mod stacks;
 mod summary;
 mod survivors;
 pub mod symbols;
@@ -54,8 +55,11 @@ impl Presentation {
     pub fn new(recording: impl Into<Rc<Recording>>, settings: Settings) -> Result<Self> {
         let recording: Rc<Recording> = recording.into();
         let assessment = Assessment::of(&recording, &settings)?;
-        let mut panels = panels::of(&recording);
+        let mut panels = panels::of(&recording, &stacks::series(&recording, &assessment));
         let mut tables = heap::tables(&recording, &assessment.leaks);
+        if let Some(analysis) = &assessment.stacks {
+            tables.splice(0..0, stacks::tables(analysis, analysis.selection));
+        }
         if let Some(timeline) = &recording.timeline {
             timeline::add(timeline, &mut panels, &mut tables);
         }
@@ -63,9 +67,11 @@ impl Presentation {
         tables.extend(recording.particulars.tables.iter().cloned());
 
         let lines: Vec<&Line> = panels.iter().flat_map(|panel| &panel.lines).collect();
-        let mut findings = leaks::findings(&recording, &assessment.leaks);
+        let mut findings = leaks::findings(&recording, &assessment);
+        findings.extend(assessment.stacks.as_deref().and_then(stacks::of_one_snapshot));
         findings.extend(recording.particulars.anomalies.iter().cloned());
-        findings.extend(growth::findings(&recording, &assessment, &lines, &findings));
+        let grown = growth::findings(&recording, &assessment, &lines, &findings).into_iter();
+        findings.extend(grown.map(|it| stacks::explain_growth(it, &recording, &assessment)));
         let (findings, cards) = cards::arrange(&lines, &assessment.verdicts, findings);
         let (groups, totals) = (panels::groups(&recording), totals::of(&recording, &assessment));
         Ok(Self {

@@ -174,9 +174,9 @@ pub fn groups(recording: &Recording) -> Vec<Group> {
 }
 
 /// In the order in which the recording first has them, unless it leaves the ranking to its data.
-pub fn of(recording: &Recording) -> Vec<Panel> {
+pub fn of(recording: &Recording, derived: &[Series]) -> Vec<Panel> {
     let (mut panels, mut places) = (Vec::<Panel>::new(), FxHashMap::default());
-    for series in &recording.series {
+    for series in recording.series.iter().chain(derived) {
         let family = &series.metric.family;
         let owner = series.subject.as_ref().filter(|_| family.is_per_subject);
         let place =

@@ -48,8 +48,11 @@ impl Sheet {
             let longest =
                 order.iter().map(|&row| figure(row).abs()).fold(f64::MIN_POSITIVE, f64::max);
             let name = |row| {
-                (1..table.name_columns)
-                    .fold(word(row, 0), |name, part| format!("{name} ({})", word(row, part)))
+                let parts = (1..table.name_columns).map(|part| word(row, part));
+                match parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(":") {
+                    place if place.is_empty() => word(row, 0),
+                    place => format!("{} ({place})", word(row, 0)),
+                }
             };
             bars.extend(
                 order.iter().map(|&row| (name(row), word(row, column), figure(row) / longest)),

@@ -47,10 +47,10 @@ fn growth_that_lost_events_could_explain_is_no_warning() {
     };
     let events: String = (1..60).map(malloc).collect();
     let loss = "WARNING: Tracer discarded 3011 events between [2.000000000] and [50.000000000]\n";
-    for (text, kind) in [(events.clone(), "growth"), (events + loss, "live_at_end")] {
+    let cases = [(events.clone(), ["unfreed", "growth"]), (events + loss, ["live_at_end"; 2])];
+    for (text, kinds) in cases {
         let report = crate::testing::report_of(text, &[]).unwrap();
-        let kinds = crate::testing::finding_kinds(&report);
-        assert!(!kinds.is_empty() && kinds.iter().all(|found| *found == kind), "{kinds:?}");
+        assert_eq!(crate::testing::finding_kinds(&report), kinds);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Presentation, heap, panels};
 use crate::analysis::Assessment;
 use crate::base::{Cell, Unit, row};
-use crate::model::{Heading, Recording, Series, Table, Total};
+use crate::model::{Heading, Recording, Series, Table, Total, Weight};
 
 pub fn of(recording: &Recording, assessment: &Assessment) -> Vec<Total> {
     let mut totals = heap::totals(recording, &assessment.leaks);
@@ -11,9 +11,21 @@ pub fn of(recording: &Recording, assessment: &Assessment) -> Vec<Total> {
     if totals.is_empty() {
         totals.extend(of_main_size(recording).into_iter().flatten());
     }
+    totals.extend(assessment.leaks.suppressed().into_iter().flat_map(suppressed));
     totals.extend(duration(recording));
     totals.retain(|total| total.value != Cell::Missing);
     totals
+}
+
+fn suppressed(weight: Weight) -> [Total; 2] {
+    let bytes = Total::new("suppressed_bytes", "Suppressed", Unit::Bytes, weight.bytes);
+    let count = Total::new("suppressed_count", "Suppressed, in number", Unit::Count, weight.count);
+    // A pattern that matches nothing shows too, as 0 B.
+    if weight.bytes == 0 && weight.count > 0 {
+        [bytes, count.key("")]
+    } else {
+        [bytes.key(""), count]
+    }
 }
 
 pub fn duration(recording: &Recording) -> Option<Total> {

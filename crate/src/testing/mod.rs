@@ -2,10 +2,13 @@
 
 mod archives;
 mod every_format;
+mod heaps;
 mod layers;
 mod packing;
 mod saved_forms;
 mod snapshots;
+
+pub use heaps::{HeapFile, RUN_MS};
 
 use crate::base::Result;
 use crate::base::options::{Options, Settings};

@@ -100,7 +100,7 @@ fn allocations(ledger: Ledger, last_event: i64, pinned_bytes: i64) -> Allocation
     };
     let owners = owners.collect();
     let (ledger, teardown) = (Rc::new(ledger), Some(teardown));
-    Allocations { ledger, owners, teardown, callers: Vec::new(), failed: 0 }
+    Allocations { ledger, owners, teardown, callers: Vec::new(), failed: None }
 }
 
 /// Blocks by type and size.

@@ -30,3 +30,16 @@ fn a_field_never_runs_past_its_line() {
     assert_eq!((scanner.expect(b","), scanner.until(b',')), (Some(()), &b" then"[..]));
     assert_eq!((scanner.end_line(), scanner.until(b';')), (Some(()), &b"next,"[..]));
 }
+
+#[test]
+fn short_hex_agrees_with_its_plain_twin() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let alphabet = b"0123456789abcdef0123456789abcdef/:`gAF \n\xb1\xe1";
+    for _ in 0..5000 {
+        let length = random.usize(..=8);
+        let text: Vec<u8> = (0..length).map(|_| alphabet[random.usize(..alphabet.len())]).collect();
+        let (mut quick, mut plain) = (Scanner::new(&text, 0), Scanner::new(&text, 0));
+        assert_eq!(quick.short_hex().map(u64::from), plain.hex(), "{text:?}");
+        assert_eq!(quick.position(), plain.position(), "{text:?}");
+    }
+}

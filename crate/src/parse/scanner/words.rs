@@ -18,6 +18,26 @@ pub fn eight_digits(bytes: [u8; 8]) -> (u64, usize) {
     (quads.wrapping_mul(10_000 << 32 | 1) >> 32, count)
 }
 
+/// As [`eight_digits`], in lower-case hexadecimal.
+#[inline(always)]
+pub fn eight_hex_digits(bytes: [u8; 8]) -> (u32, usize) {
+    let word = u64::from_le_bytes(bytes);
+    let ascii = word & !HIGH_BITS;
+    // Sets the high bit of each byte that is `first` or above, and not above `last`.
+    let within =
+        |first: u64, last: u64| (ascii + (0x80 - first) * ONES) & !(ascii + (0x7f - last) * ONES);
+    let letters = within(0x61, 0x66) & HIGH_BITS;
+    let others = (!(within(0x30, 0x39) | letters) | word) & HIGH_BITS;
+    let count = (others.trailing_zeros() / 8) as usize;
+    if count == 0 {
+        return (0, 0);
+    }
+    let digits = ((word & (0x0f * ONES)) + (letters >> 7) * 9) << (64 - 8 * count);
+    let pairs = (digits << 4 | digits >> 8) & 0x00ff_00ff_00ff_00ff;
+    let quads = (pairs << 8 | pairs >> 16) & 0x0000_ffff_0000_ffff;
+    ((quads << 16 | quads >> 32) as u32, count)
+}
+
 #[cfg(not(target_arch = "wasm32"))]
 #[inline(always)]
 pub fn sixteen_digits(bytes: [u8; 16]) -> (u64, usize) {

@@ -56,7 +56,7 @@ impl Heap {
             owners: owners.collect(),
             teardown: None,
             callers,
-            failed: self.failed_allocs,
+            failed: Some(self.failed_allocs),
         });
         recording.completeness().losses = self.losses;
         recording.note(SIZES_NOTE);

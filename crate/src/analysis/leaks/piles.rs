@@ -1,0 +1,180 @@
+//! Tries the leak rule on a heap's never-freed blocks: by size within a stack, by stack, by site.
+//!
+//! The narrow groups part a leak from the caches beside it. The wide ones find a leak whose sizes
+//! or callers vary.
+
+use super::MIN_SUSPECT_BLOCKS;
+use super::lifetimes::{Lifetimes, MIN_STEPS, Pile, Shape, Stay};
+use super::progress::{Progress, STEPS};
+use crate::model::{Allocations, Block, Ledger};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Blocks born only in these steps are a table, if they are many or larger than all later ones.
+const TABLE_STEPS: usize = STEPS / 20;
+
+/// The suspect blocks of one owner and one site.
+pub struct Suspects {
+    /// The events that allocated them, in order. Never empty.
+    pub events: Vec<u32>,
+    pub shape: Shape,
+}
+
+/// The blocks of one stack and one size. Sizes of which all were freed share the size `None`.
+#[derive(Default)]
+struct Class {
+    stack: u32,
+    size: Option<i64>,
+    /// The events that allocated the never-freed ones, in order.
+    kept: Vec<u32>,
+    stays: Vec<Stay>,
+}
+
+/// By stack and size.
+type Classes = FxHashMap<(u32, Option<i64>), Class>;
+
+fn class_of(classes: &mut Classes, stack: u32, size: Option<i64>) -> &mut Class {
+    classes.entry((stack, size)).or_insert_with(|| Class { stack, size, ..Class::default() })
+}
+
+/// `kept` are the blocks to judge, in order of birth. `site_of` numbers the sites of the ledger's
+/// stacks, with 0 for one that is not known.
+pub fn find(
+    allocations: &Allocations,
+    kept: impl Iterator<Item = Block>,
+    site_of: impl Fn(u32) -> u32,
+) -> Vec<Suspects> {
+    let Allocations { ledger, owners, .. } = allocations;
+    let mut groups = FxHashMap::<(u32, u32), Classes>::default();
+    for block in kept {
+        let classes = groups.entry((block.owner, site_of(block.site))).or_default();
+        class_of(classes, block.site, Some(block.size)).kept.push(block.event as u32);
+    }
+    groups.retain(|_, classes| has_enough(classes.values()));
+    let mut progress = FxHashMap::<u32, Progress>::default();
+    groups.retain(|&(owner, _), classes| {
+        let new = || Progress::of(ledger, owner, owners[owner as usize].life);
+        lasts(classes.values(), progress.entry(owner).or_insert_with(new))
+    });
+    if groups.is_empty() {
+        return Vec::new();
+    }
+    add_stays(ledger, site_of, &progress, &mut groups);
+
+    let judge = |((owner, site), classes): ((u32, u32), Classes)| {
+        let mut classes: Vec<Class> = classes.into_values().collect();
+        classes.sort_unstable_by_key(|class| (class.stack, class.size));
+        let site = Site { classes: &classes, progress: &progress[&owner], is_known: site != 0 };
+        [Shape::Lasting, Shape::Recent, Shape::Stopped].into_iter().find_map(|it| site.sweep(it))
+    };
+    groups.into_iter().filter_map(judge).collect()
+}
+
+fn has_enough<'a>(classes: impl Iterator<Item = &'a Class>) -> bool {
+    classes.map(|class| class.kept.len()).sum::<usize>() >= MIN_SUSPECT_BLOCKS as usize
+}
+
+/// What any pile needs, and is quick to tell.
+fn lasts<'a>(classes: impl Iterator<Item = &'a Class> + Clone, progress: &Progress) -> bool {
+    let first = classes.clone().filter_map(|class| class.kept.first()).min();
+    let last = classes.filter_map(|class| class.kept.last()).max();
+    first.zip(last).is_some_and(|(&first, &last)| {
+        let steps = progress.step_of(last as usize) + 1 - progress.step_of(first as usize);
+        steps >= MIN_STEPS && !progress.is_in_start_up(last as usize)
+    })
+}
+
+fn add_stays(
+    ledger: &Ledger,
+    site_of: impl Fn(u32) -> u32,
+    progress: &FxHashMap<u32, Progress>,
+    groups: &mut FxHashMap<(u32, u32), Classes>,
+) {
+    let judged: FxHashSet<u32> = groups.keys().map(|&(_, site)| site).collect();
+    let is_wanted = |stack: u32| judged.contains(&site_of(stack));
+    let mut step_ends = vec![0; ledger.accounts.len()];
+    ledger.visit_lives(0..ledger.event_count(), is_wanted, |life| {
+        // Most blocks are freed in the step in which their owner's last one was born.
+        let step_end = &mut step_ends[life.owner as usize];
+        if life.freed < *step_end || life.freed >= ledger.event_count() {
+            return;
+        }
+        let Some(progress) = progress.get(&life.owner) else { return };
+        let born = progress.step_of(life.born);
+        *step_end = progress.end_of(born);
+        let stay = Stay { born: born as u8, freed: progress.step_of(life.freed) as u8 };
+        if stay.freed > stay.born
+            && let Some(classes) = groups.get_mut(&(life.owner, site_of(life.site)))
+        {
+            let size = Some(life.size).filter(|&it| classes.contains_key(&(life.site, Some(it))));
+            class_of(classes, life.site, size).stays.push(stay);
+        }
+    });
+}
+
+struct Site<'a> {
+    /// By stack, then by size.
+    classes: &'a [Class],
+    progress: &'a Progress,
+    is_known: bool,
+}
+
+impl Site<'_> {
+    /// The piles of one shape. A pile, a table or a cache is no part of the wider groups.
+    fn sweep(&self, shape: Shape) -> Option<Suspects> {
+        let mut open: Vec<&Class> = self.classes.iter().collect();
+        let whole = self.lifetimes(&open);
+        let is_refresh = |pile: &Pile| self.is_known && whole.replace_older(&pile.steps);
+        let groupings: [fn(&&Class, &&Class) -> bool; 3] =
+            [|_, _| false, |one, other| one.stack == other.stack, |_, _| true];
+        let mut events = Vec::new();
+        for are_together in groupings {
+            let mut is_settled = |group: &[&Class]| {
+                if !has_enough(group.iter().copied()) {
+                    return false;
+                }
+                if !group.iter().any(|class| self.goes_on(class)) {
+                    return true;
+                }
+                let lifetimes = self.lifetimes(group);
+                let pile = lifetimes.pile().filter(|_| lasts(group.iter().copied(), self.progress));
+                match pile.filter(|pile| pile.shape == shape && !is_refresh(pile)) {
+                    Some(pile) => events.extend(self.blocks_of(&pile, group)),
+                    None => return lifetimes.turn_over(),
+                }
+                true
+            };
+            let unsettled = open.chunk_by(are_together).filter(|group| !is_settled(group));
+            open = unsettled.flatten().copied().collect();
+        }
+        events.sort_unstable();
+        (!events.is_empty()).then_some(Suspects { events, shape })
+    }
+
+    fn lifetimes(&self, group: &[&Class]) -> Lifetimes {
+        let mut lifetimes = Lifetimes { kept: [0; STEPS], stays: Vec::new() };
+        for class in group {
+            class.kept.iter().for_each(|&event| lifetimes.kept[self.step_of(event)] += 1);
+            lifetimes.stays.extend(&class.stays);
+        }
+        lifetimes
+    }
+
+    fn step_of(&self, event: u32) -> usize {
+        self.progress.step_of(event as usize)
+    }
+
+    fn goes_on(&self, class: &Class) -> bool {
+        class.kept.last().is_some_and(|&event| self.step_of(event) >= TABLE_STEPS)
+    }
+
+    fn blocks_of(&self, pile: &Pile, group: &[&Class]) -> Vec<u32> {
+        let later = group.iter().filter(|class| self.goes_on(class));
+        let largest = later.map(|class| class.size).max().flatten();
+        let blocks = group.iter().flat_map(|class| class.kept.iter().map(|&it| (it, class.size)));
+        let mut blocks: Vec<_> = blocks.filter(|it| self.step_of(it.0) >= pile.start).collect();
+        blocks.sort_unstable();
+        blocks.truncate(pile.count);
+        let is_no_table = |size: Option<i64>| size.map(|size| size / 2) <= largest;
+        blocks.into_iter().filter(|it| is_no_table(it.1)).map(|(event, _)| event).collect()
+    }
+}
