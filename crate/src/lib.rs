@@ -56,7 +56,7 @@ pub fn report<'a>(
     let sources = files.into_iter().map(|(name, bytes)| Source::from_bytes(name, bytes)).collect();
     let mut traces = Vec::new();
     let mut intake = load::Intake::default();
-    intake.add(Bundle { name: None, sources, damage: None }, spool_in_memory);
+    intake.add(Bundle { name: None, sources, damage: None }, &options, spool_in_memory);
     for planned in intake.into_traces() {
         let mut job = planned.map_err(|rejected| rejected.refusal)?;
         let mut trace = job.load(&options, &mut |_| {})?;

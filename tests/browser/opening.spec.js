@@ -132,7 +132,7 @@ test("a bad file names its cause and closes no good one", async ({ page, viewer 
   await expect(page.getByRole("alert")).toContainText("The file is empty");
   await viewer.open(textFile("letter.txt", "Dear reader\n"), "error");
   await expect(page.getByRole("alert")).toContainText(
-    /no known trace format.*GStreamer memory tracer/,
+    /no known trace format.*highwater record/,
   );
   const types = Array.from(
     { length: 20_001 },

@@ -33,8 +33,8 @@ pub fn max_expansion(packed_bytes: u64) -> u64 {
 pub fn check_expansion(packed_bytes: u64, unpacked_bytes: u64) -> Result<()> {
     if unpacked_bytes > max_expansion(packed_bytes) {
         refuse!(
-            "it expands to more than {EXPANSION_RATIO} times its size, which no real trace does. \
-             If you trust it, unpack it first and open the result"
+            Limit: "it expands to more than {EXPANSION_RATIO} times its size, which no real trace does";
+            "If you trust it, unpack it first and open the result"
         );
     }
     Ok(())
@@ -44,8 +44,9 @@ pub fn check_expansion(packed_bytes: u64, unpacked_bytes: u64) -> Result<()> {
 pub fn check_count(count: usize, limit: usize, what: &str, remedy: &str) -> Result<()> {
     if count > limit {
         refuse!(
-            "it has more than {} {what}, which is the limit. {remedy}",
-            Unit::Count.format(limit as f64)
+            Limit: "it has more than {} {what}, which is the limit",
+            Unit::Count.format(limit as f64);
+            "{remedy}"
         );
     }
     Ok(())
@@ -57,8 +58,8 @@ pub fn check_memory() -> Result<()> {
     #[cfg(target_arch = "wasm32")]
     if super::memory::grow_ahead() > 3584 * MIB {
         refuse!(
-            "it needs more than the 4 GiB that a browser gives WebAssembly. \
-             The native `highwater` command has no such ceiling"
+            Limit: "it needs more than the 4 GiB that a browser gives WebAssembly";
+            "The native `highwater` command has no such ceiling"
         );
     }
     Ok(())

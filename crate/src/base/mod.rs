@@ -17,11 +17,11 @@ pub use bytes::{same_bytes, word_at};
 pub use cell::Cell;
 pub(crate) use cell::row;
 pub use error::Refusal;
-pub(crate) use error::{Result, refuse};
+pub(crate) use error::{ErrorKind, Result, refuse};
 pub use log::{Log, Position};
 pub use order::{descending, flip_negative, sorted_by};
 pub use time::{Clock, TimeRange};
 pub use unit::{MIB, Unit};
 pub use words::{
-    acts_on_terminal, code_spans, counted, hex, listed_counts, printable, shorten, utc,
+    acts_on_terminal, code_spans, counted, decode_name, hex, listed_counts, printable, shorten, utc,
 };

@@ -1,7 +1,7 @@
 //! Options are data: the command's flags, the page's controls and a link's keys all derive from an
 //! [`OptionSpec`].
 
-use super::{Refusal, Result, TimeRange, Unit, refuse};
+use super::{ErrorKind, Refusal, Result, TimeRange, Unit, refuse};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -108,7 +108,10 @@ impl Options {
 
 impl OptionSpec {
     pub fn rejects(&self, value: &str, expected: &str) -> Refusal {
-        Refusal::new(format_args!("--{} takes {expected}, not {value:?}", self.key))
+        Refusal::of(
+            ErrorKind::Usage,
+            format_args!("--{} takes {expected}, not {value:?}", self.key),
+        )
     }
 }
 
@@ -159,11 +162,17 @@ pub const SUPPRESS: OptionSpec = OptionSpec::value(
     "Suppress",
     "Leave out leaks with this in a function, file, module or type; * ^ $ as in LeakSanitizer",
 );
+pub const ENCODING: OptionSpec = OptionSpec::value(
+    "encoding",
+    "LABEL",
+    "Encoding",
+    "Read text in this encoding, such as windows-1252 [default: UTF-8, or the byte order mark]",
+);
 
 /// The options that apply to every format.
 #[cfg(not(target_arch = "wasm32"))]
-pub const GENERAL: [OptionSpec; 10] =
-    [BEGIN, END, METRIC, TOP, ALL_ROWS, WARM_UP, LIMIT, CLOCK, STACKS, SUPPRESS];
+pub const GENERAL: [OptionSpec; 11] =
+    [BEGIN, END, METRIC, TOP, ALL_ROWS, WARM_UP, LIMIT, CLOCK, STACKS, SUPPRESS, ENCODING];
 
 /// Which memory the call stacks are weighed by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -225,7 +234,7 @@ impl Settings {
     pub fn parse(options: &Options) -> Result<Self> {
         let range = match (options.duration_ns(&BEGIN)?, options.duration_ns(&END)?) {
             (None, None) => None,
-            (Some(begin), Some(end)) if end < begin => refuse!("--end lies before --begin"),
+            (Some(begin), Some(end)) if end < begin => refuse!(Usage: "--end lies before --begin"),
             (begin, end) => Some(TimeRange {
                 begin: begin.unwrap_or(0),
                 end: end.unwrap_or(TimeRange::ALL.end),

@@ -50,10 +50,7 @@ impl Clock {
     /// The first and the last moment of a run in UTC, where it has dates.
     pub fn dates(self, duration_ns: Option<i64>) -> Option<[String; 2]> {
         let Self::Epoch(epoch) = self else { return None };
-        Some([0, duration_ns?].map(|time| {
-            let fraction = (epoch % 1_000_000_000 + time).rem_euclid(1_000_000_000);
-            format!("{}.{fraction:09}Z", super::utc(epoch, time, "%Y-%m-%dT%H:%M:%S"))
-        }))
+        Some([0, duration_ns?].map(|time| super::utc(epoch, time, "%Y-%m-%dT%H:%M:%S%.9fZ")))
     }
 
     /// A time before September 2001 is one since boot, or from a board with no clock.

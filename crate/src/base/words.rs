@@ -37,23 +37,24 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
-/// Fills in `%Y`, `%m`, `%d`, `%H`, `%M` and `%S`. This keeps jiff's whole `strftime` out of the
-/// page.
+/// A name from a file as text. Each byte that is not UTF-8 becomes U+FFFD and its value in hex, so
+/// that names which differ only in such bytes stay apart.
+pub fn decode_name(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let mut name = String::new();
+    for chunk in bytes.utf8_chunks() {
+        name.push_str(chunk.valid());
+        name.extend(chunk.invalid().iter().map(|byte| format!("\u{fffd}{byte:02X}")));
+    }
+    name.into()
+}
+
+/// The moment `time` nanoseconds after `epoch`, by a `strftime` pattern.
 pub fn utc(epoch: i64, time: i64, pattern: &str) -> String {
-    let moment =
-        jiff::Timestamp::from_nanosecond(i128::from(epoch) + i128::from(time)).unwrap_or_default();
-    let date = jiff::tz::Offset::UTC.to_datetime(moment);
-    let fields = [
-        ("%m", date.month()),
-        ("%d", date.day()),
-        ("%H", date.hour()),
-        ("%M", date.minute()),
-        ("%S", date.second()),
-    ];
-    let with_year = pattern.replace("%Y", &date.year().to_string());
-    fields
-        .into_iter()
-        .fold(with_year, |text, (field, value)| text.replace(field, &format!("{value:02}")))
+    let moment = jiff::Timestamp::from_nanosecond(i128::from(epoch) + i128::from(time));
+    moment.unwrap_or_default().strftime(pattern).to_string()
 }
 
 /// `20 events, 10 kernels and 1 module`: the greatest count first, and no zeros.

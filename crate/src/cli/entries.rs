@@ -40,7 +40,7 @@ fn saved_report(path: &Path) -> Result<Option<Vec<RunSummary>>> {
     let Some(metadata) = path.metadata().ok().filter(std::fs::Metadata::is_file) else {
         return Ok(None);
     };
-    let head = read_head(&Source::new("", Rc::new(path.to_owned()), metadata.len()))?;
+    let head = read_head(&Source::new("", Rc::new(path.to_owned()), metadata.len()), None)?;
     let opening: Vec<u8> =
         head.into_iter().filter(|byte| !byte.is_ascii_whitespace()).take(16).collect();
     if !opening.starts_with(br#"{"schema":"#) && !opening.starts_with(br#"{"traces":"#) {

@@ -1,7 +1,7 @@
 //! Reads the paths on the command line into analysed traces.
 
 use super::flags::Flags;
-use crate::base::options::Settings;
+use crate::base::options::{Options, Settings};
 use crate::base::{Refusal, Result};
 use crate::input::{Bundle, Source, Storage};
 use crate::load::{Intake, Job, Planned, Rejected, symbols_in};
@@ -43,7 +43,7 @@ pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Loaded> {
     let settings = Settings::parse(&flags.options)?;
     let mut loaded = Loaded { traces: Vec::new(), any_refused: false };
     let symbols = find_symbols(&flags.symbols)?;
-    for mut planned in plan(paths) {
+    for mut planned in plan(paths, &flags.options) {
         planned.iter_mut().for_each(|job| job.symbols.extend_from_slice(&symbols));
         let outcome = planned.and_then(|mut job| match analyse(&mut job, flags, &settings) {
             Ok(presentation) => Ok((job, presentation)),
@@ -93,7 +93,7 @@ fn analyse(job: &mut Job, flags: &Flags, settings: &Settings) -> Result<Presenta
 }
 
 /// Neighbouring files are planned together, since they may be parts of one trace.
-pub fn plan(paths: &[PathBuf]) -> Vec<Planned> {
+pub fn plan(paths: &[PathBuf], options: &Options) -> Vec<Planned> {
     let mut intake = Intake::default();
     for group in paths.chunk_by(|left, right| {
         !left.is_dir() && !right.is_dir() && left.parent() == right.parent()
@@ -107,7 +107,7 @@ pub fn plan(paths: &[PathBuf]) -> Vec<Planned> {
                 }));
             }
         }
-        intake.add(bundle, spool);
+        intake.add(bundle, options, spool);
     }
     intake.into_traces().collect()
 }

@@ -1,16 +1,12 @@
-//! Opens zip, tar and tar.gz files. Stored entries stay where they are; compressed ones are
-//! inflated into a spool.
+//! Opens zip and tar files, also inside gzip or zstd. Stored entries stay where they are;
+//! compressed ones are inflated into a spool.
 
-use super::unpack::GZIP_MAGIC;
-use super::{Bundle, Source, Spool};
-use crate::base::{Result, limits};
-use flate2::bufread::MultiGzDecoder;
+use super::{Bundle, Decompressor, Source, Spool, streamed_zip};
+use crate::base::{Result, decode_name, limits};
 use rustc_hash::FxHashMap;
-use std::io::{self, BufReader, Read};
-use zip::read::read_zipfile_from_stream;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use zip::read::read_zipfile_from_stream_with_compressed_size;
 use zip::{CompressionMethod, ZipArchive};
-
-const READ_BYTES: usize = 1 << 20;
 
 /// What has come out of an archive, and out of those inside it. The limits are on these sums.
 pub struct ExpansionBudget {
@@ -54,7 +50,7 @@ pub fn unpack_archive(
     budget: &mut ExpansionBudget,
 ) -> Result<Bundle> {
     let mut unpacking = Unpacking { spool, budget, files: Vec::new(), damage: None };
-    let plain = unpacking.gunzip(archive)?;
+    let plain = unpacking.decompress(archive)?;
     if is_zip(head) {
         unpacking.unzip(&plain)?
     } else {
@@ -75,16 +71,13 @@ struct Unpacking<'a> {
 }
 
 impl Unpacking<'_> {
-    fn gunzip(&mut self, archive: &Source) -> Result<Source> {
-        let mut magic = [0; 2];
+    fn decompress(&mut self, archive: &Source) -> Result<Source> {
+        let mut magic = [0; 4];
         archive.read_at(0, &mut magic)?;
-        if magic != GZIP_MAGIC {
-            return Ok(archive.clone());
+        match Decompressor::for_stream(&magic) {
+            Some(packed) => self.inflate(&archive.name, &mut packed.reader(archive.reader())),
+            None => Ok(archive.clone()),
         }
-        self.inflate(
-            &archive.name,
-            &mut MultiGzDecoder::new(BufReader::with_capacity(READ_BYTES, archive.reader())),
-        )
     }
 
     fn unzip(&mut self, archive: &Source) -> Result<()> {
@@ -109,29 +102,39 @@ impl Unpacking<'_> {
     /// A zip's directory is at its end, and so is the first thing that a cut loses.
     fn unzip_from_start(&mut self, archive: &Source) -> Result<()> {
         let mut stream = BufReader::with_capacity(1 << 16, archive.reader());
-        while let Ok(Some(mut entry)) = read_zipfile_from_stream(&mut stream) {
+        loop {
+            let streamed = streamed_zip::extent(archive, stream.stream_position()?)?;
+            let size = streamed.as_ref().map_or(0, |extent| extent.packed_bytes);
+            let Ok(Some(mut entry)) =
+                read_zipfile_from_stream_with_compressed_size(&mut stream, size)
+            else {
+                return Ok(());
+            };
             self.budget.add(1, 0)?;
             if entry.is_file() {
-                let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+                let name = decode_name(entry.name_raw()).into_owned();
                 let file = self.inflate(&name, &mut entry)?;
                 self.add(file);
             }
+            drop(entry);
+            if let Some(extent) = streamed {
+                stream.seek(SeekFrom::Start(extent.next))?;
+            }
         }
-        Ok(())
     }
 
     /// The inner error costs one entry, the outer one the archive.
     fn unzip_entry(
         &mut self,
         archive: &Source,
-        zip: &mut ZipArchive<impl Read + io::Seek>,
+        zip: &mut ZipArchive<impl Read + Seek>,
         index: usize,
     ) -> Result<zip::result::ZipResult<()>> {
         let mut entry = match zip.by_index(index) {
             Ok(entry) => entry,
             Err(error) => return Ok(Err(error)),
         };
-        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        let name = decode_name(entry.name_raw()).into_owned();
         match entry.data_start() {
             _ if !entry.is_file() => {}
             Some(start) if entry.compression() == CompressionMethod::Stored => {
@@ -154,7 +157,7 @@ impl Unpacking<'_> {
             self.budget.add(1, 0)?;
             match entry {
                 Ok(entry) if entry.header().entry_type().is_file() => {
-                    let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                    let name = decode_name(&entry.path_bytes()).into_owned();
                     let file = plain.slice(&name, entry.raw_file_position(), entry.size());
                     if file.len < entry.size() {
                         self.damage = Some(format!("the archive is cut off inside {name}"));
@@ -163,17 +166,16 @@ impl Unpacking<'_> {
                     self.add(file);
                 }
                 Ok(entry) if entry.header().entry_type().is_hard_link() => {
-                    let target = tidy_path(&String::from_utf8_lossy(
-                        &entry.link_name_bytes().unwrap_or_default(),
-                    ));
-                    let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                    let target =
+                        tidy_path(&decode_name(&entry.link_name_bytes().unwrap_or_default()));
+                    let name = decode_name(&entry.path_bytes()).into_owned();
                     if let Some(file) = stored.get(&target).cloned() {
                         self.budget.add(0, file.len)?;
                         self.add(Source { name, ..file });
                     }
                 }
                 Ok(entry) if entry.header().entry_type().is_gnu_sparse() => {
-                    let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                    let name = decode_name(&entry.path_bytes()).into_owned();
                     self.damage = Some(format!(
                         "{name} is left out, since tar stored it as a sparse file. Unpack it first"
                     ));

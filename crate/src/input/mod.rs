@@ -1,20 +1,25 @@
 //! Files, folders and archives become named byte streams. Nothing here knows a format.
 
 mod archive;
+mod decompress;
 mod source;
+mod streamed_zip;
+mod text;
 mod unpack;
 
 pub use archive::{ExpansionBudget, is_archive, unpack_archive};
+pub use decompress::Decompressor;
 pub use source::{Bundle, Source, Spool, Storage};
-pub use unpack::{Unpacker, read_head};
+pub use text::{Declared, declared_encoding, is_binary};
+pub use unpack::{Unpacker, read_head, read_head_as};
 
 use crate::base::{Log, Result};
 use crate::model::RecordingBuilder;
 
 /// Reads a format that is one stream of bytes, or several in turn.
 pub trait Reader {
-    /// Chunks may be cut anywhere. They are inflated, UTF-16 has become UTF-8, and a byte order
-    /// mark is gone.
+    /// Chunks may be cut anywhere. They are decompressed, text in a known encoding has become
+    /// UTF-8, and a byte order mark is gone.
     fn feed(&mut self, bytes: &[u8], log: &mut Log) -> Result<()>;
     /// Called after each file's last chunk.
     fn end_source(&mut self, log: &mut Log) -> Result<()>;

@@ -2,6 +2,7 @@
 
 use super::{Planned, Rejected, binaries, plan, saved};
 use crate::base::Refusal;
+use crate::base::options::Options;
 use crate::input::{Bundle, Source, Spool};
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Intake {
         all.into_iter()
     }
 
-    pub fn add(&mut self, mut bundle: Bundle, spool: Spool) {
+    pub fn add(&mut self, mut bundle: Bundle, options: &Options, spool: Spool) {
         let binaries = binaries::take(&mut bundle);
         let is_build_folder = bundle.name.is_some() && !binaries.is_empty();
         if bundle.name.is_none() {
@@ -37,7 +38,7 @@ impl Intake {
                     Ok(None) => return true,
                     Ok(Some(saved)) => {
                         let traces = saved.bundles.into_iter().flat_map(|(bundle, names)| {
-                            let mut traces = plan(bundle, spool);
+                            let mut traces = plan(bundle, options, spool);
                             give(&names, &mut traces);
                             traces
                         });
@@ -50,7 +51,7 @@ impl Intake {
                 false
             });
         }
-        let mut traces = plan(bundle, spool);
+        let mut traces = plan(bundle, options, spool);
         if traces.iter().any(Result::is_ok) {
             give(&binaries, &mut traces);
         } else {

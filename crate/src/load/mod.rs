@@ -5,15 +5,16 @@ mod binaries;
 mod intake;
 mod plan;
 pub mod saved;
+mod unknown;
 
 pub use binaries::symbols_in;
 pub use intake::Intake;
 pub use plan::{Planned, Rejected, plan};
 
 use crate::base::options::Options;
-use crate::base::{Log, Position, Result, limits, refuse};
+use crate::base::{Log, Position, Result, limits, refuse, shorten};
 use crate::formats::{FolderReader, Format, Input, Progress};
-use crate::input::{Reader, Source, Unpacker};
+use crate::input::{Declared, Reader, Source, Unpacker, declared_encoding};
 use crate::model::Recording;
 use crate::model::RecordingBuilder;
 
@@ -68,7 +69,24 @@ impl Job {
     }
 
     fn complete(&self, facts: RecordingBuilder, log: Log) -> Result<Recording> {
-        facts.finish(self.name.clone(), self.format.id, log)
+        let mut recording = facts.finish(self.name.clone(), self.format.id, log)?;
+        warn_of_undecodable_names(&mut recording);
+        Ok(recording)
+    }
+}
+
+fn warn_of_undecodable_names(recording: &mut Recording) {
+    let series = recording.series.iter().map(|series| series.id.as_str());
+    let processes = recording.processes.iter().map(|process| process.name.as_str());
+    let marks = recording.marks.iter().map(|mark| &*mark.label);
+    let mut names = series.chain(processes).chain(marks);
+    if let Some(name) = names.find(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+        let message = format!(
+            "the name \"{}\" is not UTF-8. Give the file's encoding with --encoding, such as \
+             windows-1252",
+            shorten(name, 80)
+        );
+        recording.log.warn("encoding", Position::Trace, message);
     }
 }
 
@@ -102,6 +120,7 @@ impl FolderLoader {
 pub struct Loader {
     job: Job,
     reader: Box<dyn Reader>,
+    encoding: Declared,
     unpacker: Unpacker,
     log: Log,
     sources_ended: usize,
@@ -114,10 +133,12 @@ impl Loader {
             refuse!("a folder cannot be read as a stream")
         };
         let (reader, log) = (open(options)?, job.new_log());
+        let encoding = declared_encoding(options)?;
         let mut loader = Self {
             job,
             reader,
-            unpacker: Unpacker::default(),
+            encoding,
+            unpacker: Unpacker::new(encoding),
             log,
             sources_ended: 0,
             source_bytes: 0,
@@ -141,15 +162,15 @@ impl Loader {
     }
 
     pub fn end_source(&mut self) -> Result<()> {
-        let is_whole = std::mem::take(&mut self.unpacker)
+        let broken = std::mem::replace(&mut self.unpacker, Unpacker::new(self.encoding))
             .finish(&mut |bytes| self.reader.feed(bytes, &mut self.log))?;
         let place = Position::Byte(std::mem::take(&mut self.source_bytes));
-        if !is_whole {
+        if let Some(compression) = broken {
             self.log.is_cut = true;
             self.log.warn(
-                "gzip",
+                "compression",
                 place,
-                "the gzip stream is cut off or damaged; all that could be inflated was read",
+                format_args!("the {compression} stream is cut off or damaged; all that could be inflated was read"),
             );
         }
         self.reader.end_source(&mut self.log)?;

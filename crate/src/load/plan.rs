@@ -1,9 +1,13 @@
 //! Finds the traces among files, folders and archives.
 
-use super::Job;
-use crate::base::{Refusal, Result, limits, refuse, sorted_by};
+use super::{Job, unknown};
+use crate::base::options::Options;
+use crate::base::{ErrorKind, Refusal, Result, limits, refuse, sorted_by};
 use crate::formats::{self, Input};
-use crate::input::{Bundle, ExpansionBudget, Source, Spool, is_archive, read_head, unpack_archive};
+use crate::input::{
+    Bundle, ExpansionBudget, Source, Spool, declared_encoding, is_archive, read_head, read_head_as,
+    unpack_archive,
+};
 
 /// A file that gives no trace.
 #[derive(Debug)]
@@ -15,8 +19,8 @@ pub struct Rejected {
 pub type Planned = std::result::Result<Job, Rejected>;
 
 /// Files in a folder or archive that are no traces are passed over, unless it holds nothing else.
-pub fn plan(bundle: Bundle, spool: Spool) -> Vec<Planned> {
-    let found = Search { spool, depth: 0, budget: None }.bundle(bundle);
+pub fn plan(bundle: Bundle, options: &Options, spool: Spool) -> Vec<Planned> {
+    let found = Search { options, spool, depth: 0, budget: None }.bundle(bundle);
     found.into_iter().map(Found::into_planned).collect()
 }
 
@@ -47,6 +51,7 @@ struct Part {
 }
 
 struct Search<'a> {
+    options: &'a Options,
     spool: Spool,
     /// How many archives lie around the files.
     depth: usize,
@@ -54,14 +59,26 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// Hidden files, such as those of `.git`, are searched only if the rest holds no trace.
     fn bundle(&mut self, mut bundle: Bundle) -> Vec<Found> {
-        if bundle.name.is_some() {
-            let is_hidden =
-                |part: &str| part.starts_with('.') && part != ".." || part == "__MACOSX";
-            bundle.sources.retain(|source| !source.name.split('/').any(is_hidden));
-            bundle.sources.sort_by(|left, right| left.name.cmp(&right.name));
+        if bundle.name.is_none() {
+            return self.files(&mut bundle);
         }
-        let mut claimed = claim_folders(&mut bundle);
+        bundle.sources.retain(|source| !source.name.split('/').any(is_finder_litter));
+        bundle.sources.sort_by(|left, right| left.name.cmp(&right.name));
+        let (hidden, visible): (Vec<Source>, _) =
+            bundle.sources.drain(..).partition(|source| source.name.split('/').any(is_hidden));
+        bundle.sources = visible;
+        let mut found = self.files(&mut bundle);
+        if !found.iter().any(|each| matches!(each, Found::Trace(_))) {
+            let (name, damage) = (bundle.name.clone(), bundle.damage.clone());
+            found.extend(self.files(&mut Bundle { name, sources: hidden, damage }));
+        }
+        without_strays(bundle, found)
+    }
+
+    fn files(&mut self, bundle: &mut Bundle) -> Vec<Found> {
+        let mut claimed = claim_folders(bundle);
         let (mut found, mut parts) = (Vec::new(), Vec::new());
         for (place, source) in bundle.sources.iter().enumerate() {
             let inside =
@@ -77,7 +94,7 @@ impl Search<'_> {
         found.extend(join_parts(parts));
         let found = sorted_by(found, |(place, _): &(usize, Found)| [*place as i64, 0, 0]);
         claimed.extend(found.into_iter().map(|(_, each)| each));
-        without_strays(bundle, claimed)
+        claimed
     }
 
     fn charge(&mut self, bytes: usize) -> Result<()> {
@@ -92,16 +109,21 @@ impl Search<'_> {
         parts: &mut Vec<Part>,
     ) -> Result<Vec<Found>> {
         let (name, head) = (source.name.clone(), read_head(source)?);
-        // A gzipped entry expands once more.
+        // A compressed entry expands once more.
         self.charge(if head.len() as u64 > source.len { head.len() } else { 0 })?;
         if is_archive(&head) {
             return self.archive(source, &head, damage);
         }
+        let stray = |refusal| Ok(vec![Found::Stray(Rejected { name: name.clone(), refusal })]);
+        if let Some(refusal) = unknown::foreign(&head) {
+            return stray(refusal);
+        }
+        let head = match declared_encoding(self.options)? {
+            None => head,
+            declared => read_head_as(source, declared)?,
+        };
         let Some(format) = formats::recognise(&head) else {
-            if let Some(cause) = why_sealed(source, &head) {
-                refuse!("{cause}");
-            }
-            return Ok(vec![Found::Stray(Rejected { name, refusal: why_unknown(&head) })]);
+            return unknown::sealed(&head).map_or_else(|| stray(unknown::unknown(&head)), Err);
         };
         let job = Job {
             name,
@@ -125,23 +147,34 @@ impl Search<'_> {
         head: &[u8],
         outer_damage: &Option<String>,
     ) -> Result<Vec<Found>> {
-        let Self { spool, depth, .. } = *self;
+        let Self { options, spool, depth, .. } = *self;
         if depth == limits::ARCHIVE_NESTING {
             refuse!(
-                "it is an archive inside {depth} others, which is past the limit. Unpack it first"
+                Limit: "it is an archive inside {depth} others, which is past the limit";
+                "Unpack it first"
             );
         }
         let mut own = ExpansionBudget::of(source);
         let budget = self.budget.as_deref_mut().unwrap_or(&mut own);
         let mut bundle = unpack_archive(source, head, spool, budget)?;
         bundle.damage = bundle.damage.or_else(|| outer_damage.clone());
-        let found = Search { spool, depth: depth + 1, budget: Some(budget) }.bundle(bundle);
+        let found =
+            Search { options, spool, depth: depth + 1, budget: Some(budget) }.bundle(bundle);
         budget.add(0, 0).map(|()| found)
     }
 }
 
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') && name != ".."
+}
+
+/// macOS adds these to every archive that it makes.
+fn is_finder_litter(name: &str) -> bool {
+    name.starts_with("._") || matches!(name, "__MACOSX" | ".DS_Store")
+}
+
 fn without_strays(bundle: Bundle, mut found: Vec<Found>) -> Vec<Found> {
-    let Some(name) = bundle.name else { return found };
+    let name = bundle.name.unwrap_or_default();
     let is_stray = |each: &Found| matches!(each, Found::Stray(_));
     if !found.iter().all(is_stray) {
         found.retain(|each| !is_stray(each));
@@ -154,17 +187,14 @@ fn without_strays(bundle: Bundle, mut found: Vec<Found>) -> Vec<Found> {
         .sources
         .iter()
         .any(|source| matches!(&*source.name, "xl/workbook.xml" | "content.xml"));
-    let cause = match found.first() {
-        _ if is_workbook => {
-            "it is a spreadsheet's workbook. Open the original trace, or save the sheet as CSV"
-                .into()
-        }
+    let refusal = match found.into_iter().next() {
+        _ if is_workbook => unknown::workbook(),
         Some(Found::Stray(first)) => {
-            format!("it holds no trace. {}: {}", first.name, first.refusal)
+            first.refusal.about(format_args!("it holds no trace. {}", first.name))
         }
-        _ => "it is empty".to_owned(),
+        _ => Refusal::of(ErrorKind::Unrecognised, "it is empty"),
     };
-    vec![Found::Stray(Rejected { name, refusal: Refusal::new(cause) })]
+    vec![Found::Stray(Rejected { name, refusal })]
 }
 
 fn claim_folders(bundle: &mut Bundle) -> Vec<Found> {
@@ -213,39 +243,4 @@ fn join_parts(mut parts: Vec<Part>) -> impl Iterator<Item = (usize, Found)> {
         }
     }
     joined.into_iter().map(|part| (part.place, Found::Trace(part.job)))
-}
-
-/// Why a file's content cannot be seen, if so.
-fn why_sealed(source: &Source, head: &[u8]) -> Option<&'static str> {
-    Some(match head {
-        [] if source.len > 32 => "its gzip stream is damaged",
-        [0x1f, 0x8b, ..] => "it is gzipped twice. Unpack it once first",
-        [0x28, 0xb5, 0x2f, 0xfd, ..]
-        | [0xfd, b'7', b'z', b'X', b'Z', ..]
-        | [b'B', b'Z', b'h', ..]
-        | [b'7', b'z', 0xbc, ..] => {
-            "it is compressed with something other than gzip or zip. Unpack it first"
-        }
-        _ => return None,
-    })
-}
-
-fn why_unknown(head: &[u8]) -> Refusal {
-    let cause = match head {
-        blank if blank.trim_ascii().is_empty() => {
-            "the file is empty. A tracer leaves it so when the run had no events"
-        }
-        [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
-            "it looks like UTF-16 with no byte order mark. Save it as UTF-8"
-        }
-        long if long.len() == limits::HEAD_BYTES => {
-            "the content of its first MiB fits no known trace format"
-        }
-        _ => "its content fits no known trace format",
-    };
-    let names: Vec<&str> = formats::all().map(|format| format.name).collect();
-    Refusal::new(format_args!(
-        "{cause}. Highwater reads: {}; also inside gzip, zip and tar",
-        names.join("; ")
-    ))
 }

@@ -62,13 +62,14 @@ pub fn open(source: &Source, spool: Spool) -> Result<Option<Saved>> {
         return Ok(None);
     }
     if source.len > 2 * MAX_PACKED_BYTES {
-        refuse!("it is larger than any saved report");
+        refuse!(Limit: "it is larger than any saved report");
     }
     let mut page = vec![0; source.len as usize];
     source.read_at(0, &mut page)?;
     let Some(data_start) = memchr::memmem::find(&page, DATA_START.as_bytes()) else {
         refuse!(
-            "it is a static report, which carries no trace. Open it in a browser tab to read it"
+            "it is a static report, which carries no trace";
+            "Open it in a browser tab to read it"
         );
     };
     let data = &page[data_start + DATA_START.len()..];
@@ -82,7 +83,8 @@ pub fn open(source: &Source, spool: Spool) -> Result<Option<Saved>> {
     let Versioned { version } = serde_json::from_slice(data).map_err(damaged)?;
     if version > VERSION {
         refuse!(
-            "a newer Highwater saved it, as version {version}. Open it in a browser tab, where it uses its own viewer"
+            "a newer Highwater saved it, as version {version}";
+            "Open it in a browser tab, where it uses its own viewer"
         );
     }
     let Data { view, traces, .. } = serde_json::from_slice(data).map_err(damaged)?;

@@ -121,7 +121,7 @@ impl<F: LineFormat + 'static> LineReader<F> {
         };
         match outcome {
             Ok(is_record) => log.records += u64::from(is_record),
-            Err(LineFault::Refused(refusal)) => return Err(refusal),
+            Err(LineFault::Refused(refusal)) => return Err(refusal.at(place)),
             Err(LineFault::Bad(BadRow(fault))) => {
                 if log.records > 0 {
                     self.records_before_fault.get_or_insert(log.records);

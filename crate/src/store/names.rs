@@ -1,6 +1,6 @@
 //! Gives each distinct name in a file a small number.
 
-use crate::base::{Result, limits, same_bytes};
+use crate::base::{Result, decode_name, limits, same_bytes};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -26,7 +26,7 @@ impl Names {
         Self { what, limit, names: Vec::new(), ids: FxHashMap::default(), recent }
     }
 
-    /// Ids count from 0 in order of first sight. Invalid UTF-8 is replaced.
+    /// Ids count from 0 in order of first sight.
     #[inline(always)]
     pub fn intern(&mut self, name: &[u8]) -> Result<u32> {
         let fingerprint = match (name.first_chunk(), name.last_chunk()) {
@@ -52,7 +52,7 @@ impl Names {
 
     #[inline(never)]
     fn look_up(&mut self, name: &[u8]) -> Result<u32> {
-        let name = String::from_utf8_lossy(name);
+        let name = decode_name(name);
         if let Some(&id) = self.ids.get(&*name) {
             return Ok(id);
         }

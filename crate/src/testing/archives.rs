@@ -1,6 +1,6 @@
-//! Traces inside gzip, zip and tar, whole and damaged.
+//! Traces inside gzip, zstd, zip and tar, whole and damaged.
 
-use super::packing::{gzip, tar, zip};
+use super::packing::{gzip, tar, zip, zstd};
 use super::{fixture_files, report_of};
 use crate::formats::{self, Input};
 use crate::input::{Bundle, Source};
@@ -28,10 +28,21 @@ fn figures(content: impl AsRef<[u8]>) -> Value {
 fn outcomes(archive: Vec<u8>) -> Vec<Result<String, String>> {
     let bundle =
         Bundle { name: None, sources: vec![Source::from_bytes("archive", archive)], damage: None };
-    let planned = load::plan(bundle, crate::spool_in_memory).into_iter();
+    let planned = load::plan(bundle, &Default::default(), crate::spool_in_memory).into_iter();
     planned
         .map(|each| each.map(|job| job.name).map_err(|rejected| rejected.refusal.to_string()))
         .collect()
+}
+
+/// As a zip is written to a pipe: each entry's size follows its data.
+fn streamed_zip(files: &[(&str, Vec<u8>)], method: zip::CompressionMethod) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new_stream(Vec::new());
+    for (name, content) in files {
+        let options = zip::write::SimpleFileOptions::default().compression_method(method);
+        writer.start_file(*name, options).unwrap();
+        std::io::Write::write_all(&mut writer, content).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
 }
 
 fn cut(mut bytes: Vec<u8>) -> Vec<u8> {
@@ -47,7 +58,7 @@ fn every_example_gives_the_same_report_from_any_archive() {
         expected["name"].take();
         let files = fixture_files(&path);
         let (zipped, tarred) = (zip(&files, Deflated), tar(&files));
-        let mut archives = vec![zip(&files, Stored), gzip(&zipped), gzip(&tarred)];
+        let mut archives = vec![zip(&files, Stored), gzip(&zipped), gzip(&tarred), zstd(&tarred)];
         archives.extend([
             zip(&[("run.tgz", gzip(&tarred))], Deflated),
             tar(&[("run.zip", &zipped)]),
@@ -55,9 +66,9 @@ fn every_example_gives_the_same_report_from_any_archive() {
             tarred,
         ]);
         if let (Input::Stream { .. }, [(_, content)]) = (&format.input, files.as_slice())
-            && !path.ends_with(".gz")
+            && crate::input::Decompressor::for_stream(content).is_none()
         {
-            archives.push(gzip(content));
+            archives.extend([gzip(content), zstd(content)]);
         }
         for (index, archive) in archives.into_iter().enumerate() {
             assert!(figures(archive) == expected, "{path} in archive {index}");
@@ -81,6 +92,8 @@ fn a_cut_archive_gives_the_rows_before_the_cut_and_no_leak() {
         gzip(&tar(&files)),
         zip(&files, Deflated),
         zip(&files, Stored),
+        streamed_zip(&files, Deflated),
+        streamed_zip(&files, Stored),
     ];
     for (index, archive) in archives.into_iter().enumerate() {
         let report = figures(cut(archive));
@@ -129,9 +142,10 @@ fn what_holds_no_trace_is_refused_with_the_cause() {
         (tar(&[("notes", b"Nothing\n")]), "it holds no trace. notes: "),
         (zip(&[("xl/workbook.xml", b"<workbook/>")], Deflated), "save the sheet as CSV"),
         (gzip(b""), "the file is empty"),
-        (gzip(&gzip(&rows())), "gzipped twice"),
+        (gzip(&gzip(&rows())), "compressed twice"),
         ([&gzip(b"")[..10], &[0xff; 40]].concat(), "gzip stream is damaged"),
-        (b"\x28\xb5\x2f\xfd zstd".to_vec(), "Unpack it first"),
+        (b"\x28\xb5\x2f\xfd zstd".to_vec(), "zstd stream is damaged"),
+        (b"\xfd7zXZ\0".to_vec(), "compressed with xz. Unpack it first"),
         (rows().into_iter().flat_map(|byte| [byte, 0]).collect(), "UTF-16 with no byte order mark"),
     ] {
         let outcomes = outcomes(content);
@@ -187,4 +201,64 @@ fn a_saved_report_remembers_the_damage_of_its_archive() {
         report["traces"][0]["warnings"][0]["message"],
         "the archive is cut off inside mem.csv"
     );
+}
+
+#[test]
+fn zstd_frames_are_read_in_turn_and_skippable_ones_passed_over() {
+    let (rows, skippable) = (rows(), b"\x50\x2a\x4d\x18\x02\0\0\0ab".to_vec());
+    let frames = [skippable.clone(), zstd(&rows[..5_000]), skippable, zstd(&rows[5_000..])];
+    assert_eq!(figures(frames.concat()), figures(rows));
+}
+
+#[test]
+fn a_cut_zstd_frame_gives_its_whole_blocks() {
+    let rows = rows().repeat(4);
+    let mut packed = zstd(&rows);
+    packed.truncate(packed.len() - 10);
+    let whole_blocks = &rows[..rows.len() / (128 << 10) * (128 << 10)];
+    let report = figures(packed);
+    assert_eq!(report["records"], whole_blocks.iter().filter(|byte| **byte == b'\n').count());
+    assert!(report["warnings"][0]["message"].as_str().unwrap().contains("zstd stream is cut off"));
+}
+
+#[test]
+fn a_wrong_zstd_checksum_is_a_warning() {
+    let mut damaged = zstd(&rows());
+    *damaged.last_mut().unwrap() ^= 1;
+    let report = figures(damaged);
+    assert_eq!(report["records"], ROWS);
+    assert!(report["warnings"][0]["message"].as_str().unwrap().contains("damaged"));
+}
+
+#[test]
+fn zeros_after_gzip_are_padding() {
+    for content in [rows(), tar(&[("mem.csv", rows())])] {
+        assert_eq!(figures([gzip(&content), vec![0; 9_000]].concat()), figures(rows()));
+    }
+}
+
+#[test]
+fn a_cut_streamed_zip_gives_every_entry_before_the_cut() {
+    let files = [("a.csv", rows()), ("empty", Vec::new()), ("b.csv", rows())];
+    for method in [Deflated, Stored] {
+        let outcomes = outcomes(cut(streamed_zip(&files, method)));
+        assert_eq!(outcomes, ["a.csv", "b.csv"].map(|name| Ok(name.to_owned())));
+    }
+}
+
+#[test]
+fn deflate64_is_read() {
+    // Where no match has the longest length, 258, deflate is also Deflate64, which is method 9.
+    let mut archive = zip(&[("mem.csv", rows())], Deflated);
+    let directory = memchr::memmem::rfind(&archive, b"PK\x01\x02").unwrap();
+    (archive[8], archive[directory + 10]) = (9, 9);
+    assert_eq!(figures(archive), figures(rows()));
+}
+
+#[test]
+fn hidden_folders_are_searched_if_nothing_else_is_a_trace() {
+    let hidden = (".cache/mem.csv", rows());
+    let alone = tar(&[hidden.clone(), ("README", b"A run\n".to_vec()), ("._mem.csv", rows())]);
+    assert_eq!(outcomes(alone), [Ok(".cache/mem.csv".to_owned())]);
+    assert_eq!(outcomes(tar(&[hidden, ("mem.csv", rows())])), [Ok("mem.csv".to_owned())]);
 }

@@ -1,6 +1,7 @@
 //! Seeded trials on every fixture of every registered format.
 
 use super::{analyse, fixture_files, fixtures_of, job};
+use crate::base::ErrorKind;
 use crate::base::options::{Options, Settings};
 use crate::export::json;
 use crate::formats::{self, Format, Input};
@@ -88,7 +89,11 @@ fn a_file_cut_at_any_byte_gives_a_part_of_its_records_or_a_refusal() {
                     assert_eq!(report["format"], format.id, "{path} cut at {length}");
                     assert!(report["records"].as_u64().unwrap() <= whole, "{path} cut at {length}");
                 }
-                Err(refusal) => assert!(refusal.to_string().len() > 10, "{path} cut at {length}"),
+                Err(refusal) => {
+                    let kind = refusal.kind();
+                    let blames_file = matches!(kind, ErrorKind::Unrecognised | ErrorKind::Content);
+                    assert!(blames_file, "{path} cut at {length}: {refusal}");
+                }
             }
         }
     }

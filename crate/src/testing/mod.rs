@@ -1,10 +1,12 @@
 //! Helpers for tests, and the trials that every registered format goes through.
 
 mod archives;
+mod encodings;
 mod every_format;
 mod heaps;
 mod layers;
-mod packing;
+pub mod packing;
+mod refusals;
 mod saved_forms;
 mod snapshots;
 
@@ -58,15 +60,23 @@ pub fn fixtures_of(format: &Format) -> Vec<String> {
 
 /// The first trace among some files.
 pub fn job(files: Vec<(String, Vec<u8>)>) -> Result<Job> {
+    job_with(files, &Options::default())
+}
+
+fn job_with(files: Vec<(String, Vec<u8>)>, options: &Options) -> Result<Job> {
     let name = (files.len() > 1).then(|| "folder".to_owned());
     let sources = files.into_iter().map(|(name, bytes)| Source::from_bytes(&name, bytes)).collect();
-    let planned = load::plan(Bundle { name, sources, damage: None }, crate::spool_in_memory);
+    let planned =
+        load::plan(Bundle { name, sources, damage: None }, options, crate::spool_in_memory);
     planned.into_iter().next().unwrap().map_err(|rejected| rejected.refusal)
 }
 
 pub fn analyse(files: Vec<(String, Vec<u8>)>, options: &[(&str, &str)]) -> Result<Presentation> {
     let options = Options::from_pairs(options);
-    Presentation::new(job(files)?.load(&options, &mut |_| {})?, Settings::parse(&options)?)
+    Presentation::new(
+        job_with(files, &options)?.load(&options, &mut |_| {})?,
+        Settings::parse(&options)?,
+    )
 }
 
 /// A fixture's entry in the JSON report.

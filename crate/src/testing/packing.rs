@@ -8,6 +8,10 @@ pub fn gzip(content: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+pub fn zstd(content: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(content, ruzstd::encoding::CompressionLevel::Fastest)
+}
+
 pub fn zip(
     files: &[(impl AsRef<str>, impl AsRef<[u8]>)],
     method: zip::CompressionMethod,

@@ -37,7 +37,7 @@ pub fn plan(
         .zip(files)
         .map(|(name, blob)| blobs::to_source(name, &blob.clone(), blob))
         .collect();
-    intake.add(Bundle { name: folder, sources, damage: None }, blobs::spool);
+    intake.add(Bundle { name: folder, sources, damage: None }, &Default::default(), blobs::spool);
     let describe = |planned: Vec<Planned>| -> Result<Value, JsError> {
         let describe_one = |planned: Planned| match planned {
             Ok(Job { name, format, sources, damage, .. }) => {

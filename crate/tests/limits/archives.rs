@@ -1,5 +1,5 @@
 use super::capped::{MIB, ROW, assert_refused, gzipped_run, read};
-use crate::packing::{gzip, tar, zip};
+use crate::packing::{gzip, tar, zip, zstd};
 use zip::CompressionMethod::{Deflated, Stored};
 
 #[test]
@@ -30,6 +30,7 @@ fn a_decompression_bomb_is_refused() {
     const CAUSE: &str = "more than 500 times its size";
     assert_refused([gzip(ROW.as_bytes()), gzipped_run(b'7', 10_000)].concat(), CAUSE);
     assert_refused([gzip(&tar(&[("mem.csv", ROW)])), gzipped_run(0, 10_000)].concat(), CAUSE);
+    assert_refused([zstd(ROW.as_bytes()), zstd(&vec![b'7'; MIB]).repeat(10_000)].concat(), CAUSE);
     assert_refused(zip(&[("zeros", vec![0; 300 * MIB])], Deflated), CAUSE);
 }
 

@@ -24,7 +24,7 @@ fn columns_and_keys_can_give_20_000_series() {
 fn the_header_must_lie_in_the_first_100_lines() {
     let file = |titles| "Title\n".repeat(titles) + "time,rss_kb\n0,1\n1,2\n";
     assert_eq!(read(file(99))["records"], 2);
-    assert_refused(file(100), "fits no known trace format");
+    assert_refused(file(100), "no known trace format");
 }
 
 #[test]

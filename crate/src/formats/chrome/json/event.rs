@@ -130,7 +130,7 @@ impl<'a> Event<'a> {
     }
 
     fn counters(&self) -> Result<Vec<(Counter, f64)>, Fault> {
-        let text = |value| String::from_utf8_lossy(&unescape(unquoted(value))).into_owned();
+        let text = |value| crate::base::decode_name(&unescape(unquoted(value))).into_owned();
         let title = match (self.name, self.id) {
             ([], _) => return Err(Fault::Lacks("\"name\"")),
             (name, []) => text(name),

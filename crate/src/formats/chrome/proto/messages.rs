@@ -15,7 +15,7 @@ macro_rules! messages {
 }
 
 pub fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
+    crate::base::decode_name(bytes).into_owned()
 }
 
 messages! {

@@ -11,7 +11,7 @@ use super::describe::describe;
 use super::{OPTIONS, RECORD_BYTES, Request, start_tracing};
 use crate::base::{Log, Position, Result, limits, refuse};
 use crate::formats::{Format, Input, Signature};
-use crate::input::Reader;
+use crate::input::{Decompressor, Reader};
 use crate::model::RecordingBuilder;
 use messages::Packet;
 use packets::Packets;
@@ -111,14 +111,9 @@ impl ProtoReader {
         let place = Position::Byte(self.offset);
         match Packet::decode(bytes) {
             Err(_) => log.skip("packet", place, "the packet is damaged"),
-            Ok(Packet { zstd_packets: Some(_), .. }) => {
-                log.skip(
-                    "zstd",
-                    place,
-                    "packets compressed with zstd are not read; record with deflate or no compression",
-                );
-            }
-            Ok(Packet { deflated_packets: Some(_), .. }) if is_inflated => {
+            Ok(Packet { deflated_packets: Some(_), .. } | Packet { zstd_packets: Some(_), .. })
+                if is_inflated =>
+            {
                 log.skip(
                     "nested",
                     place,
@@ -126,18 +121,22 @@ impl ProtoReader {
                 );
             }
             Ok(Packet { deflated_packets: Some(deflated), .. }) => {
-                self.read_deflated(&deflated, log)?
+                self.read_compressed(&mut flate2::bufread::ZlibDecoder::new(&*deflated), log)?
+            }
+            Ok(Packet { zstd_packets: Some(packed), .. }) => {
+                match Decompressor::for_stream(&packed) {
+                    Some(zstd) => self.read_compressed(&mut zstd.reader(&*packed), log)?,
+                    None => log.skip("compressed", place, "the compressed packets are damaged"),
+                }
             }
             Ok(packet) => self.packets.read(&packet, place, log)?,
         }
         Ok(())
     }
 
-    fn read_deflated(&mut self, deflated: &[u8], log: &mut Log) -> Result<()> {
+    fn read_compressed(&mut self, packets: &mut dyn Read, log: &mut Log) -> Result<()> {
         let mut inflated = Vec::new();
-        let mut inflater =
-            flate2::bufread::ZlibDecoder::new(deflated).take(RECORD_BYTES as u64 + 1);
-        let is_sound = inflater.read_to_end(&mut inflated).is_ok();
+        let is_sound = packets.take(RECORD_BYTES as u64 + 1).read_to_end(&mut inflated).is_ok();
         if inflated.len() > RECORD_BYTES {
             refuse!(
                 "the packet at byte {} inflates to more than 256 MiB, so the file must be damaged",
@@ -156,7 +155,7 @@ impl ProtoReader {
         }
         if !is_sound || !rest.is_empty() {
             log.skip(
-                "deflate",
+                "compressed",
                 Position::Byte(self.offset),
                 "compressed packets are damaged; the whole ones were read",
             );

@@ -68,6 +68,13 @@ fn compressed_packets_give_the_same_report() {
 }
 
 #[test]
+fn zstd_packets_give_the_same_report() {
+    let plain = inflated(EXAMPLE);
+    let packed = message(1, &[bytes(133, crate::testing::packing::zstd(&plain))]);
+    assert_eq!(report(&[packed]), report(&[plain]));
+}
+
+#[test]
 fn incremental_clocks_count_every_packet_and_reset_at_each_snapshot() {
     let packet = |fields: &[Vec<u8>]| message(1, &[int(10, 2), fields.concat()]);
     let snapshot = |monotonic, microseconds| {

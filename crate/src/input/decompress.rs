@@ -1,0 +1,127 @@
+//! Takes gzip or zstd off a stream that arrives in chunks, and keeps all that precedes a cut.
+
+mod gzip;
+mod zstd;
+
+use gzip::Gzip;
+use std::io::{self, Read};
+use zstd::Zstd;
+
+const PULL_BYTES: usize = 1 << 20;
+
+/// What one step of a codec came to.
+enum Step {
+    Progress,
+    NeedsInput,
+    Damaged,
+}
+
+trait Codec {
+    /// Takes bytes off the front of `input`, and adds a bounded amount to `output`.
+    fn step(&mut self, input: &mut &[u8], is_last: bool, output: &mut Vec<u8>) -> Step;
+    /// Whether the stream could end here.
+    fn is_between_members(&self) -> bool;
+    /// Gives up what it still holds, after a cut or damage.
+    fn salvage(&mut self, _output: &mut Vec<u8>) {}
+}
+
+pub struct Decompressor {
+    /// `gzip` or `zstd`.
+    pub name: &'static str,
+    codec: Box<dyn Codec>,
+    input: Vec<u8>,
+    taken: usize,
+    output: Vec<u8>,
+    is_input_over: bool,
+    is_broken: bool,
+}
+
+impl Decompressor {
+    /// `None` unless `start`, four bytes or more, opens a compressed stream.
+    pub fn for_stream(start: &[u8]) -> Option<Self> {
+        let (name, codec): (_, Box<dyn Codec>) = match start {
+            [0x1f, 0x8b, ..] => ("gzip", Box::<Gzip>::default()),
+            // pzstd opens with a skippable frame.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                ("zstd", Box::<Zstd>::default())
+            }
+            _ => return None,
+        };
+        let (input, output) = Default::default();
+        Some(Self { name, codec, input, taken: 0, output, is_input_over: false, is_broken: false })
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        if !self.is_broken {
+            self.input.drain(..std::mem::take(&mut self.taken));
+            self.input.extend_from_slice(bytes);
+        }
+    }
+
+    pub fn end_input(&mut self) {
+        self.is_input_over = true;
+    }
+
+    /// The next piece of the content, or `None` if that needs more input.
+    pub fn next_piece(&mut self) -> Option<&[u8]> {
+        self.output.clear();
+        while self.output.is_empty() && !self.is_broken {
+            let mut rest = &self.input[self.taken..];
+            let step = self.codec.step(&mut rest, self.is_input_over, &mut self.output);
+            self.taken = self.input.len() - rest.len();
+            match step {
+                Step::Progress => {}
+                Step::NeedsInput if !self.is_input_over || self.codec.is_between_members() => break,
+                Step::NeedsInput | Step::Damaged => {
+                    self.is_broken = true;
+                    self.codec.salvage(&mut self.output);
+                }
+            }
+        }
+        (!self.output.is_empty()).then_some(&self.output)
+    }
+
+    /// Whether the stream was cut off or damaged, as far as it has been read.
+    pub fn is_broken(&self) -> bool {
+        self.is_broken
+    }
+
+    /// The content of `packed` as a reader, which fails only after all that can be read.
+    pub fn reader(self, packed: impl Read) -> impl Read {
+        Pulling { decompressor: self, packed, served: 0 }
+    }
+}
+
+struct Pulling<R> {
+    decompressor: Decompressor,
+    packed: R,
+    /// Of the decompressor's current piece.
+    served: usize,
+}
+
+impl<R: Read> Read for Pulling<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let decompressor = &mut self.decompressor;
+        while self.served == decompressor.output.len() {
+            self.served = 0;
+            if decompressor.next_piece().is_some() {
+                break;
+            } else if decompressor.is_broken {
+                return Err(io::Error::other(format!(
+                    "its {} stream breaks off",
+                    decompressor.name
+                )));
+            } else if decompressor.is_input_over {
+                return Ok(0);
+            }
+            let mut chunk = vec![0; PULL_BYTES];
+            match self.packed.read(&mut chunk)? {
+                0 => decompressor.end_input(),
+                count => decompressor.push(&chunk[..count]),
+            }
+        }
+        let count = (&decompressor.output[self.served..]).read(buffer)?;
+        self.served += count;
+        Ok(count)
+    }
+}
