@@ -53,6 +53,14 @@ impl Refusal {
             .with_remedy("This is a fault in Highwater, not in your file. Please report it")
     }
 
+    pub(crate) fn of_panic(panic: &std::panic::PanicHookInfo<'_>) -> Self {
+        let payload = panic.payload();
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+        let place = panic.location().map(|at| format!(", at {}:{}", at.file(), at.line()));
+        Self::internal(format_args!("{message}{}", place.unwrap_or_default()))
+    }
+
     /// What to do next: a sentence without its full stop.
     pub(crate) fn with_remedy(mut self, remedy: impl Display) -> Self {
         self.0.remedy = Some(remedy.to_string());

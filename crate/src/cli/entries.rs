@@ -4,7 +4,7 @@ use super::files;
 use super::flags::Flags;
 use crate::analysis::summary::RunSummary;
 use crate::base::options::Settings;
-use crate::base::{Refusal, Result, refuse};
+use crate::base::{Result, refuse};
 use crate::export::baseline;
 use crate::input::{Source, Unpacker, read_head};
 use std::path::{Path, PathBuf};
@@ -20,9 +20,7 @@ pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<RunSummary>> {
     }
     let (mut entries, mut traces) = (Vec::new(), Vec::new());
     for path in paths {
-        match saved_report(path)
-            .map_err(|cause| Refusal::new(format_args!("{}: {cause}", path.display())))?
-        {
+        match saved_report(path).map_err(|cause| cause.about(path.display()))? {
             Some(saved) => entries.extend(saved),
             None => traces.push(path.clone()),
         }
@@ -40,7 +38,7 @@ fn saved_report(path: &Path) -> Result<Option<Vec<RunSummary>>> {
     let Some(metadata) = path.metadata().ok().filter(std::fs::Metadata::is_file) else {
         return Ok(None);
     };
-    let head = read_head(&Source::new("", Rc::new(path.to_owned()), metadata.len()), None)?;
+    let head = read_head(&Source::new("", Rc::new(path.to_owned()), metadata.len()))?;
     let opening: Vec<u8> =
         head.into_iter().filter(|byte| !byte.is_ascii_whitespace()).take(16).collect();
     if !opening.starts_with(br#"{"schema":"#) && !opening.starts_with(br#"{"traces":"#) {

@@ -84,7 +84,7 @@ fn analyse(job: &mut Job, flags: &Flags, settings: &Settings) -> Result<Presenta
     let style = ProgressStyle::with_template(
         "{wide_bar} {binary_bytes} of {binary_total_bytes}, {binary_bytes_per_sec}",
     );
-    bar.set_style(style.map_err(Refusal::new)?);
+    bar.set_style(style.map_err(Refusal::internal)?);
     let trace = job.load(&flags.options, &mut |bytes| bar.inc(bytes));
     bar.finish_and_clear();
     let mut trace = trace?;
@@ -112,6 +112,13 @@ pub fn plan(paths: &[PathBuf], options: &Options) -> Vec<Planned> {
     intake.into_traces().collect()
 }
 
+/// Whether a file would give a trace, were it found in a folder.
+pub fn holds_trace(path: &Path, options: &Options) -> bool {
+    let mut bundle = Bundle { name: None, sources: Vec::new(), damage: None };
+    add_path(&mut bundle, path).is_ok()
+        && crate::load::plan(bundle, options, spool).iter().any(Planned::is_ok)
+}
+
 fn add_path(bundle: &mut Bundle, path: &Path) -> io::Result<()> {
     let spooled = |name: &str, stream: &mut dyn Read| {
         spool(stream).map(|(file, len)| Source::new(name, file, len))
@@ -129,6 +136,7 @@ fn add_path(bundle: &mut Bundle, path: &Path) -> io::Result<()> {
         bundle.name = Some(name);
         for entry in walkdir::WalkDir::new(path) {
             let entry = entry?;
+            // A link may lead nowhere, or to something that is no file.
             let Some(metadata) = entry.path().metadata().ok().filter(std::fs::Metadata::is_file)
             else {
                 continue;

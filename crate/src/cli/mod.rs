@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod destination;
 mod entries;
 mod files;
 mod flags;
@@ -10,7 +11,7 @@ mod output;
 mod png;
 mod report;
 
-use crate::base::Result;
+use crate::base::{Refusal, Result};
 use clap::{Parser, Subcommand};
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -38,6 +39,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    std::panic::set_hook(Box::new(|panic| complain(&Refusal::of_panic(panic))));
     let outcome = match Arguments::parse().command {
         Command::Report(arguments) => report::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
@@ -50,14 +52,19 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// If standard error fails there is nobody left to tell, and the status still says it.
 fn complain(message: &dyn std::fmt::Display) {
-    eprintln!("highwater: {}", crate::export::text::printable(&message.to_string()));
+    let message = crate::export::text::printable(&message.to_string());
+    let _ = writeln!(std::io::stderr(), "highwater: {message}");
 }
 
 /// A reader that has seen enough, such as `head`, is no error.
 fn print(text: &str) -> Result<()> {
-    match std::io::stdout().lock().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+    let mut output = std::io::stdout().lock();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Refusal::from(error).about("standard output"))
+        }
         _ => Ok(()),
     }
 }

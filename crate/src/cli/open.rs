@@ -29,7 +29,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             .tempfile()?
             .keep()
             .map_err(|kept| kept.error)?;
-        Output::new(&path)?.write(&loaded, &arguments.flags, Some(&arguments.viewer))?;
+        Output::new(&path, &[], &arguments.flags)?.write(
+            &loaded,
+            &arguments.flags,
+            Some(&arguments.viewer),
+        )?;
         print(&format!("{}\n", path.display()))?;
         let opened = match std::env::var("BROWSER") {
             Ok(browser) => open::with_detached(&path, browser),

@@ -1,10 +1,11 @@
 //! The files that the command writes.
 
 use super::complain;
+use super::destination::Destination;
 use super::files::Loaded;
 use super::flags::Flags;
 use super::png::rasterise;
-use crate::base::{Refusal, Result};
+use crate::base::{Refusal, Result, refuse};
 use crate::chart::{self, Caption, Scene, View};
 use crate::export::document::document;
 use crate::export::{json, markdown, saved, text};
@@ -25,26 +26,24 @@ pub struct Viewer {
 }
 
 impl Viewer {
+    /// The file that it names, or else the one beside the command.
+    pub fn path(&self) -> Option<PathBuf> {
+        let beside_command = || Some(std::env::current_exe().ok()?.with_file_name(VIEWER_NAME));
+        self.path.clone().or_else(|| beside_command().filter(|path| path.is_file()))
+    }
+
     fn read(&self) -> Result<Option<String>> {
-        let beside_command = || {
-            std::env::current_exe()
-                .ok()
-                .map(|command| command.with_file_name(VIEWER_NAME))
-                .filter(|path| path.is_file())
-        };
-        let Some(path) = self.path.clone().or_else(beside_command) else {
+        let Some(path) = self.path() else {
             complain(&format_args!(
                 "the report is static, since there is no viewer. Get {VIEWER_NAME} from `npm run build`, the npm package or a \
                  hosted Highwater; then put it beside this command, or name it with --viewer or HIGHWATER_VIEWER"
             ));
             return Ok(None);
         };
-        std::fs::read_to_string(&path).map(Some).map_err(|error| about(&path, &error))
+        std::fs::read_to_string(&path)
+            .map(Some)
+            .map_err(|error| Refusal::from(error).about(path.display()))
     }
-}
-
-fn about(path: &Path, error: &dyn std::fmt::Display) -> Refusal {
-    Refusal::new(format_args!("{}: {error}", path.display()))
 }
 
 enum Kind {
@@ -56,26 +55,24 @@ enum Kind {
 }
 
 pub struct Output<'a> {
-    path: &'a Path,
+    destination: Destination<'a>,
     kind: Kind,
 }
 
 impl<'a> Output<'a> {
-    pub fn new(path: &'a Path) -> Result<Self> {
+    pub fn new(path: &'a Path, inputs: &[PathBuf], flags: &Flags) -> Result<Self> {
         let kind = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => Kind::Png,
             Some("svg") => Kind::Svg,
             Some("html" | "htm") => Kind::Html,
             Some("md") => Kind::Markdown,
             Some("json") => Kind::Json,
-            _ => {
-                return Err(about(
-                    path,
-                    &"an output's name must end in .png, .svg, .html, .md or .json",
-                ));
-            }
+            _ => refuse!(
+                Usage: "{}: an output's name must end in .png, .svg, .html, .md or .json",
+                path.display()
+            ),
         };
-        Ok(Self { path, kind })
+        Ok(Self { destination: Destination::new(path, inputs, &flags.options)?, kind })
     }
 
     /// Without a `viewer`, an HTML report is static.
@@ -118,7 +115,7 @@ impl<'a> Output<'a> {
                 page
             }
         };
-        std::fs::write(self.path, content).map_err(|error| about(self.path, &error))
+        self.destination.write(&content)
     }
 }
 

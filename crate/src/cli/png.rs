@@ -29,11 +29,11 @@ impl FontResolver for BuiltInFont {
 
 pub fn rasterise(svg: &str) -> Result<Vec<u8>> {
     let resolvers = Resolvers { font: &BuiltInFont, ..Resolvers::default() };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(Refusal::new)?;
+    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(Refusal::internal)?;
     let size = tree.size().to_int_size();
     let Some(mut pixels) = Pixmap::new(size.width(), size.height()) else {
-        refuse!("the picture is too large for a PNG")
+        refuse!(Limit: "the picture is too large for a PNG")
     };
     resvg::render(&tree, Transform::identity(), &mut pixels.as_mut());
-    pixels.encode_png().map_err(Refusal::new)
+    pixels.encode_png().map_err(Refusal::internal)
 }

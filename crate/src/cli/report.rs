@@ -30,8 +30,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let outputs: Vec<output::Output<'_>> =
-        arguments.output.iter().map(|path| output::Output::new(path)).collect::<Result<_>>()?;
+    let inputs: Vec<PathBuf> =
+        arguments.paths.iter().cloned().chain(arguments.viewer.path()).collect();
+    let outputs: Vec<output::Output<'_>> = arguments
+        .output
+        .iter()
+        .map(|path| output::Output::new(path, &inputs, &arguments.flags))
+        .collect::<Result<_>>()?;
     let loaded = files::load(&arguments.paths, &arguments.flags)?;
     if !loaded.traces.is_empty() {
         output::check_metrics(&loaded);

@@ -64,11 +64,6 @@ const FOREIGN: &[Foreign] = &[
     Foreign(&[b"MDMP\x93\xa7"], "a minidump, which holds one moment", "Open it in a debugger"),
     Foreign(&[b"\x7fELF", b"MZ\x90\0", b"\xcf\xfa\xed\xfe"], "a program or a core dump", RECORD),
     Foreign(
-        &[b"\xc1\x1f\xfc\xc1", b"\xc1\xfc\x1f\xc1"],
-        "one stream of a CTF trace, without the trace's metadata",
-        "Open the whole trace folder",
-    ),
-    Foreign(
         &[b"{\"dhatFileVersion\""],
         "a DHAT profile",
         "Open it in Valgrind's dh_view.html, or record with `valgrind --tool=massif`",

@@ -165,7 +165,11 @@ fn damage_anywhere_in_a_binary_loses_no_trace() {
 /// Resolves the one trace among `files`.
 fn open(files: Vec<Source>) -> (Job, Presentation) {
     let mut intake = Intake::default();
-    intake.add(Bundle { name: None, sources: files, damage: None }, spool_in_memory);
+    intake.add(
+        Bundle { name: None, sources: files, damage: None },
+        &Default::default(),
+        spool_in_memory,
+    );
     let mut job = intake.into_traces().next().unwrap().unwrap();
     let mut recording = job.load(&Options::default(), &mut |_| {}).unwrap();
     super::resolve(&mut recording, &mut job.symbols, spool_in_memory).unwrap();

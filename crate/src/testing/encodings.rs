@@ -39,7 +39,11 @@ fn a_byte_order_mark_outranks_the_flag_and_the_flag_stands_in_for_one() {
 #[test]
 fn undecodable_names_stay_apart_and_the_warning_names_the_flag() {
     let report = report_of(rows(&[b"caf\xe9", b"caf\xe8"]), &[]).unwrap();
-    assert_eq!(["caf\u{fffd}E9", "caf\u{fffd}E8"].map(|it| series_ending(&report, it)), [1, 1]);
+    assert_eq!(
+        ["caf\u{fffd}E9", "caf\u{fffd}E8"].map(|it| series_ending(&report, it)),
+        [2, 2],
+        "bytes and blocks of each"
+    );
     let [warning] = &report["warnings"].as_array().unwrap()[..] else { panic!("{report}") };
     assert!(warning["message"].as_str().unwrap().contains("--encoding"));
 }

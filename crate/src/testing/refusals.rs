@@ -6,13 +6,12 @@ use crate::base::ErrorKind;
 
 #[test]
 fn a_refusal_names_the_kind_of_file_and_the_next_step() {
-    let cases: [(&[u8], &str, &str); 10] = [
+    let cases: [(&[u8], &str, &str); 9] = [
         (br#"{"snapshot":{"meta":{"node_fields":["self_size"]}}}"#, "V8 heap snapshot", "DevTools"),
         (b"memray\0\x0b\0\0\0", "memray", "memray flamegraph"),
         (b"PERFILE2\x68\0\0\0", "perf.data", "perf script"),
         (b"\x17\x08\x44tracing6\0", "trace.dat", "trace-cmd report"),
         (b"JAVA PROFILE 1.0.2\0", "Java heap dump", "-Xlog:gc"),
-        (b"\xc1\x1f\xfc\xc1\x01\x02", "CTF trace", "whole trace folder"),
         (b"\n<!DOCTYPE html><title>Sign in</title>", "web page", "raw file"),
         (b"\x01\x02\x03\xf0", "binary data", "highwater record"),
         (br#"{"name": "left-pad"}"#, "JSON", "--pattern"),
