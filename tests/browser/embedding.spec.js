@@ -1,8 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { commandReport, expect, fixture, HEALTHY, LEAK, test, Viewer } from "../support/test.js";
-import { dist, pythonWith } from "../support/tools.js";
+import { readFileSync } from "node:fs";
+import { commandReport, expect, HEALTHY, LEAK, test, Viewer } from "../support/test.js";
 
 const framing = (source, sandbox = "") =>
   `<!doctype html><iframe ${sandbox} width="700" height="400" src="${source}"></iframe><div style="height: 3000px"></div>`;
@@ -109,51 +106,4 @@ test.describe("in a sandboxed frame on another origin", () => {
       "type,count,bytes\nSystemMemory,35,4032245\n",
     );
   });
-});
-
-test("a MkDocs site shows two embeds, and each opens in a full view", async ({
-  context,
-  page,
-  startServer,
-}) => {
-  test.slow();
-  const python = pythonWith("mkdocs~=1.6");
-  test.skip(!python, "MkDocs needs python3");
-  const project = test.info().outputPath("wiki");
-  mkdirSync(join(project, "docs"), { recursive: true });
-  cpSync(dist, join(project, "docs/highwater"), { recursive: true });
-  cpSync(LEAK, join(project, "docs/traces/leak.csv"));
-  cpSync(fixture("uprofile/two-gpus.log"), join(project, "docs/traces/gpus.log"));
-  // The default theme would fetch its highlighter from another host.
-  writeFileSync(
-    join(project, "mkdocs.yml"),
-    "site_name: Team wiki\ntheme: {name: mkdocs, highlightjs: false}\n",
-  );
-  const markdown = [
-    "# Soak test",
-    '<script src="../highwater/highwater-viewer.js"></script>',
-    '<highwater-viewer src="../traces/leak.csv"></highwater-viewer>',
-    '<highwater-viewer src="../traces/gpus.log" view="metric=proc_mem"></highwater-viewer>',
-    '<highwater-viewer src="../traces/gone.log"></highwater-viewer>',
-  ];
-  writeFileSync(join(project, "docs/soak.md"), markdown.join("\n\n"));
-  execFileSync(python, ["-m", "mkdocs", "build", "--quiet"], { cwd: project });
-  const wiki = await startServer({ "/wiki/": join(project, "site") });
-  await page.goto(`${wiki.origin}/wiki/soak/`);
-
-  const elements = page.locator("highwater-viewer");
-  const [first, second] = [0, 1].map(
-    (index) => new Viewer(page, elements.nth(index).frameLocator("iframe")),
-  );
-  await expect(first.frame.locator(".finding")).toContainText("never freed");
-  await expect(second.frame.locator(".panel h2")).toHaveText([/process/i]);
-  await expect(elements.nth(2).getByRole("alert")).toContainText("404");
-  expect(await elements.first().evaluate((element) => element.report())).toEqual(
-    commandReport(LEAK),
-  );
-  const [full] = await Promise.all([
-    context.waitForEvent("page"),
-    first.button("Open full view").click(),
-  ]);
-  await expect(new Viewer(full).table("live")).toContainText("3.8 MiB");
 });

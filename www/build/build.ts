@@ -65,7 +65,7 @@ write("highwater.html", page);
 // The hosted page holds everything too: in a sandboxed frame it could not fetch a module without CORS headers.
 write("index.html", page.replace("<body>", "<body data-hosted>"));
 write("service-worker.js", bundle("src/service-worker.ts", { RELEASE: sha256(page) }));
-write("highwater-viewer.js", bundle("src/embed/element.ts"));
+write("highwater-viewer.js", bundle("src/embed/host.ts"));
 copyFileSync(source("src/embed/api.d.ts"), join(distFolder, "highwater-viewer.d.ts"));
 
 checkBudget(

@@ -5,3 +5,12 @@ declare module "*.svg" {
   const dataUrl: string;
   export default dataUrl;
 }
+
+// The File System Access API, which only some browsers have.
+interface Window {
+  showOpenFilePicker?(): Promise<FileSystemFileHandle[]>;
+}
+
+interface DataTransferItem {
+  getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
+}

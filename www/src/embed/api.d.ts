@@ -61,7 +61,7 @@ export type Response = { highwater: 1; id: unknown } & (
 
 /** `<highwater-viewer src="trace.csv" view="zoom=1,2">`. It fires `load`, or `error` with the cause as `detail`. */
 export interface HighwaterViewerElement extends HTMLElement {
-  /** Waits for the trace, then gives its JSON report. */
+  /** Loads the trace, if the element has not yet come into view, and gives its JSON report. */
   report(): Promise<Report>;
 }
 

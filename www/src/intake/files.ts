@@ -1,5 +1,6 @@
 // Dropped, picked and pasted files become bundles.
 import type { Bundle, NamedFile } from "../engine/protocol.ts";
+import { tailOfHandle, tails } from "./growing.ts";
 
 /** A name with a slash is a path, and its first part the folder. */
 export function bundlesOf(files: NamedFile[]): Bundle[] {
@@ -37,17 +38,26 @@ async function walk(entry: FileSystemEntry): Promise<NamedFile[]> {
   }
 }
 
+/** Where the browser gives a handle, the file can be followed as it grows. */
+function keepHandle(item: DataTransferItem, file: File): void {
+  // Elsewhere, Chromium ends the page that asks.
+  if (!isSecureContext || window !== top) return;
+  // Without a handle the file opens all the same.
+  item.getAsFileSystemHandle?.().then(
+    (handle) => handle instanceof FileSystemFileHandle && tails.set(file, tailOfHandle(handle)),
+    () => {},
+  );
+}
+
 /** Must be called during the drop or paste event: afterwards the items are gone. */
 export async function transferredBundles(transfer: DataTransfer): Promise<Bundle[]> {
-  const items = [...transfer.items].filter((item) => item.kind === "file");
+  const text = transfer.getData("text/plain");
+  // A spreadsheet puts a picture of the copied cells beside their text.
+  const isPicture = (item: DataTransferItem): boolean =>
+    text !== "" && item.type.startsWith("image/");
+  const items = [...transfer.items].filter((item) => item.kind === "file" && !isPicture(item));
   if (items.length === 0)
-    return [
-      {
-        files: [
-          { name: "pasted text", blob: new Blob([endLastLine(transfer.getData("text/plain"))]) },
-        ],
-      },
-    ];
+    return [{ files: [{ name: "pasted text", blob: new Blob([endLastLine(text)]) }] }];
   const found = items.map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
     if (entry?.isDirectory) {
@@ -55,6 +65,7 @@ export async function transferredBundles(transfer: DataTransfer): Promise<Bundle
         throw new Error("the browser would not list the dropped folder. Use Open folder instead");
       });
     }
+    if (file) keepHandle(item, file);
     return file ? [{ name: file.name, blob: file }] : [];
   });
   const entries = items.map((item) => item.webkitGetAsEntry());

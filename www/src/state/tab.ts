@@ -2,11 +2,13 @@
 import { batch, computed, signal } from "@preact/signals";
 import { Engine } from "../engine/client.ts";
 import type {
+  Bundle,
   Context,
   Export,
   Job,
   Layer,
   Mode,
+  NamedFile,
   Outline,
   Questions,
   Span,
@@ -33,6 +35,8 @@ export interface Progress {
   /** 0 where it is not known. */
   bytes: number;
   startedAt: number;
+  /** What has come of a download. */
+  arrived?: () => NamedFile;
 }
 
 /** What the tabs of one drop, link or message have in common. */
@@ -43,6 +47,9 @@ export interface Origin {
   /** The window and origin that sent the traces, which alone may read them back. */
   readonly sender?: readonly [MessageEventSource, string];
 }
+
+/** Gives the view to show, once the length of the trace is known. */
+type Settle = (duration: number) => Pick<Link, "view" | "zoom">;
 
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
@@ -69,6 +76,10 @@ export class Tab {
   /** Of the charts, in CSS pixels. */
   readonly width = signal(1200);
   jobs: Job[] = [];
+  /** The files that its jobs were found among. */
+  bundles: Bundle[] = [];
+  /** It shows the start of a trace that is still loading. */
+  isPreview = false;
   mode: Mode = "single";
   /** The folder or address that it lies in, to tell it from a trace of the same name. */
   place = "";
@@ -93,9 +104,9 @@ export class Tab {
     this.progress.value = { doing, bytes, bytesRead: 0, startedAt: performance.now() };
   }
 
-  advance(bytesRead: number, bytes?: number): void {
+  advance(change: Partial<Progress>): void {
     const progress = this.progress.peek();
-    if (progress) this.progress.value = { ...progress, bytesRead, bytes: bytes ?? progress.bytes };
+    if (progress) this.progress.value = { ...progress, ...change };
   }
 
   fail(cause: string): void {
@@ -121,35 +132,44 @@ export class Tab {
     [this.jobs, this.mode] = [jobs, mode];
     this.name.value = jobs.map((job) => job.ticket.name).join(mode === "compare" ? " → " : " + ");
     try {
-      await this.read(this.engine, view, () => ({ view, zoom }));
+      this.beginReading();
+      await this.read(this.engine, jobs, view, () => ({ view, zoom }));
     } catch (error) {
       this.fail(messageOf(error));
     }
   }
 
-  /** `settle` gives the view to show, once the length of the trace is known. */
-  private async read(
-    engine: Engine,
-    asked: View,
-    settle: (duration: number) => Pick<Link, "view" | "zoom">,
-  ): Promise<void> {
+  /** Reads a trace that has grown, unseen, and then shows it in the same view. */
+  update(jobs: Job[]): Promise<void> {
+    return this.inTurn(() => {
+      const view = this.view.peek();
+      return this.reread(jobs, view, () => ({ view, zoom: this.zoom.peek() }));
+    });
+  }
+
+  private beginReading(): void {
+    const blobs = this.jobs.flatMap((job) => job.blobs);
     this.begin(
       "Reading",
-      this.jobs.flatMap((job) => job.blobs).reduce((sum, blob) => sum + blob.size, 0),
+      blobs.reduce((sum, blob) => sum + blob.size, 0),
     );
-    engine.onProgress = (bytesRead) => this.advance(bytesRead);
-    const wasmBytes = await engine.call("load", this.jobs, asked.options, this.mode);
-    performance.mark("highwater-read", { detail: { wasmBytes } });
+  }
+
+  private async read(engine: Engine, jobs: Job[], asked: View, settle: Settle): Promise<void> {
+    engine.onProgress = (bytesRead) => this.advance({ bytesRead });
+    const wasmBytes = await engine.call("load", jobs, asked.options, this.mode);
+    if (!this.isPreview) performance.mark("highwater-read", { detail: { wasmBytes } });
     const first = await this.outlineOf(asked, engine);
     const { view, zoom } = settle(first.duration);
     const outline = view === asked ? first : await this.outlineOf(view, engine);
     if (engine !== this.engine) this.engine.end();
-    this.engine = engine;
+    [this.engine, this.jobs] = [engine, jobs];
     engine.onCrash = (cause) => this.fail(cause);
     batch(() => {
       this.show(view, outline);
       this.zoomTo(zoom);
       this.reads.value++;
+      this.failure.value = null;
       this.progress.value = null;
     });
   }
@@ -168,9 +188,13 @@ export class Tab {
 
   /** Changes apply in turn. One that is refused rejects, and leaves the tab as it was. */
   change(edit: (view: View) => View): Promise<void> {
-    const applied = this.changes.then(() => this.apply(edit(this.view.peek())));
-    this.changes = applied.catch(() => {});
-    return applied;
+    return this.inTurn(() => this.apply(edit(this.view.peek())));
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.changes.then(work);
+    this.changes = done.catch(() => {});
+    return done;
   }
 
   private async apply(view: View): Promise<void> {
@@ -180,7 +204,7 @@ export class Tab {
     );
     if (!before || !changed.some((key) => before.reading_keys.includes(withoutRunPrefix(key))))
       return this.show(view, await this.outlineOf(view));
-    const settle = (duration: number): Pick<Link, "view" | "zoom"> => {
+    const settle: Settle = (duration) => {
       if (!changed.some(isAboutTime)) return { view, zoom };
       const factor = duration / before.duration;
       return {
@@ -188,10 +212,17 @@ export class Tab {
         zoom: zoom && stretchedSpan(zoom, factor),
       };
     };
+    this.beginReading();
+    await this.reread(this.jobs, view, settle);
+  }
+
+  /** In a new worker, so that the tab keeps what it shows if that fails. */
+  private async reread(jobs: Job[], view: View, settle: Settle): Promise<void> {
+    this.aborter.signal.throwIfAborted();
     const engine = Engine.take();
     this.rereading = engine;
     try {
-      await this.read(engine, view, settle);
+      await this.read(engine, jobs, view, settle);
     } catch (error) {
       engine.end();
       this.progress.value = null;

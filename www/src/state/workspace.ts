@@ -3,7 +3,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Report } from "../embed/api.d.ts";
 import { asset, registry, wasmModule } from "../engine/assets.ts";
 import type { Bundle, Job, Planned } from "../engine/protocol.ts";
-import { downloadAll } from "../intake/download.ts";
+import { type Download, downloadAll } from "../intake/download.ts";
 import { bundlesOf } from "../intake/files.ts";
 import { BLANK_LINK, isFetched, type Link, namesTraces, overruled, type Source } from "./link.ts";
 import { messageOf, type Origin, Tab } from "./tab.ts";
@@ -92,6 +92,7 @@ async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Pr
   const { origin } = first;
   const bundles = await getBundles(first);
   const [only] = bundles;
+  first.bundles = bundles;
   if (only && bundles.length === 1) first.name.value = only.folder ?? only.files[0]?.name ?? "";
   first.begin("Opening", 0);
   const contents = await contentsOf(bundles, origin.link, first);
@@ -113,7 +114,7 @@ async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Pr
   const loads = contents.map((content, index) => {
     const { traces, link, place } = content;
     const tab = index === 0 ? first : addTab("", origin);
-    [tab.place, tab.hasSiblings] = [place, contents.length > 1];
+    [tab.place, tab.hasSiblings, tab.bundles] = [place, contents.length > 1, bundles];
     if (isNamed(content) && activeTab.value === first) activeTab.value = tab;
     const [planned] = traces;
     if (!planned || isJob(planned)) return tab.load(traces.filter(isJob), link.mode, link);
@@ -175,7 +176,7 @@ async function fetchBundles(link: Link, tab: Tab): Promise<Bundle[]> {
   // Progress is worded by the module.
   await wasmModule;
   tab.begin("Downloading", 0);
-  const onProgress = (bytesRead: number, bytes: number): void => tab.advance(bytesRead, bytes);
+  const onProgress = (progress: Download): void => tab.advance(progress);
   return bundlesOf(await downloadAll(link, { signal: tab.aborter.signal, onProgress }));
 }
 

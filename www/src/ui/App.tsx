@@ -7,16 +7,17 @@ import { CompactView } from "./CompactView.tsx";
 import { dialog, showDialog } from "./Dialog.tsx";
 import { Help } from "./Help.tsx";
 import { isTyping, useWindowEvent } from "./hooks.ts";
-import { Blocked, Failure, Loading } from "./Status.tsx";
+import { Opening } from "./Opening.tsx";
+import { Blocked, Failure } from "./Status.tsx";
 import { Toast } from "./Toast.tsx";
-import { TopBar } from "./TopBar.tsx";
+import { CompactTopBar, TopBar } from "./TopBar.tsx";
 import { TraceView } from "./TraceView.tsx";
 import { Welcome } from "./Welcome.tsx";
 
 function TabContent({ tab }: { tab: Tab }): JSX.Element {
   const [failure, outline] = [tab.failure.value, tab.outline.value];
   if (failure) return <Failure tab={tab} cause={failure} />;
-  if (!outline) return <Loading tab={tab} />;
+  if (!outline) return <Opening tab={tab} />;
   return isCompact.value ? (
     <CompactView tab={tab} outline={outline} />
   ) : (
@@ -83,7 +84,7 @@ export function App(): JSX.Element {
         ref={(input) => input?.setAttribute("webkitdirectory", "")}
         onChange={openPicked}
       />
-      {!isCompact.value && <TopBar />}
+      {isCompact.value ? <CompactTopBar /> : <TopBar />}
       <main>{tab ? <TabContent key={tab} tab={tab} /> : <Welcome />}</main>
       <DropTarget />
       {dialog.value}

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { format_bytes } from "../../wasm/highwater.js";
 import type { Tab } from "../state/tab.ts";
 import { closeTab } from "../state/workspace.ts";
+import { FollowButton } from "./Follow.tsx";
 import { Pickers } from "./Pickers.tsx";
 import { Prose } from "./Prose.tsx";
 import { sentence } from "./words.ts";
@@ -48,6 +49,7 @@ export function Failure({ tab, cause }: { tab: Tab; cause: string }): JSX.Elemen
       {supported && <p class="muted">Highwater reads: {supported}.</p>}
       <div class="buttons">
         <Pickers isPrimary />
+        <FollowButton tab={tab} />
         <button type="button" onClick={() => closeTab(tab)}>
           Close
         </button>

@@ -67,21 +67,36 @@ function TabLabel({ tab, name, among }: { tab: Tab; name: string; among: string[
   );
 }
 
-export function TopBar(): JSX.Element {
+function Tabs(): JSX.Element {
   const labels = tabLabels(tabs.value);
+  return (
+    <nav aria-label="Open traces">
+      <ul>
+        {tabs.value.map((tab, index) => (
+          <TabLabel key={tab} tab={tab} name={labels[index] ?? ""} among={labels} />
+        ))}
+      </ul>
+    </nav>
+  );
+}
+
+export function CompactTopBar(): JSX.Element | null {
+  if (tabs.value.length < 2) return null;
+  return (
+    <header class="top-bar">
+      <Tabs />
+    </header>
+  );
+}
+
+export function TopBar(): JSX.Element {
   return (
     <header class="top-bar">
       <button type="button" class="brand" title="Start page and examples" onClick={activate(null)}>
         <img src={logo} alt="" width="22" height="22" />
         Highwater
       </button>
-      <nav aria-label="Open traces">
-        <ul>
-          {tabs.value.map((tab, index) => (
-            <TabLabel key={tab} tab={tab} name={labels[index] ?? ""} among={labels} />
-          ))}
-        </ul>
-      </nav>
+      <Tabs />
       {activeTab.value && <Pickers />}
       <IconButton icon="theme" label="Switch between light and dark" onClick={toggleTheme} />
       <IconButton icon="help" label="Help and keys (?)" onClick={() => showDialog(<Help />)} />

@@ -12,6 +12,7 @@ import { Details } from "./details/Details.tsx";
 import { WARNINGS_PAGE } from "./details/pages.tsx";
 import { revealPage } from "./details/size.ts";
 import { Findings } from "./Findings.tsx";
+import { FollowButton, FollowTrouble } from "./Follow.tsx";
 import { useAnswer } from "./hooks.ts";
 import { Icon } from "./Icon.tsx";
 import { NoteList } from "./notes/NoteList.tsx";
@@ -43,6 +44,7 @@ function Heading({ tab, outline }: Props): JSX.Element {
         <span class="muted">{description}</span>
       </div>
       <div class="buttons">
+        <FollowButton tab={tab} />
         {tab.mode === "single" && (
           <button type="button" onClick={() => showDialog(<CompareDialog tab={tab} />)}>
             Compare
@@ -105,6 +107,7 @@ export function TraceView({ tab, outline }: Props): JSX.Element {
       <Heading tab={tab} outline={outline} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section class="summary" aria-label="Summary" tabIndex={0}>
+        <FollowTrouble tab={tab} />
         <Findings tab={tab} outline={outline} />
         <Faults tab={tab} outline={outline} />
         <KeyFigures outline={outline} />

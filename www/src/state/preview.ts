@@ -1,0 +1,76 @@
+// While a trace loads, a second worker reads its start, so that there is a chart at once.
+import type { Job } from "../engine/protocol.ts";
+import { BLANK_LINK, withRange } from "./link.ts";
+import { type Progress, Tab } from "./tab.ts";
+
+/** A smaller trace is drawn whole about as soon. */
+const MIN_TRACE_BYTES = 8 << 20;
+const FIRST_BYTES = 512 << 10;
+const MAX_BYTES = 1 << 30;
+const MIN_PAUSE_MS = 1000;
+/** Previews take at most a fifth of one core's time. */
+const PAUSE_PER_READ = 4;
+const RETRY_MS = 50;
+
+export interface Preview {
+  readonly tab: Tab;
+  readonly bytes: number;
+}
+
+/** The same share of each file. Small ones, such as a folder's metadata, stay whole. */
+function startOf(job: Job, share: number): Job {
+  const cut = (blob: Blob): Blob => blob.slice(0, Math.max(blob.size * share, FIRST_BYTES));
+  return { ...job, blobs: job.blobs.map(cut) };
+}
+
+/** How much to read next, or 0 if that would gain nothing. */
+function worthReading({ doing, bytes, bytesRead }: Progress, shown: number): number {
+  if (doing === "Downloading") return bytesRead >= shown + FIRST_BYTES ? bytesRead : 0;
+  // From a third on, the whole would be there almost as soon.
+  if (doing !== "Reading" || bytes < MIN_TRACE_BYTES || bytesRead > bytes / 3) return 0;
+  const wanted = Math.max(bytesRead, FIRST_BYTES);
+  return wanted > shown ? wanted : 0;
+}
+
+async function read(part: Tab, whole: Tab, progress: Progress, bytes: number): Promise<void> {
+  const arrived = progress.arrived?.();
+  const jobs = arrived
+    ? (await part.engine.call("plan", { files: [arrived] }))
+        .flatMap((group) => group.traces)
+        .filter((planned) => "ticket" in planned)
+    : whole.jobs.map((job) => startOf(job, bytes / progress.bytes));
+  const view = withRange(whole.origin.link.view, null);
+  await part.load(jobs.slice(0, 1), "single", { ...BLANK_LINK, view });
+}
+
+/** Calls `show` with ever more of the trace until `signal` is aborted, which closes what was shown. */
+export async function keepPreviewing(
+  whole: Tab,
+  show: (preview: Preview) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  let shown: Preview | undefined;
+  let tried = 0;
+  while (!signal.aborted) {
+    const [progress, startedAt] = [whole.progress.peek(), performance.now()];
+    const bytes = progress ? worthReading(progress, tried) : 0;
+    let pause = RETRY_MS;
+    if (progress && bytes > 0 && bytes <= MAX_BYTES) {
+      const part = new Tab(whole.name.peek(), whole.origin);
+      part.isPreview = true;
+      signal.addEventListener("abort", () => part.close(), { signal: part.aborter.signal });
+      // A start may hold too little to read. Whatever is really wrong, the whole will say.
+      await read(part, whole, progress, bytes).catch(() => {});
+      tried = bytes;
+      if (!signal.aborted && part.outline.peek()?.panels.length) {
+        const earlier = shown;
+        shown = { tab: part, bytes };
+        show(shown);
+        setTimeout(() => earlier?.tab.close());
+      } else part.close();
+      const cost = (performance.now() - startedAt) * PAUSE_PER_READ;
+      pause = shown ? Math.max(MIN_PAUSE_MS, cost) : cost;
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
