@@ -15,8 +15,8 @@ const rows = (from, to) =>
 const records = (viewer) => expect.poll(async () => (await viewer.report()).traces[0].records);
 
 async function expectPreview(page) {
-  await expect(page.locator(".preview .plot canvas").first()).toBeVisible();
-  await expect(page.locator(".preview")).toContainText("The verdict waits for the rest");
+  await expect(page.locator(".arriving .plot canvas").first()).toBeVisible();
+  await expect(page.locator(".arriving")).toContainText("The verdict waits for the rest");
   await expect(page.locator(".finding")).toHaveCount(0);
   await new Viewer(page).is("loading");
 }
@@ -35,7 +35,7 @@ test("a download is drawn as it comes, and gets its verdict only when whole", as
   finish();
   await new Viewer(page).is("ready");
   await records(new Viewer(page)).toBe(51_000);
-  await expect(page.locator(".preview")).toHaveCount(0);
+  await expect(page.locator(".arriving")).toHaveCount(0);
 });
 
 test("the start of a large file is drawn while the rest is read", async ({ page, site }) => {

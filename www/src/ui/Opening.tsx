@@ -18,7 +18,7 @@ export function Opening({ tab }: { tab: Tab }): JSX.Element {
   const outline = preview?.tab.outline.value;
   if (!preview || !outline) return <Loading tab={tab} />;
   return (
-    <div class="compact-view preview">
+    <div class="compact-view arriving">
       <Loading tab={tab} />
       <p class="muted">
         These charts show the first {format_bytes(preview.bytes)} only. The verdict waits for the
