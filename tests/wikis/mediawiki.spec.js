@@ -24,13 +24,9 @@ test("MediaWiki shows a trace that needs the reader's login", async ({ page, php
   ]);
   const places = `$wgUploadDirectory = "${data}/images";\n$wgCacheDirectory = "${data}/cache";\n`;
   appendFileSync(env.MW_CONFIG_FILE, places + uploads + privacy);
-  const pages = {
-    "MediaWiki:Common.js": siteScript,
-    "Template:Highwater": template,
-    Soak: wikitext,
-  };
-  for (const [title, text] of Object.entries(pages))
-    maintain("edit.php", ["-u", "Admin", title], text);
+  const edit = (title, text) => maintain("edit.php", ["-u", "Admin", title], text);
+  edit("MediaWiki:Common.js", siteScript);
+  edit("Template:Highwater", template);
   await php.start(env);
 
   const visit = (title) => page.goto(`${php.origin}/w/index.php?title=${title}`);
@@ -44,6 +40,7 @@ test("MediaWiki shows a trace that needs the reader's login", async ({ page, php
   await page.locator("[name=wpUpload]").click();
   await expect(page.locator("#firstHeading")).toHaveText("File:Mem.csv");
 
+  edit("Soak", wikitext);
   await visit("Soak");
   const viewer = await expectVerdict(page);
   await expect(viewer.frame.locator("h1, .panel h2")).toHaveText(["Nightly", /memory/]);

@@ -85,7 +85,10 @@ export class HighwaterViewer extends HTMLElement implements HighwaterViewerEleme
     );
     url.hash = "embed=1";
     const addresses = this.getAttribute("src")?.split(/\s+/).filter(Boolean) ?? [];
-    if (addresses.length === 0) throw new Error("the element has no src attribute");
+    if (addresses.length === 0)
+      throw new Error(
+        "the element has no src attribute, or an empty one. In a wiki, check that the file was uploaded",
+      );
     const title = `Memory trace: ${addresses.join(", ")}`;
     const frame = create("iframe", { src: url.href, title, allow: "clipboard-write" });
     frame.style.visibility = "hidden";
