@@ -1,6 +1,6 @@
 // What Highwater is measured against. Each peer gives its time in seconds.
 import { execFileSync, execSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { serve } from "../support/server.js";
@@ -109,6 +109,16 @@ export function babeltrace({ path }) {
   if (!onPath("babeltrace2"))
     throw new Error("This benchmark needs babeltrace2 (sudo apt-get install babeltrace2).");
   return timeCommand("babeltrace2", [path, "-c", "sink.utils.dummy"]);
+}
+
+export function heaptrackPrint({ path }) {
+  if (!onPath("heaptrack_print")) tryApt("heaptrack");
+  if (!onPath("heaptrack_print"))
+    throw new Error("This benchmark needs heaptrack (sudo apt-get install heaptrack).");
+  // It knows the compression only by the name.
+  const named = `${path}.zst`;
+  if (!existsSync(named)) symlinkSync(path, named);
+  return timeCommand("heaptrack_print", [named]);
 }
 
 export const nativeCommand = ({ path }) =>

@@ -145,6 +145,18 @@ const groups = {
       4,
     );
   },
+  async heaptrack() {
+    const file = await trace("heaptrack", 5 * MILLION);
+    const best = await race({
+      command: () => peers.nativeCommand(file),
+      ours: page(file),
+      peer: () => peers.heaptrackPrint(file),
+    });
+    const work = "heaptrack, 5 million allocations,";
+    printSpeedUp(`${work} in the command, and \`heaptrack_print\``, best.command, best.peer, 2.5);
+    printSpeedUp(`${work} in the page, and \`heaptrack_print\``, best.ours, best.peer, 1);
+    printMemory("heaptrack", best.ours, file, 256 * MIB);
+  },
   async rows() {
     const formats = [
       "gstreamer-memory",

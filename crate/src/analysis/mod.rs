@@ -35,8 +35,8 @@ pub struct Assessment {
 
 impl Assessment {
     pub fn of(recording: &Recording, settings: &Settings) -> Result<Self> {
-        let stacks = StackAnalysis::of(recording, settings)?.map(Rc::new);
-        let leaks = Leaks::find(recording, stacks.as_deref(), &settings.suppressions);
+        let stacks = StackAnalysis::of(recording, settings)?;
+        let leaks = Leaks::find(recording, stacks.as_ref(), &settings.suppressions);
         let limits = limits(recording, settings)?;
         let run_end = recording.duration_ns.unwrap_or(0);
         let judge = |series: &Series| {
@@ -49,6 +49,7 @@ impl Assessment {
         };
         let mut verdicts = recording.series.iter().filter_map(judge).collect();
         leaks.overrule(recording, &mut verdicts);
+        let stacks = stacks.map(|it| Rc::new(it.warmed_up(recording, &verdicts)));
         let is_judged = is_judged(recording, &verdicts);
         Ok(Self { verdicts, leaks: Rc::new(leaks), stacks, is_judged })
     }

@@ -12,11 +12,13 @@ pub use index::{FrameIndex, FunctionId, SiteId};
 pub use library::{is_library_module, matches_glob};
 pub use ranking::{FunctionWeight, SiteWeight};
 
+use super::Verdict;
 use crate::base::options::{STACKS, Selection, Settings};
 use crate::base::{Result, TimeRange};
 use crate::model::{
     Ledger, Profile, Recording, Site, StackId, StackWeights, Stacks, Weighing, Weight,
 };
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -34,7 +36,7 @@ pub struct StackAnalysis {
     /// The user's, or else the format's default.
     pub selection: Selection,
     /// Blocks that were born before this time are no part of the growth.
-    pub warm_up_ns: Option<i64>,
+    warm_up_ns: Option<i64>,
     ledger: Option<Rc<Ledger>>,
     /// The tables and the flame graph ask the same question in turn.
     last_answer: RefCell<Option<(TimeRange, Rc<Weighed>)>>,
@@ -59,6 +61,14 @@ impl StackAnalysis {
             return Err(STACKS.rejects(analysis.selection.key(), &expected));
         }
         Ok(Some(analysis))
+    }
+
+    /// Where the user gave no warm-up, takes the shortest that the growth rule found in the heap.
+    pub fn warmed_up(self, recording: &Recording, verdicts: &FxHashMap<String, Verdict>) -> Self {
+        let owners = recording.allocations.iter().flat_map(|all| &all.owners);
+        let series = owners.map(|owner| &owner.series).chain(&self.profile.series);
+        let found = series.filter_map(|id| Some(verdicts.get(id)?.warm_up_ns)).min();
+        Self { warm_up_ns: self.warm_up_ns.or(found), ..self }
     }
 
     pub fn stacks(&self) -> &Stacks {
@@ -112,18 +122,21 @@ impl StackAnalysis {
         let range = if self.follows_range() { range } else { TimeRange::ALL };
         let mut last = self.last_answer.borrow_mut();
         last.take_if(|(asked, answer)| (*asked, answer.selection) != (range, selection));
-        let answer = || (range, Rc::new(self.weigh_owner(selection, range, None)));
+        let answer = || (range, Rc::new(self.weigh_afresh(selection, range)));
         last.get_or_insert_with(answer).1.clone()
     }
 
-    /// The site that grew most over the run, in all or in one of the ledger's owners, and the sum
-    /// of all that grew.
+    /// The site that grew most, and the sum of all that grew. For one of a ledger's owners, that is
+    /// its net change in a stretch, to which a cache that only renews its entries adds nothing.
     pub fn top_growth(
         &self,
-        owner: Option<u32>,
+        owner: Option<(u32, TimeRange)>,
         is_left_out: impl Fn(StackId) -> bool,
     ) -> Option<(SiteWeight, Weight)> {
-        let mut growth = self.weigh_owner(Selection::Growth, TimeRange::ALL, owner);
+        let mut growth = match owner.zip(self.ledger.as_deref()) {
+            Some(((owner, stretch), ledger)) => self.net_change(ledger, owner, stretch),
+            None => self.weigh_afresh(Selection::Growth, TimeRange::ALL),
+        };
         growth.by_stack.retain(|(stack, _)| !is_left_out(*stack));
         let sites = self.sites(&growth);
         let grew = |site: &&SiteWeight| self.profile.measures.size(site.weight) > 0;

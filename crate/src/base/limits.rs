@@ -17,6 +17,9 @@ pub const FRAMES: usize = 4_000_000;
 pub const MODULES: usize = 100_000;
 /// Pairs of a size and a stack, where a producer names its blocks by those.
 pub const BLOCK_CLASSES: usize = 50_000_000;
+/// Each is tried on every name in a trace.
+pub const SUPPRESSIONS: usize = 2_000;
+pub const SUPPRESSION_FILE_BYTES: usize = 1 << 20;
 pub const ARCHIVE_ENTRIES: usize = 100_000;
 pub const ARCHIVE_NESTING: usize = 2;
 /// Times and sizes stay below this, so that the difference of any two fits an `i64`.

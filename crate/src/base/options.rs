@@ -1,7 +1,7 @@
 //! Options are data: the command's flags, the page's controls and a link's keys all derive from an
 //! [`OptionSpec`].
 
-use super::{ErrorKind, Refusal, Result, TimeRange, Unit, refuse};
+use super::{ErrorKind, Refusal, Result, TimeRange, Unit, limits, refuse};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -209,7 +209,11 @@ fn suppressions(options: &Options) -> Result<Vec<String>> {
         "" => Err(SUPPRESS.rejects(line, "a part of a name, such as leak:libfontconfig")),
         pattern => Ok(pattern.to_owned()),
     };
-    lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(pattern).collect()
+    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+    if lines.clone().count() > limits::SUPPRESSIONS {
+        refuse!(Limit: "there are more than {} suppressions", limits::SUPPRESSIONS; "Join some with *");
+    }
+    lines.map(pattern).collect()
 }
 
 /// The general options, parsed: what the user asks of a trace that has been read.

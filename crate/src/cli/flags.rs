@@ -1,5 +1,6 @@
 //! The flags that every subcommand shares, derived from the registry.
 
+use super::suppressions;
 use crate::base::options::{GENERAL, OptionSpec, Options};
 use crate::formats;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -12,6 +13,8 @@ pub struct Flags {
     pub options: Options,
     pub shows_progress: bool,
     pub symbols: Vec<PathBuf>,
+    /// Their patterns are among the options.
+    pub suppression_files: Vec<PathBuf>,
 }
 
 /// Each option once, with the heading of the first format that has it.
@@ -41,19 +44,21 @@ impl clap::Args for Flags {
             .action(ArgAction::Append)
             .help("Name addresses with this binary, debug file, or folder or archive of them; may be repeated")
             .help_heading("Analysis");
-        command.arg(quiet).arg(symbols).args(specs().into_iter().map(|(heading, spec)| {
-            let flag = Arg::new(spec.key)
-                .long(spec.key)
-                .short(spec.short)
-                .help(spec.help)
-                .help_heading(heading);
-            match spec.value_name {
-                Some(name) => {
-                    flag.value_name(name).action(ArgAction::Append).allow_negative_numbers(true)
+        command.arg(quiet).arg(symbols).arg(suppressions::flag()).args(specs().into_iter().map(
+            |(heading, spec)| {
+                let flag = Arg::new(spec.key)
+                    .long(spec.key)
+                    .short(spec.short)
+                    .help(spec.help)
+                    .help_heading(heading);
+                match spec.value_name {
+                    Some(name) => {
+                        flag.value_name(name).action(ArgAction::Append).allow_negative_numbers(true)
+                    }
+                    None => flag.action(ArgAction::SetTrue),
                 }
-                None => flag.action(ArgAction::SetTrue),
-            }
-        }))
+            },
+        ))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -76,7 +81,18 @@ impl clap::FromArgMatches for Flags {
             }
         }
         let symbols = matches.get_many(SYMBOLS).into_iter().flatten().cloned().collect();
-        Ok(Self { options, symbols, shows_progress: !matches.get_flag(NO_PROGRESS) })
+        let suppression_files: Vec<PathBuf> =
+            matches.get_many(suppressions::FLAG).into_iter().flatten().cloned().collect();
+        for path in &suppression_files {
+            suppressions::add_to(&mut options, path)
+                .map_err(|refusal| clap::Error::raw(clap::error::ErrorKind::Io, refusal))?;
+        }
+        Ok(Self {
+            options,
+            symbols,
+            suppression_files,
+            shows_progress: !matches.get_flag(NO_PROGRESS),
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

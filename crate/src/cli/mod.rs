@@ -10,6 +10,7 @@ mod open;
 mod output;
 mod png;
 mod report;
+mod suppressions;
 
 use crate::base::{Refusal, Result};
 use clap::{Parser, Subcommand};

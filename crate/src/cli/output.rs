@@ -8,7 +8,7 @@ use super::png::rasterise;
 use crate::base::{Refusal, Result, refuse};
 use crate::chart::{self, Caption, Scene, View};
 use crate::export::document::document;
-use crate::export::{json, markdown, saved, text};
+use crate::export::{folded, json, markdown, saved, text};
 use crate::present::Presentation;
 use std::path::{Path, PathBuf};
 
@@ -52,6 +52,7 @@ enum Kind {
     Html,
     Markdown,
     Json,
+    Folded,
 }
 
 pub struct Output<'a> {
@@ -67,12 +68,14 @@ impl<'a> Output<'a> {
             Some("html" | "htm") => Kind::Html,
             Some("md") => Kind::Markdown,
             Some("json") => Kind::Json,
+            Some("folded") => Kind::Folded,
             _ => refuse!(
-                Usage: "{}: an output's name must end in .png, .svg, .html, .md or .json",
+                Usage: "{}: an output's name must end in .png, .svg, .html, .md, .json or .folded",
                 path.display()
             ),
         };
-        Ok(Self { destination: Destination::new(path, inputs, &flags.options)?, kind })
+        let inputs = [inputs, &flags.suppression_files].concat();
+        Ok(Self { destination: Destination::new(path, &inputs, &flags.options)?, kind })
     }
 
     /// Without a `viewer`, an HTML report is static.
@@ -94,6 +97,7 @@ impl<'a> Output<'a> {
             Kind::Svg => svg(&traces, 1.0).into_bytes(),
             Kind::Markdown => traces.iter().map(as_markdown).collect::<String>().into_bytes(),
             Kind::Json => json_text(loaded).into_bytes(),
+            Kind::Folded => folded::text(&traces)?.into_bytes(),
             Kind::Html => {
                 let viewer = viewer.map(Viewer::read).transpose()?.flatten();
                 let jobs: Vec<_> = loaded.traces.iter().map(|(job, _)| job.clone()).collect();

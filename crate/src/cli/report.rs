@@ -17,7 +17,7 @@ pub struct Arguments {
     /// Print the JSON report instead of text
     #[arg(long)]
     json: bool,
-    /// Also write FILE.png, FILE.svg, FILE.html, FILE.md or FILE.json; may be repeated
+    /// Also write FILE.png, FILE.svg, FILE.html, FILE.md, FILE.json or FILE.folded; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// Leave the trace and the viewer out of an HTML report

@@ -3,13 +3,15 @@
 use crate::base::{Result, TimeRange, printable, refuse};
 use crate::present::Presentation;
 use std::collections::BTreeMap;
-use std::io::Write;
 
 /// A line for each stack of the chosen selection and range: its functions from the outermost in,
 /// joined by `;`, then a blank and its bytes or its count. Stacks that shrank are left out.
-pub fn write(presentation: &Presentation, output: &mut dyn Write) -> Result<()> {
-    let Some(analysis) = &presentation.assessment.stacks else {
-        refuse!("folded stacks need a single trace that has call stacks");
+pub fn text(traces: &[&Presentation]) -> Result<String> {
+    let only = traces.first().filter(|_| traces.len() == 1);
+    let Some((presentation, analysis)) =
+        only.and_then(|it| Some((it, it.assessment.stacks.as_ref()?)))
+    else {
+        refuse!(Usage: "folded stacks need a single trace that has call stacks");
     };
     let range = presentation.settings.range.unwrap_or(TimeRange::ALL);
     // Stacks that differ only in their lines have the same names.
@@ -21,11 +23,12 @@ pub fn write(presentation: &Presentation, output: &mut dyn Write) -> Result<()> 
         let size = sizes.entry(names).or_default();
         *size = size.saturating_add(analysis.profile.measures.size(weight));
     }
+    let mut text = String::new();
     for (names, size) in sizes.into_iter().filter(|(_, size)| *size > 0) {
         // Rust's array types hold the separator.
         let names: Vec<String> = names.iter().map(|it| printable(it).replace(';', ",")).collect();
         let stack = if names.is_empty() { "(no stack)".to_owned() } else { names.join(";") };
-        writeln!(output, "{stack} {size}")?;
+        text += &format!("{stack} {size}\n");
     }
-    Ok(())
+    Ok(text)
 }

@@ -3,11 +3,12 @@
 mod blocks;
 mod listed;
 
-use super::stacks;
+use super::{Presentation, stacks};
 use crate::analysis::Assessment;
 use crate::analysis::leaks::Doubt;
 use crate::analysis::stacks::StackAnalysis;
-use crate::base::{Unit, counted, listed_counts};
+use crate::base::options::Selection;
+use crate::base::{TimeRange, Unit, counted, listed_counts};
 use crate::model::{
     Finding, LIVE_AT_END, Leftovers, Recording, Severity, Site, Statement, UNFREED, Weighing,
     Weight,
@@ -34,6 +35,34 @@ pub fn findings(recording: &Recording, assessment: &Assessment) -> Vec<Finding> 
     let leftovers = recording.leftovers.as_ref().zip(leaks.of_leftovers);
     findings.extend(leftovers.map(|(left, doubt)| of_leftovers(left, doubt)));
     findings
+}
+
+/// Adds to an all-clear what it leaves out: a heap's other live blocks, and what is suppressed.
+pub fn qualified(mut all_clear: Statement, presentation: &Presentation) -> Statement {
+    let Presentation { recording, assessment, .. } = presentation;
+    let size = |bytes: i64| Unit::Bytes.format(bytes as f64);
+    if let Some(hidden) = assessment.leaks.suppressed().filter(|it| *it != Weight::default()) {
+        let amount =
+            if hidden.bytes > 0 { size(hidden.bytes) } else { counted(hidden.count, "item") };
+        return all_clear.adding(&format!("That is without the {amount} that you suppressed."));
+    }
+    let heap = recording.allocations.as_ref().filter(|all| all.teardown.is_none());
+    if let Some(total) = heap.map(|heap| &heap.ledger.total).filter(|total| total.live_bytes > 0) {
+        let top = assessment.stacks.as_ref().filter(|it| it.is_of_ledger()).and_then(|stacks| {
+            let top = *stacks.sites(&stacks.weigh(Selection::Live, TimeRange::ALL)).first()?;
+            Some(format!(
+                ", {} of it from {}",
+                size(top.weight.bytes),
+                stacks.site(top.heaviest_stack)?
+            ))
+        });
+        let (live, top) = (size(total.live_bytes), top.unwrap_or_default());
+        all_clear = all_clear.adding(&format!(
+            "Still live at the end: {live}{top}. It did not pile up as a leak does; only a leak \
+             checker can tell whether a block was lost just once."
+        ));
+    }
+    all_clear
 }
 
 /// The lines of one function share a card.

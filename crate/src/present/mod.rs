@@ -131,7 +131,7 @@ impl Presentation {
             return None;
         }
         match self.answer() {
-            Answer::Clean => Some((answer::clean(self), true)),
+            Answer::Clean => Some((leaks::qualified(answer::clean(self), self), true)),
             Answer::Unknown => Some((answer::unknown(self), false)),
             Answer::Leak | Answer::Growth | Answer::Suspect => None,
         }

@@ -162,7 +162,10 @@ pub fn size_words(measures: Measures, weight: Weight) -> String {
 /// Points a finding at a site, and names the nearest of the user's functions that lead there.
 pub fn located(finding: Finding, site: Site, analysis: &StackAnalysis) -> Finding {
     let index = &analysis.index;
-    let frames = analysis.stacks().walk(site.stack_id).filter(|&frame| !index.is_library(frame));
+    let is_telling = |&frame: &FrameId| {
+        !index.is_library(frame) && analysis.stacks().frame(frame).function.is_some()
+    };
+    let frames = analysis.stacks().walk(site.stack_id).filter(is_telling);
     let mut names: Vec<&Rc<str>> = frames.map(|frame| index.frame_name(frame)).collect();
     names.dedup();
     let nearest = names.iter().take(CALLERS + 1).rev().map(|name| brief_name(name));
@@ -170,6 +173,7 @@ pub fn located(finding: Finding, site: Site, analysis: &StackAnalysis) -> Findin
     let path: Vec<_> = elided.into_iter().chain(nearest).collect();
     let finding = match path.len() {
         0 | 1 => finding,
+        _ if *names[0] != site.function => finding,
         _ => finding.adding(&format!("Call path: {}.", path.join(" → "))),
     };
     Finding { site: Some(site), table: finding.table.or(Some(SITES_TABLE)), ..finding }
@@ -182,9 +186,10 @@ pub fn explain_growth(finding: Finding, recording: &Recording, assessment: &Asse
     let mut owners = allocations.flat_map(|it| &it.owners);
     let owner = owners.position(|owner| Some(&owner.series) == finding.series.as_ref());
     let is_profiled = owner.is_some() || finding.series == analysis.profile.series;
+    let stretch = finding.evidence.unwrap_or(TimeRange::ALL);
     let is_suppressed = |stack| assessment.leaks.suppressions.matches_stack(stack);
     let top = (finding.is_growth && is_profiled)
-        .then(|| analysis.top_growth(owner.map(|it| it as u32), is_suppressed));
+        .then(|| analysis.top_growth(owner.map(|it| (it as u32, stretch)), is_suppressed));
     let Some((top, all)) = top.flatten() else { return finding };
     let Some(site) = analysis.site(top.heaviest_stack) else { return finding };
 

@@ -6,7 +6,7 @@ use super::{Context, Session};
 use crate::base::{Refusal, Result};
 use crate::chart::{self, Caption};
 use crate::export::document::{Part, document};
-use crate::export::{csv, html, json, markdown, saved, wikitext};
+use crate::export::{csv, folded, html, json, markdown, saved, wikitext};
 use crate::load::saved::LinkPairs;
 use serde::Deserialize;
 use std::io::Write;
@@ -37,6 +37,7 @@ pub enum Export {
     Json {},
     Svg {},
     SeriesCsv {},
+    Folded {},
     TableCsv(Excerpt),
     /// One table, or the findings with the top of every table.
     Text {
@@ -68,6 +69,7 @@ impl Session {
             Export::Svg {} => output.write_all(
                 chart::to_svg(&chart::picture(&self.scene(context), Caption::Included)).as_bytes(),
             )?,
+            Export::Folded {} => output.write_all(folded::text(&[shown])?.as_bytes())?,
             Export::SeriesCsv {} => {
                 let scene = self.scene(context);
                 csv::series(

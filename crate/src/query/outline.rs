@@ -1,10 +1,11 @@
 //! Everything that the page lays out, already worded.
 
 use crate::analysis::Trend;
-use crate::base::options::{BEGIN, END, LIMIT, TOP, WARM_UP};
+use crate::base::options::{BEGIN, END, LIMIT, SUPPRESS, TOP, WARM_UP};
 use crate::base::{Cell, Clock, Unit, shorten};
 use crate::chart::{Scene, fit_names};
 use crate::load::Job;
+use crate::model::UNFREED;
 use crate::model::{Finding, Table};
 use crate::present::Presentation;
 use crate::present::{Line, Panel};
@@ -34,6 +35,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         .iter()
         .flat_map(|job| job.format.options)
         .chain(&[LIMIT, WARM_UP, TOP, BEGIN, END])
+        .chain(jobs.iter().any(|job| job.format.finds.contains(&UNFREED)).then_some(&SUPPRESS))
         .collect();
     let mut keys = std::collections::BTreeSet::new();
     options.retain(|spec| keys.insert(spec.key));

@@ -227,6 +227,7 @@ export type Export =
   | { json: object }
   | { svg: object }
   | { series_csv: object }
+  | { folded: object }
   | { table_csv: Excerpt }
   | { text: { markup: Markup; table: Excerpt | null } }
   | { report: { viewer: string | null; link: LinkPairs } };

@@ -75,7 +75,7 @@ function Situations(): JSX.Element {
         Drop it or paste it as it is: your own print lines, a garbage collector's log, a CSV, or the
         output of <code>top</code>, <code>ps</code> or <code>docker stats</code> in a loop.
       </Situation>
-      <Situation title="I want the line of code" command="heaptrack ./app" example="ctf">
+      <Situation title="I want the line of code" command="heaptrack ./app" example="heaptrack">
         Record call stacks with heaptrack, Valgrind, LeakSanitizer, pprof or Node's heap profiler.
         The finding then names the function, and a flame graph shows the way to it.
       </Situation>

@@ -1,6 +1,6 @@
 use super::library::{is_library_file, is_library_function, matches_glob};
 use crate::export::folded;
-use crate::testing::{HeapFile, analyse};
+use crate::testing::{HeapFile, RUN_MS, analyse};
 use serde_json::{Value, json};
 
 fn rows(report: &Value, table: &str, columns: &[&str]) -> Value {
@@ -67,10 +67,9 @@ fn folded_stacks_follow_the_selection_and_merge_lines() {
     let mut heap = heap();
     heap.block("main;load@4;xmalloc", 24, 0, None);
     let files = vec![("trace".to_owned(), heap.text().into_bytes())];
-    let mut text = Vec::new();
-    folded::write(&analyse(files, &[("stacks", "peak")]).unwrap(), &mut text).unwrap();
+    let text = folded::text(&[&analyse(files, &[("stacks", "peak")]).unwrap()]).unwrap();
     let expected = "main;load;xmalloc 1024\nmain;sort 5000\nmain;walk;walk;xmalloc 30\n";
-    assert_eq!(String::from_utf8(text).unwrap(), expected);
+    assert_eq!(text, expected);
 }
 
 #[test]
@@ -104,4 +103,26 @@ fn libraries_are_told_by_their_own_name_and_not_by_their_arguments() {
 fn a_glob_uses_no_character_twice() {
     assert!(matches_glob("a*b*c", "a-b-b-c") && matches_glob("*", ""));
     assert!(!matches_glob("ab*ba", "aba") && !matches_glob("*b*b*", "b"));
+}
+
+#[test]
+fn growth_is_laid_to_the_site_that_gained_and_not_to_a_larger_cache() {
+    let mut heap = HeapFile::busy();
+    for index in 0..500 {
+        let born = index * 200;
+        heap.block("main;cache_put", 200_000 + index, born, Some(born + 5000));
+        heap.block("main;enqueue", 8000, born, Some(RUN_MS));
+    }
+    let report = heap.report(&[]);
+    let growth = report["findings"].as_array().unwrap().iter().find(|it| it["kind"] == "growth");
+    assert_eq!(growth.unwrap()["site"]["function"], "enqueue");
+}
+
+#[test]
+fn growth_leaves_out_the_warm_up_that_the_growth_rule_found() {
+    let mut heap = HeapFile::busy();
+    heap.leak("main;load", 1_000_000, 100, 0..8000);
+    heap.leak("main;keep", 100_000, 200, 0..RUN_MS);
+    let report = heap.report(&[("stacks", "growth")]);
+    assert_eq!(report["tables"]["sites"][0]["function"], "keep");
 }

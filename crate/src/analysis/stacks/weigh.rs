@@ -23,18 +23,12 @@ impl Sums {
 }
 
 impl StackAnalysis {
-    /// With an `owner`, only that part of a ledger.
-    pub(super) fn weigh_owner(
-        &self,
-        selection: Selection,
-        range: TimeRange,
-        owner: Option<u32>,
-    ) -> Weighed {
+    pub(super) fn weigh_afresh(&self, selection: Selection, range: TimeRange) -> Weighed {
         let mut sums = Sums(vec![Weight::default(); self.stacks().count()]);
         let warm_up = self.warm_up_ns.filter(|_| selection == Selection::Growth).unwrap_or(0);
         let births = TimeRange { begin: range.begin.max(warm_up), ..range };
         match (&*self.profile.source, &self.ledger) {
-            (Weighing::Ledger, Some(ledger)) => blocks(ledger, selection, births, owner, &mut sums),
+            (Weighing::Ledger, Some(ledger)) => blocks(ledger, selection, births, &mut sums),
             (Weighing::Ledger, None) => {}
             (Weighing::Pages(runs), _) => pages(runs, selection, births, &mut sums),
             (Weighing::Snapshots(all), _) => self.snapshots(all, selection, range, &mut sums),
@@ -42,6 +36,22 @@ impl StackAnalysis {
                 check.records.iter().for_each(|record| sums.add(record.stack, record.weight));
             }
         }
+        self.gathered(selection, sums)
+    }
+
+    /// What an owner's stacks hold at the end of a stretch, less what they held before it.
+    pub(super) fn net_change(&self, ledger: &Ledger, owner: u32, stretch: TimeRange) -> Weighed {
+        let mut sums = Sums(vec![Weight::default(); self.stacks().count()]);
+        let events = ledger.events_in(stretch);
+        for (moment, count) in [(events.start, -1), (events.end, 1)] {
+            for block in ledger.survivors(0..moment, moment).filter(|it| it.owner == owner) {
+                sums.add(StackId::of_site(block.site), Weight { bytes: count * block.size, count });
+            }
+        }
+        self.gathered(Selection::Growth, sums)
+    }
+
+    fn gathered(&self, selection: Selection, sums: Sums) -> Weighed {
         let all = self.stacks().ids().zip(sums.0);
         let by_stack: Vec<_> = all.filter(|(_, weight)| *weight != Weight::default()).collect();
         Weighed { selection, total: by_stack.iter().map(|(_, weight)| *weight).sum(), by_stack }
@@ -79,22 +89,12 @@ impl StackAnalysis {
     }
 }
 
-fn blocks(
-    ledger: &Ledger,
-    selection: Selection,
-    range: TimeRange,
-    owner: Option<u32>,
-    sums: &mut Sums,
-) {
-    let mut add = |its_owner: u32, site: u32, bytes: i64| {
-        if owner.is_none_or(|owner| owner == its_owner) {
-            sums.add(StackId::of_site(site), Weight { bytes, count: 1 });
-        }
-    };
+fn blocks(ledger: &Ledger, selection: Selection, range: TimeRange, sums: &mut Sums) {
+    let mut add = |site, bytes| sums.add(StackId::of_site(site), Weight { bytes, count: 1 });
     let events = ledger.events_in(range);
     let born = match selection {
         Selection::Allocated => {
-            return ledger.visit_lives(events, |_| true, |it| add(it.owner, it.site, it.size));
+            return ledger.visit_lives(events, |_| true, |it| add(it.site, it.size));
         }
         Selection::Live | Selection::Growth => events,
         Selection::Peak => {
@@ -103,7 +103,7 @@ fn blocks(
             0..ledger.total.bytes.peak(held).map_or(0, |event| event + 1)
         }
     };
-    ledger.survivors(born.clone(), born.end).for_each(|it| add(it.owner, it.site, it.size));
+    ledger.survivors(born.clone(), born.end).for_each(|it| add(it.site, it.size));
 }
 
 fn pages(runs: &[PageRun], selection: Selection, range: TimeRange, sums: &mut Sums) {

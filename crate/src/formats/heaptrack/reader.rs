@@ -1,7 +1,7 @@
 //! Reads the lines: a letter, then numbers in hexadecimal. `+ 1a` allocates a block of class 26.
 
 use super::recording::Run;
-use crate::base::{Log, Position, Refusal, limits};
+use crate::base::{Log, Position, Refusal, decode_name, limits};
 use crate::model::RecordingBuilder;
 use crate::parse::{BadRow, IsRecord, LineFault, LineFormat, Scanner, lines_of};
 
@@ -59,7 +59,7 @@ impl Lines {
         self.is_in_command = letter == b'X';
         match letter {
             b's' => self.run.tables.add_string(self.string(rest))?,
-            b'X' => self.run.command = String::from_utf8_lossy(rest).into_owned(),
+            b'X' => self.run.command = decode_name(rest).into_owned(),
             b'A' => self.run.is_attached = true,
             b'S' => self.run.has_suppressions = true,
             b'#' => self.run.is_closed |= rest.trim_ascii_start().starts_with(b"ips:"),
@@ -148,13 +148,8 @@ impl LineFormat for Lines {
             .then(|| ledger.record(sign == b'+', class))
     }
 
-    fn line(&mut self, line: &[u8], place: Position, _log: &mut Log) -> Outcome<IsRecord> {
-        self.read(line).map_err(|fault| match (fault, place) {
-            (LineFault::Refused(refusal), Position::Line(number)) => {
-                refused(format_args!("line {number}: {refusal}"))
-            }
-            (fault, _) => fault,
-        })
+    fn line(&mut self, line: &[u8], _: Position, _: &mut Log) -> Outcome<IsRecord> {
+        self.read(line)
     }
 
     fn finish(self, log: &mut Log) -> crate::base::Result<RecordingBuilder> {

@@ -4,8 +4,8 @@ use super::tables::Tables;
 use crate::base::{Clock, Log, Position, Result, TimeRange, refuse, shorten};
 use crate::model::metrics::{HEAP_BLOCKS, HEAP_IN_USE, RESIDENT};
 use crate::model::{
-    Allocations, ClassedLedgerBuilder, Family, Harm, Ledger, Measures, Module, Owner, Profile,
-    RecordingBuilder, Series, Weighing,
+    Allocations, ClassedLedgerBuilder, Family, Frame, Harm, Ledger, Measures, Module, Owner,
+    Profile, RecordingBuilder, Series, Stacks, Weighing,
 };
 use crate::store::{Points, PointsBuilder};
 use std::rc::Rc;
@@ -14,6 +14,8 @@ use std::rc::Rc;
 const TICK_NS: i64 = 10_000_000;
 const SIZES_NOTE: &str = "Sizes are those asked for, without the allocator's overhead. Times are \
     exact to 10 ms. Memory from mmap or from an allocator of the program's own is not recorded.";
+const NAMES_NOTE: &str = "The program's frames have no lines of code. Build it with -g, do not \
+    strip it, and record again: heaptrack looks names up while it records.";
 const SUPPRESSIONS_NOTE: &str = "The program has suppressions built in, which are not applied. \
     Give those that you want with --suppress.";
 
@@ -99,7 +101,11 @@ impl Run {
         let all_series = series(&ledger, self.resident.finish(0), &name);
         let series = all_series[0].id.clone();
         recording.add_series(all_series);
-        let profile = Profile::new(self.tables.finish(), Weighing::Ledger, Measures::BLOCKS)?;
+        let stacks = self.tables.finish();
+        if lacks_lines(&stacks) {
+            recording.note(NAMES_NOTE);
+        }
+        let profile = Profile::new(stacks, Weighing::Ledger, Measures::BLOCKS)?;
         recording.set_profile(Profile { series: Some(series.clone()), ..profile });
         let life = TimeRange { begin: 0, end: self.time };
         recording.set_allocations(Allocations {
@@ -111,6 +117,14 @@ impl Run {
         });
         Ok(recording)
     }
+}
+
+/// No frame of the program itself, as against its shared libraries, has a line.
+fn lacks_lines(stacks: &Stacks) -> bool {
+    let is_own =
+        |frame: &&Frame| stacks.module_of(frame).is_some_and(|it| !it.name().contains(".so"));
+    let mut own = stacks.frames().iter().filter(is_own).peekable();
+    own.peek().is_some() && own.all(|frame| frame.line.is_none())
 }
 
 /// The live bytes come first. No id holds the program's name, so that a renamed build still pairs.

@@ -1,6 +1,6 @@
 //! The strings, addresses and stack nodes that later lines refer to by number.
 
-use crate::base::{Result, limits, refuse};
+use crate::base::{Result, decode_name, limits, refuse};
 use crate::model::{Address, Frame, LocationId, Module, StackId, Stacks, StacksBuilder};
 use std::rc::Rc;
 
@@ -28,7 +28,7 @@ fn look_up<T: Clone>(list: &[T], number: u64, what: &str) -> Result<Option<T>> {
 impl Tables {
     pub fn add_string(&mut self, text: &[u8]) -> Result<()> {
         limits::check_count(self.strings.len() + 1, limits::FRAMES, "names", "Record less")?;
-        self.strings.push(String::from_utf8_lossy(text).into());
+        self.strings.push(decode_name(text).into());
         limits::check_memory()
     }
 

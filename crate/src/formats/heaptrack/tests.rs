@@ -86,7 +86,7 @@ fn a_damaged_entry_does_not_shift_the_later_ones() {
 fn what_cannot_be_trusted_is_refused_with_its_cause() {
     let deep: String = (1..=10_000).map(|caller| format!("t 1 {caller:x}\n")).collect();
     let cases = [
-        (file("t 1 2\n"), "line 10: it refers to stack node 2, but only 1 came before"),
+        (file("t 1 2\n"), "node 2, but only 1 came before, so the file is damaged (line 10)"),
         (file("t 2 0\n"), "refers to address 2"),
         (file("i 20 9\n"), "refers to string 9"),
         (file("+ 1\n"), "refers to allocation info 1"),
@@ -100,4 +100,11 @@ fn what_cannot_be_trusted_is_refused_with_its_cause() {
         let refusal = report_of(text, &[]).unwrap_err().to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+#[test]
+fn a_program_without_debug_information_is_told_how_to_get_lines() {
+    let notes = |text: String| report_of(text, &[]).unwrap()["notes"].to_string();
+    assert!(!notes(file("+ 0\n")).contains("-g"));
+    assert!(notes(file("+ 0\n").replace("i 10 1 2 3 1a", "i 10 1")).contains("Build it with -g"));
 }

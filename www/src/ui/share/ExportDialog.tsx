@@ -66,6 +66,11 @@ function Exports({ tab }: { tab: Tab }): JSX.Element {
         <button type="button" onClick={run(() => download(tab, { json: {} }, "report.json"))}>
           JSON report
         </button>
+        {tab.outline.value?.tables.some(({ id }) => id === "functions") && (
+          <button type="button" onClick={run(() => download(tab, { folded: {} }, "stacks.folded"))}>
+            Folded stacks
+          </button>
+        )}
       </div>
       <p class="muted" role="status">
         {status || "Each table has its own CSV button."}
