@@ -157,6 +157,21 @@ const groups = {
     printSpeedUp(`${work} in the page, and \`heaptrack_print\``, best.ours, best.peer, 1);
     printMemory("heaptrack", best.ours, file, 256 * MIB);
   },
+  async sizes() {
+    for (const [format, variant] of [
+      ["gstreamer-memory", { liveBlocks: MILLION, areDistinct: true }],
+      ["ctf", { withCallers: true, areDistinct: true }],
+    ]) {
+      const file = await trace(format, MILLION, variant);
+      const peak = peers.nativePeakBytes(file);
+      print(
+        `the command's peak memory, ${format}, a million live blocks of distinct sizes`,
+        `${mebibytes(peak)} for a file of ${mebibytes(file.bytes)}`,
+        "at most 3 times the file",
+        peak <= 3 * file.bytes,
+      );
+    }
+  },
   async rows() {
     const formats = [
       "gstreamer-memory",

@@ -38,7 +38,7 @@ for (const build of ["single file", "hosted"]) {
   });
 }
 
-for (const format of readdirSync(fixture("")).filter((name) => name !== "released")) {
+for (const format of readdirSync(fixture("")).filter((name) => !["released", "symbols"].includes(name))) {
   test(`the ${format} example shows charts and tables, with the command's figures`, async ({
     page,
     viewer,

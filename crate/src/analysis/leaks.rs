@@ -20,8 +20,8 @@ use crate::base::TimeRange;
 use crate::model::{
     BlockGroup, Completeness, Leftovers, Recording, Series, StackId, Weighing, Weight,
 };
-use blocks::Heap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use blocks::{Heap, SuspectSizes};
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use suppress::Suppressions;
@@ -80,8 +80,7 @@ pub struct Leaks {
     /// What a leak checker listed.
     pub listed: Option<Listed>,
     pub suppressions: Suppressions,
-    /// By owner and size.
-    suspect_sizes: FxHashSet<(u32, i64)>,
+    suspect_sizes: SuspectSizes,
 }
 
 impl Leaks {
@@ -116,7 +115,7 @@ impl Leaks {
     }
 
     pub fn is_suspect(&self, owner: u32, size: i64) -> bool {
-        self.suspect_sizes.contains(&(owner, size))
+        self.suspect_sizes.contains(owner, size)
     }
 
     /// What left the findings. `None` if nothing was to be suppressed.

@@ -116,7 +116,7 @@ pub fn plan(paths: &[PathBuf], options: &Options) -> Vec<Planned> {
 pub fn holds_trace(path: &Path, options: &Options) -> bool {
     let mut bundle = Bundle { name: None, sources: Vec::new(), damage: None };
     add_path(&mut bundle, path).is_ok()
-        && crate::load::plan(bundle, options, spool).iter().any(Planned::is_ok)
+        && crate::load::plan(bundle, options, spool).0.iter().any(Planned::is_ok)
 }
 
 fn add_path(bundle: &mut Bundle, path: &Path) -> io::Result<()> {

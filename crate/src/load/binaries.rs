@@ -45,13 +45,13 @@ pub fn symbols_in(mut bundle: Bundle, spool: Spool) -> Result<Vec<Source>> {
             binaries.extend(take(&mut unpack_archive(source, &head, spool, budget)?));
         } else if head.starts_with(b"\x7fELF") && binaries.is_empty() {
             refuse!(
-                "it is compressed, an object file or a core dump. Symbols come from a plain \
-                 program, shared library or debug file"
+                Unrecognised: "{} is compressed, an object file or a core dump", source.name;
+                "Symbols come from a plain program, shared library or debug file"
             );
         }
     }
     if binaries.is_empty() {
-        refuse!("it holds no program, shared library or debug file in the ELF format of Linux");
+        refuse!(Unrecognised: "no program, shared library or debug file in the ELF format of Linux is there");
     }
     Ok(binaries)
 }

@@ -1,8 +1,8 @@
 //! Plans whatever a user brings: traces, and saved reports that carry traces.
 
-use super::{Planned, Rejected, binaries, plan, saved};
-use crate::base::Refusal;
+use super::{Planned, Rejected, plan, saved};
 use crate::base::options::Options;
+use crate::base::{ErrorKind, Refusal};
 use crate::input::{Bundle, Source, Spool};
 
 #[derive(Default)]
@@ -20,9 +20,9 @@ impl Intake {
         let saved = self.reports.into_iter().flat_map(|(_, traces)| traces);
         let mut all: Vec<Planned> = self.traces.into_iter().chain(saved).collect();
         if let Some(binary) = self.symbols.first().filter(|_| all.is_empty()) {
-            let refusal = Refusal::new(
-                "it is a program or a debug file, and no trace. Give it beside a trace, for symbols",
-            );
+            let cause = "it is a program or a debug file, and no trace";
+            let refusal = Refusal::of(ErrorKind::Unrecognised, cause)
+                .with_remedy("Give it beside a trace, for symbols");
             all.push(Err(Rejected { name: binary.name.clone(), refusal }));
         }
         give(&self.symbols, &mut all);
@@ -30,15 +30,13 @@ impl Intake {
     }
 
     pub fn add(&mut self, mut bundle: Bundle, options: &Options, spool: Spool) {
-        let binaries = binaries::take(&mut bundle);
-        let is_build_folder = bundle.name.is_some() && !binaries.is_empty();
         if bundle.name.is_none() {
             bundle.sources.retain(|source| {
                 match saved::open(source, spool) {
                     Ok(None) => return true,
                     Ok(Some(saved)) => {
                         let traces = saved.bundles.into_iter().flat_map(|(bundle, names)| {
-                            let mut traces = plan(bundle, options, spool);
+                            let (mut traces, _) = plan(bundle, options, spool);
                             give(&names, &mut traces);
                             traces
                         });
@@ -51,13 +49,8 @@ impl Intake {
                 false
             });
         }
-        let mut traces = plan(bundle, options, spool);
-        if traces.iter().any(Result::is_ok) {
-            give(&binaries, &mut traces);
-        } else {
-            traces.retain(|_| !is_build_folder);
-            self.symbols.extend(binaries);
-        }
+        let (traces, symbols) = plan(bundle, options, spool);
+        self.symbols.extend(symbols);
         self.traces.extend(traces);
     }
 }

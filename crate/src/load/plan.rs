@@ -1,6 +1,6 @@
 //! Finds the traces among files, folders and archives.
 
-use super::{Job, unknown};
+use super::{Job, binaries, unknown};
 use crate::base::options::Options;
 use crate::base::{ErrorKind, Refusal, Result, limits, refuse, sorted_by};
 use crate::formats::{self, Input};
@@ -19,25 +19,25 @@ pub struct Rejected {
 pub type Planned = std::result::Result<Job, Rejected>;
 
 /// Files in a folder or archive that are no traces are passed over, unless it holds nothing else.
-pub fn plan(bundle: Bundle, options: &Options, spool: Spool) -> Vec<Planned> {
-    let found = Search { options, spool, depth: 0, budget: None }.bundle(bundle);
-    found.into_iter().map(Found::into_planned).collect()
+/// Binaries go to the traces beside them; those that lie beside none are given too.
+pub fn plan(bundle: Bundle, options: &Options, spool: Spool) -> (Vec<Planned>, Vec<Source>) {
+    let (mut planned, mut symbols) = (Vec::new(), Vec::new());
+    for found in (Search { options, spool, depth: 0, budget: None }).bundle(bundle) {
+        match found {
+            Found::Trace(job) => planned.push(Ok(job)),
+            Found::Binary(binary) => symbols.push(binary),
+            Found::Unreadable(rejected) | Found::Stray(rejected) => planned.push(Err(rejected)),
+        }
+    }
+    (planned, symbols)
 }
 
 enum Found {
     Trace(Job),
+    Binary(Source),
     /// It could hold a trace, so its loss is always reported.
     Unreadable(Rejected),
     Stray(Rejected),
-}
-
-impl Found {
-    fn into_planned(self) -> Planned {
-        match self {
-            Self::Trace(job) => Ok(job),
-            Self::Unreadable(rejected) | Self::Stray(rejected) => Err(rejected),
-        }
-    }
 }
 
 /// One of the files that a trace is spread over.
@@ -59,22 +59,31 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Hidden files, such as those of `.git`, are searched only if the rest holds no trace.
     fn bundle(&mut self, mut bundle: Bundle) -> Vec<Found> {
+        let binaries = binaries::take(&mut bundle).into_iter().map(Found::Binary);
+        let mut found: Vec<Found> = binaries.collect();
         if bundle.name.is_none() {
-            return self.files(&mut bundle);
+            found.extend(self.files(&mut bundle));
+        } else {
+            found.extend(self.folder(&mut bundle));
+            found = without_strays(bundle, found);
         }
+        with_symbols(found)
+    }
+
+    /// Hidden files, such as those of `.git`, are searched only if the rest holds no trace.
+    fn folder(&mut self, bundle: &mut Bundle) -> Vec<Found> {
         bundle.sources.retain(|source| !source.name.split('/').any(is_finder_litter));
         bundle.sources.sort_by(|left, right| left.name.cmp(&right.name));
         let (hidden, visible): (Vec<Source>, _) =
             bundle.sources.drain(..).partition(|source| source.name.split('/').any(is_hidden));
         bundle.sources = visible;
-        let mut found = self.files(&mut bundle);
+        let mut found = self.files(bundle);
         if !found.iter().any(|each| matches!(each, Found::Trace(_))) {
             let (name, damage) = (bundle.name.clone(), bundle.damage.clone());
             found.extend(self.files(&mut Bundle { name, sources: hidden, damage }));
         }
-        without_strays(bundle, found)
+        found
     }
 
     fn files(&mut self, bundle: &mut Bundle) -> Vec<Found> {
@@ -162,6 +171,21 @@ impl Search<'_> {
             Search { options, spool, depth: depth + 1, budget: Some(budget) }.bundle(bundle);
         budget.add(0, 0).map(|()| found)
     }
+}
+
+/// Gives the binaries to the traces, if there are any.
+fn with_symbols(mut found: Vec<Found>) -> Vec<Found> {
+    if found.iter().any(|each| matches!(each, Found::Trace(_))) {
+        let binaries = found.extract_if(.., |each| matches!(each, Found::Binary(_)));
+        let source = |each| if let Found::Binary(source) = each { Some(source) } else { None };
+        let symbols: Vec<Source> = binaries.filter_map(source).collect();
+        for each in &mut found {
+            if let Found::Trace(job) = each {
+                job.symbols.extend_from_slice(&symbols);
+            }
+        }
+    }
+    found
 }
 
 fn is_hidden(name: &str) -> bool {

@@ -2,17 +2,18 @@
 
 mod blocks;
 mod classed;
+mod groups;
 mod holdings;
 mod replay;
 
 pub use classed::ClassedLedgerBuilder;
+pub use groups::{BlockGroup, OwnedGroups, OwnerKey, RankedGroups};
 
 use super::Events;
 use crate::base::{Result, TimeRange, Unit};
 use crate::store::{Column, Points, SortedRows};
 use blocks::Blocks;
 use replay::Replay;
-use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -206,38 +207,6 @@ pub struct Life {
     pub site: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BlockGroup {
-    pub count: i64,
-    pub bytes: i64,
-    pub first_born: i64,
-    pub last_born: i64,
-}
-
-impl BlockGroup {
-    /// Sums blocks that come in order of birth by any key, and sorts the groups by that key.
-    pub fn by<K: Ord + Copy + std::hash::Hash>(
-        blocks: impl Iterator<Item = Block>,
-        key: impl Fn(&Block) -> K,
-    ) -> Vec<(K, Self)> {
-        let mut groups = FxHashMap::<K, Self>::default();
-        for block in blocks {
-            let group = groups.entry(key(&block)).or_insert(Self {
-                count: 0,
-                bytes: 0,
-                first_born: block.born,
-                last_born: 0,
-            });
-            group.count += 1;
-            group.bytes += block.size;
-            group.last_born = block.born;
-        }
-        let mut groups: Vec<(K, Self)> = groups.into_iter().collect();
-        groups.sort_unstable_by_key(|(key, _)| *key);
-        groups
-    }
-}
-
 pub struct Ledger {
     pub owner_noun: &'static str,
     /// By owner.
@@ -251,7 +220,7 @@ pub struct Ledger {
     /// For an allocation, the event that ended it. For a free, its allocation, or itself if it had
     /// none.
     partners: Vec<u32>,
-    live_by_size: OnceCell<Vec<((u32, i64), BlockGroup)>>,
+    live_by_size: OnceCell<OwnedGroups>,
 }
 
 impl Ledger {
@@ -295,9 +264,9 @@ impl Ledger {
     }
 
     /// The blocks that are live at the end, by ascending owner and size.
-    pub fn live_by_size(&self) -> &[((u32, i64), BlockGroup)] {
+    pub fn live_by_size(&self) -> &OwnedGroups {
         let by_size = |block: &Block| (block.owner, block.size);
-        self.live_by_size.get_or_init(|| BlockGroup::by(self.live_at_end(), by_size))
+        self.live_by_size.get_or_init(|| BlockGroup::by(self.live_at_end(), by_size).into())
     }
 
     #[inline]

@@ -28,7 +28,7 @@ pub use finding::{
 };
 pub use ledger::{
     Account, Block, BlockGroup, ClassedLedgerBuilder, Ledger, LedgerBuilder, OrderedLedgerBuilder,
-    Pairing,
+    OwnedGroups, OwnerKey, Pairing, RankedGroups,
 };
 pub use metrics::{Family, Harm, Metric, Relevance, Sampling};
 pub use particulars::{Guess, Particulars, Total};

@@ -3,7 +3,8 @@
 use crate::analysis::leaks::{Leak, Leaks, MIN_SUSPECT_BLOCKS};
 use crate::base::{Cell, TimeRange, Unit, counted, row};
 use crate::model::{
-    Account, Allocations, Block, BlockGroup, Heading, Recording, Rows, Table, Total,
+    Account, Allocations, Block, BlockGroup, Heading, OwnedGroups, OwnerKey, RankedGroups,
+    Recording, Rows, Table, Total,
 };
 use std::rc::Rc;
 
@@ -13,16 +14,11 @@ const NAME: Heading = Heading("name", "Process", Unit::Text);
 const PID: Heading = Heading("pid", "PID", Unit::Id);
 const BLOCKS: Heading = Heading("blocks", "Blocks", Unit::Count);
 const BYTES: Heading = Heading("bytes", "Total", Unit::Bytes);
-
-/// Blocks by owner, and by size or by site.
-type Groups = [((u32, i64), BlockGroup)];
+/// In both rankings: the size, or the caller.
+const KEY_COLUMN: usize = 2;
 
 fn heap_of(recording: &Recording) -> Option<&Rc<Allocations>> {
     recording.allocations.as_ref().filter(|allocations| allocations.teardown.is_none())
-}
-
-fn caller(allocations: &Allocations, site: u32) -> Option<String> {
-    allocations.callers.get(site.checked_sub(1)? as usize).map(|address| format!("{address:#x}"))
 }
 
 pub fn totals(recording: &Recording, leaks: &Leaks) -> Vec<Total> {
@@ -81,14 +77,16 @@ fn by_size(heap: Rc<Allocations>, leaks: Rc<Leaks>) -> Table {
     let size = Heading("size_bytes", "Size", Unit::Bytes);
     let headings = [NAME, PID, size, BLOCKS, BYTES, Heading("suspect", "Suspect", Unit::Text)];
     let rows = move |range| {
-        let cells = |(owner, size): (u32, i64), group: &BlockGroup| {
-            let exact = Cell::worded(size, Unit::Bytes.format_exact(size));
-            Some(row![exact, group.count, group.bytes, leaks.is_suspect(owner, size)])
+        let leaks = leaks.clone();
+        let cell = move |(owner, size), column| match column {
+            KEY_COLUMN => Cell::worded(size, Unit::Bytes.format_exact(size)),
+            _ => leaks.is_suspect(owner, size).into(),
         };
-        if range == TimeRange::ALL {
-            return ranked(&heap, heap.ledger.live_by_size(), cells);
-        }
-        ranked(&heap, &survivors(&heap, range, |block| block.size), cells)
+        let groups = match range {
+            TimeRange::ALL => heap.ledger.live_by_size().clone(),
+            _ => BlockGroup::by(survivors(&heap, range), |it| (it.owner, it.size)).into(),
+        };
+        ranked(&heap, groups, cell)
     };
     Table::by_range(UNFREED_TABLE, "Not freed, by size", &headings, rows).about(format!(
         "A size is suspect if most of its blocks belong to a pile: {MIN_SUSPECT_BLOCKS} or more \
@@ -99,31 +97,34 @@ fn by_size(heap: Rc<Allocations>, leaks: Rc<Leaks>) -> Table {
 fn by_caller(heap: Rc<Allocations>) -> Table {
     let headings = [NAME, PID, Heading("ip", "Called from", Unit::Text), BLOCKS, BYTES];
     let rows = move |range| {
-        ranked(&heap, &survivors(&heap, range, |block| block.site.into()), |(_, site), group| {
-            Some(row![caller(&heap, site as u32)?, group.count, group.bytes])
-        })
+        let located = survivors(&heap, range).filter(|block| block.site > 0);
+        let key = |block: &Block| (block.owner, heap.callers[block.site as usize - 1] as i64);
+        ranked(&heap, BlockGroup::by(located, key).into(), |(_, ip), _| format!("{ip:#x}").into())
     };
-    Table::by_range("heap_callers", "Not freed, by caller", &headings, rows).about(
-        "The address that called the allocator. Subtract its file's load address, and addr2line \
-         gives the line.",
-    )
+    Table::by_range("heap_callers", "Not freed, by caller", &headings, rows)
+        .about("The address that called the allocator, in its process.")
 }
 
-/// Blocks allocated in `range` and still live at its end, by owner and by `key`.
-fn survivors(heap: &Allocations, range: TimeRange, key: fn(&Block) -> i64) -> Box<Groups> {
+/// Blocks allocated in `range` and still live at its end.
+fn survivors(heap: &Allocations, range: TimeRange) -> impl Iterator<Item = Block> {
     let events = heap.ledger.events_in(range);
-    let blocks = heap.ledger.survivors(events.clone(), events.end);
-    BlockGroup::by(blocks, |block| (block.owner, key(block))).into()
+    heap.ledger.survivors(events.clone(), events.end)
 }
 
+/// `own_cell` fills the key's column, and any after the total.
 fn ranked(
-    heap: &Allocations,
-    groups: &Groups,
-    cells: impl Fn((u32, i64), &BlockGroup) -> Option<Vec<Cell>>,
+    heap: &Rc<Allocations>,
+    groups: OwnedGroups,
+    own_cell: impl Fn(OwnerKey, usize) -> Cell + 'static,
 ) -> Rc<dyn Rows> {
-    let rows = groups.iter().filter(|(_, group)| group.bytes > 0).filter_map(|(key, group)| {
-        let owner = &heap.owners[key.0 as usize];
-        Some([row![owner.name.clone(), owner.pid], cells(*key, group)?].concat())
-    });
-    Rc::new(Table::rank(rows.collect(), 4, &[0, 1, 2]))
+    let shared = heap.clone();
+    let cell = move |key: OwnerKey, group: &BlockGroup, column| match column {
+        0 => shared.owners[key.0 as usize].name.clone().into(),
+        1 => shared.owners[key.0 as usize].pid.into(),
+        3 => group.count.into(),
+        4 => group.bytes.into(),
+        _ => own_cell(key, column),
+    };
+    let by_name = |owner: u32| (&heap.owners[owner as usize].name, heap.owners[owner as usize].pid);
+    Rc::new(RankedGroups::new(groups, by_name, cell).without_empty())
 }

@@ -113,6 +113,7 @@ fn doubt_words(doubt: Doubt, cut_off: &str) -> String {
             )
         }
         Doubt::MissedFrees => "other frees are known to be missing from the trace".to_owned(),
+        Doubt::Exec => "the process then ran `exec`, which gives the whole heap back".to_owned(),
         Doubt::Recent => "they began to pile up only shortly before the end".to_owned(),
         Doubt::Stopped => "they ceased to pile up, as in a cache that has filled".to_owned(),
         Doubt::StillRunning(sign) => format!("{sign}, so the run may be unfinished"),

@@ -192,3 +192,22 @@ fn a_saved_report_keeps_the_names_and_not_the_binaries() {
     let more = json::trace(&open(vec![saved, source("build/libcoupon.so")]).1);
     assert_eq!([state(&more, "shop"), state(&more, "libcoupon.so")], ["lines", "lines"]);
 }
+
+#[test]
+fn binaries_are_found_in_an_archive_also_under_a_hidden_folder() {
+    let archive = |paths: &[&'static str]| {
+        let mut archive = tar::Builder::new(Vec::new());
+        for (path, bytes) in paths.iter().copied().map(file) {
+            let mut header = tar::Header::new_ustar();
+            header.set_size(bytes.len() as u64);
+            archive.append_data(&mut header, path.replace("split", ".build-id"), &*bytes).unwrap();
+        }
+        ("all.tar", archive.into_inner().unwrap())
+    };
+    let beside = report(file("modules.tgz"), [archive(&["split/zlib.debug", "shop.c"])]);
+    let together = report(archive(&["modules.tgz", "split/zlib.debug"]), []);
+    assert_eq!(
+        [site(&beside, 50), site(&together, 50)],
+        [(); 2].map(|()| json!(["receipt_new", 9]))
+    );
+}

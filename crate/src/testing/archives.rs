@@ -28,7 +28,7 @@ fn figures(content: impl AsRef<[u8]>) -> Value {
 fn outcomes(archive: Vec<u8>) -> Vec<Result<String, String>> {
     let bundle =
         Bundle { name: None, sources: vec![Source::from_bytes("archive", archive)], damage: None };
-    let planned = load::plan(bundle, &Default::default(), crate::spool_in_memory).into_iter();
+    let planned = load::plan(bundle, &Default::default(), crate::spool_in_memory).0.into_iter();
     planned
         .map(|each| each.map(|job| job.name).map_err(|rejected| rejected.refusal.to_string()))
         .collect()

@@ -67,7 +67,7 @@ fn job_with(files: Vec<(String, Vec<u8>)>, options: &Options) -> Result<Job> {
     let name = (files.len() > 1).then(|| "folder".to_owned());
     let sources = files.into_iter().map(|(name, bytes)| Source::from_bytes(&name, bytes)).collect();
     let planned =
-        load::plan(Bundle { name, sources, damage: None }, options, crate::spool_in_memory);
+        load::plan(Bundle { name, sources, damage: None }, options, crate::spool_in_memory).0;
     planned.into_iter().next().unwrap().map_err(|rejected| rejected.refusal)
 }
 

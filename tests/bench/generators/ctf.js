@@ -28,8 +28,9 @@ const [MALLOC, FREE, CALLOC, REALLOC] = [0, 1, 2, 3];
 /**
  * A folder as LTTng-UST 2.13 writes it, with `size` heap events of two processes on four CPUs. One process leaks.
  * Events carry the `vpid`, `vtid` and `procname` contexts; `withCallers` adds `ip`.
+ * With `areDistinct`, every event leaks a block of its own size.
  */
-export async function generate(path, size, { withCallers = false } = {}) {
+export async function generate(path, size, { withCallers = false, areDistinct = false } = {}) {
   const folder = join(path, "ust/uid/1000/64-bit");
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, "metadata"), metadataPackets(metadataText(withCallers)));
@@ -57,7 +58,8 @@ export async function generate(path, size, { withCallers = false } = {}) {
     // Threads allocate in short bursts, so the streams interleave closely.
     if (below(4) === 0) thread = threads[below(CPUS)];
     if (thread.stream.isFull()) await thread.stream.flush(time);
-    call(thread, time, below);
+    if (!areDistinct) call(thread, time, below);
+    else thread.stream.write(thread, time, MALLOC, 0, 16 + event, thread.heap + event * 2 ** 20);
   }
   for (const stream of streams) {
     await stream.flush(time);

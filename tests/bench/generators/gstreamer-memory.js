@@ -16,12 +16,12 @@ const FIRST_POINTER = 0x7f431c000000;
 const POINTER_STEP = 208;
 const NO_PARENT = "0x00000000";
 
-/** `size` rows of a pipeline that frees all it allocates, but for `liveBlocks` blocks leaked evenly over the run. */
-export async function generate(path, size, { liveBlocks = 0 } = {}) {
-  await writeRows(path, rows(size, liveBlocks), size);
+/** `size` rows of a pipeline that frees all it allocates, but for `liveBlocks` blocks leaked evenly over the run, each of its own size if `areDistinct`. */
+export async function generate(path, size, { liveBlocks = 0, areDistinct = false } = {}) {
+  await writeRows(path, rows(size, liveBlocks, areDistinct), size);
 }
 
-function* rows(size, liveBlocks) {
+function* rows(size, liveBlocks, areDistinct) {
   const below = seeded(1);
   const slots = new Array(SLOTS).fill(null);
   let clock = 128_000_000;
@@ -48,7 +48,8 @@ function* rows(size, liveBlocks) {
       leaked < liveBlocks &&
       (leaked * size <= written * liveBlocks || spare <= liveBlocks - leaked + 1)
     ) {
-      yield row("alloc", create(SLOTS + leaked++, KINDS[1]));
+      const kind = areDistinct ? ["SystemMemory", 16 + leaked] : KINDS[1];
+      yield row("alloc", create(SLOTS + leaked++, kind));
       continue;
     }
     const slot = below(SLOTS);

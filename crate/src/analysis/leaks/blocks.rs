@@ -1,11 +1,13 @@
 //! Finds the suspects among a ledger's never-freed blocks.
 
-use super::doubt::{doubt_of_ending, doubt_of_pile};
+use super::doubt::{Doubt, doubt_of_ending, doubt_of_pile};
 use super::suppress::Suppressions;
 use super::{Leak, piles};
 use crate::analysis::stacks::{SiteId, StackAnalysis};
-use crate::model::{Account, Allocations, Block, BlockGroup, Completeness, Recording, StackId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::model::{
+    Account, Allocations, Block, BlockGroup, Completeness, OwnedGroups, Recording, StackId,
+};
+use rustc_hash::FxHashMap;
 
 /// After a teardown, some elements still keep a small table or a few headers for the life of the
 /// process.
@@ -62,28 +64,47 @@ impl Heap<'_> {
             let by_stack = self.stacks.map(|_| BlockGroup::by(blocks(), |block| block.site));
             let heaviest = by_stack.iter().flatten().rev().max_by_key(|(_, group)| group.bytes);
             let account = &ledger.accounts[owner as usize];
+            let last_birth = ledger.block(events[events.len() - 1] as usize).born;
+            let exec = self.allocations.owners[owner as usize].replaced_at;
+            let taken = exec.filter(|exec| last_birth < *exec).map(|_| Doubt::Exec);
+            let count = events.len() as i64;
             Leak {
                 stack: heaviest.map(|(stack, _)| StackId::of_site(*stack)),
-                doubt: doubt_of_pile(events.len() as i64, shape, account, self.completeness),
+                doubt: taken.or(doubt_of_pile(count, shape, account, self.completeness)),
                 ..self.leak(owner, BlockGroup::by(blocks(), |block| block.size))
             }
         };
         piles::find(self.allocations, kept, site_of).into_iter().map(leak).collect()
     }
 
-    /// The pairs of an owner and a size of whose live blocks at least half are in `leaks`.
-    pub fn suspect_sizes(&self, leaks: &[Leak]) -> FxHashSet<(u32, i64)> {
-        let mut suspects = FxHashMap::<(u32, i64), i64>::default();
+    pub fn suspect_sizes(&self, leaks: &[Leak]) -> SuspectSizes {
+        if leaks.is_empty() {
+            return SuspectSizes::default();
+        }
+        let live = self.allocations.ledger.live_by_size().clone();
+        let mut suspects = vec![0_u32; live.len()];
         for leak in leaks {
-            for (size, group) in &leak.sizes {
-                *suspects.entry((leak.owner, *size)).or_default() += group.count;
+            for &(size, group) in &leak.sizes {
+                suspects[live.partition_point(|it| it.0 < (leak.owner, size))] +=
+                    group.count as u32;
             }
         }
-        let live = if leaks.is_empty() { &[] } else { self.allocations.ledger.live_by_size() };
-        let is_mostly_suspect = |(key, group): &&((u32, i64), BlockGroup)| {
-            suspects.get(key).is_some_and(|count| 2 * count >= group.count)
-        };
-        live.iter().filter(is_mostly_suspect).map(|(key, _)| *key).collect()
+        SuspectSizes { live, suspects }
+    }
+}
+
+#[derive(Default)]
+pub struct SuspectSizes {
+    live: OwnedGroups,
+    /// How many blocks of each group are in a leak.
+    suspects: Vec<u32>,
+}
+
+impl SuspectSizes {
+    /// Whether at least half of the owner's live blocks of that size are in a leak.
+    pub fn contains(&self, owner: u32, size: i64) -> bool {
+        let found = self.live.binary_search_by_key(&(owner, size), |(key, _)| *key);
+        found.is_ok_and(|at| 2 * i64::from(self.suspects[at]) >= self.live[at].1.count)
     }
 }
 

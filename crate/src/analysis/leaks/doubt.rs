@@ -15,6 +15,8 @@ pub enum Doubt {
     MissedFrees,
     /// With the producer's sign of that.
     StillRunning(&'static str),
+    /// The process became another program, which frees nothing and keeps nothing.
+    Exec,
     /// The blocks began to pile up shortly before the end.
     Recent,
     /// They ceased to pile up well before the end.

@@ -19,7 +19,8 @@ pub struct Suspects {
     pub shape: Shape,
 }
 
-/// The blocks of one stack and one size. Sizes of which all were freed share the size `None`.
+/// The blocks of one stack and one size. The sizes of which too few were kept to be judged alone
+/// share the size `None`.
 #[derive(Default)]
 struct Class {
     stack: u32,
@@ -36,6 +37,24 @@ fn class_of(classes: &mut Classes, stack: u32, size: Option<i64>) -> &mut Class 
     classes.entry((stack, size)).or_insert_with(|| Class { stack, size, ..Class::default() })
 }
 
+/// By owner and site.
+fn classify(
+    kept: impl Iterator<Item = Block>,
+    site_of: impl Fn(u32) -> u32,
+) -> FxHashMap<(u32, u32), Classes> {
+    let mut kept: Vec<_> = kept.map(|it| ((it.size, it.owner, it.site), it.event as u32)).collect();
+    kept.sort_unstable();
+    let mut groups = FxHashMap::<(u32, u32), Classes>::default();
+    for alike in kept.chunk_by(|one, other| one.0 == other.0) {
+        let (size, owner, stack) = alike[0].0;
+        let size = (alike.len() >= MIN_SUSPECT_BLOCKS as usize).then_some(size);
+        let classes = groups.entry((owner, site_of(stack))).or_default();
+        class_of(classes, stack, size).kept.extend(alike.iter().map(|(_, event)| event));
+    }
+    groups.values_mut().flat_map(Classes::values_mut).for_each(|class| class.kept.sort_unstable());
+    groups
+}
+
 /// `kept` are the blocks to judge, in order of birth. `site_of` numbers the sites of the ledger's
 /// stacks, with 0 for one that is not known.
 pub fn find(
@@ -44,11 +63,7 @@ pub fn find(
     site_of: impl Fn(u32) -> u32,
 ) -> Vec<Suspects> {
     let Allocations { ledger, owners, .. } = allocations;
-    let mut groups = FxHashMap::<(u32, u32), Classes>::default();
-    for block in kept {
-        let classes = groups.entry((block.owner, site_of(block.site))).or_default();
-        class_of(classes, block.site, Some(block.size)).kept.push(block.event as u32);
-    }
+    let mut groups = classify(kept, &site_of);
     groups.retain(|_, classes| has_enough(classes.values()));
     let mut progress = FxHashMap::<u32, Progress>::default();
     groups.retain(|&(owner, _), classes| {
@@ -63,7 +78,8 @@ pub fn find(
     let judge = |((owner, site), classes): ((u32, u32), Classes)| {
         let mut classes: Vec<Class> = classes.into_values().collect();
         classes.sort_unstable_by_key(|class| (class.stack, class.size));
-        let site = Site { classes: &classes, progress: &progress[&owner], is_known: site != 0 };
+        let site =
+            Site { ledger, classes: &classes, progress: &progress[&owner], is_known: site != 0 };
         [Shape::Lasting, Shape::Recent, Shape::Stopped].into_iter().find_map(|it| site.sweep(it))
     };
     groups.into_iter().filter_map(judge).collect()
@@ -112,6 +128,7 @@ fn add_stays(
 }
 
 struct Site<'a> {
+    ledger: &'a Ledger,
     /// By stack, then by size.
     classes: &'a [Class],
     progress: &'a Progress,
@@ -127,9 +144,9 @@ impl Site<'_> {
         let groupings: [fn(&&Class, &&Class) -> bool; 3] =
             [|_, _| false, |one, other| one.stack == other.stack, |_, _| true];
         let mut events = Vec::new();
-        for are_together in groupings {
+        for (width, are_together) in groupings.into_iter().enumerate() {
             let mut is_settled = |group: &[&Class]| {
-                if !has_enough(group.iter().copied()) {
+                if !has_enough(group.iter().copied()) || width == 0 && group[0].size.is_none() {
                     return false;
                 }
                 if !group.iter().any(|class| self.goes_on(class)) {
@@ -168,13 +185,13 @@ impl Site<'_> {
     }
 
     fn blocks_of(&self, pile: &Pile, group: &[&Class]) -> Vec<u32> {
-        let later = group.iter().filter(|class| self.goes_on(class));
-        let largest = later.map(|class| class.size).max().flatten();
-        let blocks = group.iter().flat_map(|class| class.kept.iter().map(|&it| (it, class.size)));
-        let mut blocks: Vec<_> = blocks.filter(|it| self.step_of(it.0) >= pile.start).collect();
-        blocks.sort_unstable();
-        blocks.truncate(pile.count);
-        let is_no_table = |size: Option<i64>| size.map(|size| size / 2) <= largest;
-        blocks.into_iter().filter(|it| is_no_table(it.1)).map(|(event, _)| event).collect()
+        let size = |event: u32| self.ledger.block(event as usize).size;
+        let kept = || group.iter().flat_map(|class| class.kept.iter().copied());
+        let largest = kept().filter(|&event| self.step_of(event) >= TABLE_STEPS).map(size).max();
+        let mut events: Vec<u32> = kept().filter(|&it| self.step_of(it) >= pile.start).collect();
+        events.sort_unstable();
+        events.truncate(pile.count);
+        events.retain(|&event| Some(size(event) / 2) <= largest);
+        events
     }
 }

@@ -3,8 +3,8 @@
 use crate::base::{Clock, Log, Position, TimeRange, Unit, counted, row};
 use crate::model::metrics::{MIN_PAIRED_BYTES, MIN_PAIRED_COUNT};
 use crate::model::{
-    Account, Allocations, Block, BlockGroup, Events, Family, Heading, Ledger, Metric, Owner,
-    RecordingBuilder, Sampling, Series, Subject, Table, Teardown, Total,
+    Account, Allocations, Block, BlockGroup, Events, Family, Heading, Ledger, Metric, OwnedGroups,
+    Owner, RankedGroups, RecordingBuilder, Sampling, Series, Subject, Table, Teardown, Total,
 };
 use crate::store::Column;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -106,7 +106,7 @@ fn allocations(ledger: Ledger, last_event: i64, pinned_bytes: i64) -> Allocation
 /// Blocks by type and size.
 type Groups = [((u32, i64), BlockGroup)];
 
-fn groups(blocks: impl Iterator<Item = Block>) -> Box<Groups> {
+fn groups(blocks: impl Iterator<Item = Block>) -> OwnedGroups {
     BlockGroup::by(blocks, |block| (block.owner, block.size)).into()
 }
 
@@ -224,7 +224,7 @@ fn type_table(ledger: &Ledger) -> Table {
 
 fn live_tables(
     ledger: &Ledger,
-    groups: &Groups,
+    groups: &OwnedGroups,
     ids: [&'static str; 2],
     title: &str,
 ) -> [Table; 2] {
@@ -235,9 +235,12 @@ fn live_tables(
         };
         row![name(sizes[0].0.0), sum(|group| group.count), sum(|group| group.bytes)]
     });
-    let sizes = groups.iter().map(|&((owner, size), group)| {
-        row![name(owner), size, group.count, group.bytes, group.first_born, group.last_born]
-    });
+    let names: Vec<_> = ledger.accounts.iter().map(|account| account.name.clone()).collect();
+    let cell = move |(owner, size): (u32, i64), group: &BlockGroup, column: usize| match column {
+        0 => names[owner as usize].clone().into(),
+        _ => [size, group.count, group.bytes, group.first_born, group.last_born][column - 1].into(),
+    };
+    let sizes = RankedGroups::new(groups.clone(), |it| &ledger.accounts[it as usize].name, cell);
     let size_headings = [
         TYPE,
         Heading("size", "Size", Unit::Bytes),
@@ -248,7 +251,7 @@ fn live_tables(
     ];
     [
         Table::new(ids[0], title, &[TYPE, BLOCKS, BYTES], Table::rank(types.collect(), 2, &[0])),
-        Table::new(ids[1], &format!("{title}, by size"), &size_headings, Table::rank(sizes.collect(), 3, &[0, 1]))
+        Table::new(ids[1], &format!("{title}, by size"), &size_headings, sizes)
             .about("Rows name no element, so size is the clue to the owner: a 320x240 I420 frame is 115,200 bytes plus padding."),
     ]
 }

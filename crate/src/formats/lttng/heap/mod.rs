@@ -6,7 +6,7 @@ mod sites;
 
 use super::ctf::EventFault;
 use super::events::{Class, Fields, Kind, Slot};
-use crate::base::{Result, limits, same_bytes};
+use crate::base::{Result, decode_name, limits, same_bytes};
 use crate::model::{Losses, OrderedLedgerBuilder, Pairing};
 use rustc_hash::FxHashMap;
 use sites::Sites;
@@ -29,10 +29,7 @@ struct Process {
 
 impl Process {
     fn name(&self) -> Rc<str> {
-        String::from_utf8_lossy(
-            self.padded_name.split(|&byte| byte == 0).next().unwrap_or_default(),
-        )
-        .into()
+        decode_name(self.padded_name.split(|&byte| byte == 0).next().unwrap_or_default()).into()
     }
 
     #[inline(always)]

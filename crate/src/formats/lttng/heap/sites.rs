@@ -2,7 +2,7 @@
 
 use super::super::ctf::EventFault;
 use super::super::events::{Fields, Kind, Slot};
-use crate::base::{Result, limits};
+use crate::base::{Result, decode_name, limits};
 use crate::model::{Address, Frame, Module, StackId, Stacks, StacksBuilder};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -97,7 +97,7 @@ impl Sites {
             return Ok(());
         }
         let base = fields.require(Slot::Base)?;
-        let text = |slot| fields.text(slot).map(String::from_utf8_lossy);
+        let text = |slot| fields.text(slot).map(decode_name);
         let known = image.mappings.get(&base).map(|mapping| &mut self.mappings[*mapping]);
         match (kind, known) {
             (Kind::Dumped | Kind::Load, _) => {

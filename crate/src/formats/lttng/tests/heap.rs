@@ -99,3 +99,35 @@ fn a_leak_is_only_live_where_losses_or_a_cut_could_explain_it() {
     let narrowed = report_of(leak(100), &[("begin", "10"), ("end", "14")]).unwrap();
     assert_eq!(columns(&narrowed, "heap_unfreed", &["blocks", "suspect"]), json!([[5, true]]));
 }
+
+#[test]
+fn blocks_that_an_exec_took_are_no_leak() {
+    let kinds = |trace: &str| {
+        let report = fixture_report(&format!("symbols/{trace}"), &[]);
+        let is_exec = report["findings"].to_string().contains("then ran `exec`");
+        (finding_kinds(&report).contains(&"unfreed"), is_exec)
+    };
+    assert_eq!(kinds("modules.tgz"), (true, false));
+    assert_eq!(kinds("exec.tgz"), (false, true));
+    assert_eq!(kinds("exec-bare.tgz"), (false, true));
+}
+
+#[test]
+fn a_program_that_renames_itself_still_leaks() {
+    let call = |name: &str, call: &str, pointer: usize| {
+        let contexts = format!("vpid = 7, vtid = 7, procname = \"{name}\"");
+        format!(
+            "[{pointer}.0] lttng_ust_libc:{call}: {{ {contexts} }}, {{ size = 8, ptr = {pointer} }}\n"
+        )
+    };
+    let leak: String = (1..=50).map(|pointer| call("old", "malloc", pointer)).collect();
+    let free = call("new", "free", 50).replace("[50.", "[51.");
+    assert_eq!(finding_kinds(&report_of(leak + &free, &[]).unwrap())[0], "unfreed");
+}
+
+#[test]
+fn the_notes_say_what_the_wrapper_misses_and_how_to_get_sites() {
+    let text = calls(&[("malloc", "vpid = 1", "size = 5, ptr = 0x10")]);
+    let notes = report_of(text, &[]).unwrap()["notes"].to_string();
+    assert!(notes.contains("aligned `new`") && notes.contains("-t ip"), "{notes}");
+}

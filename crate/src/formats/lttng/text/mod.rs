@@ -8,7 +8,7 @@ mod line;
 use super::ctf::{Event, EventFault, Loss};
 use super::events::Kind;
 use super::session::Session;
-use crate::base::{Log, Position, Result};
+use crate::base::{Log, Position, Result, decode_name};
 use crate::model::RecordingBuilder;
 use crate::parse::{BadRow, IsRecord, LineFault, LineFormat};
 use chains::Chains;
@@ -165,8 +165,7 @@ impl LineFormat for Lines {
         place: Position,
         log: &mut Log,
     ) -> std::result::Result<IsRecord, LineFault> {
-        let mut line =
-            std::str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
+        let mut line = decode_name(line);
         // A thread's name may look like an address, but a frame has no time.
         if let Some(frame) =
             chains::frame_text(&line).filter(|it| !it.contains(": ") || ftrace::head(it).is_none())
