@@ -4,7 +4,7 @@ use super::drawing::{Align, Drawing, Rect, Shape};
 use super::scale::TimeScale;
 use super::scene::Scene;
 use super::{lines, ticks};
-use crate::base::{shorten, utc};
+use crate::base::{Clock, Unit, shorten, utc};
 use crate::model::Mark;
 use crate::present::Style;
 
@@ -16,11 +16,20 @@ impl<'a> Scene<'a> {
         let time = self.time_scale(self.range());
         // Deep zooms have long labels.
         let label_width = if time.span() < time.range.end / 1_000 { 140.0 } else { 90.0 };
-        ticks::time_ticks(time.range, time.columns / self.px(label_width), self.epoch())
+        let most = time.columns / self.px(label_width);
+        if self.presentation.recording.clock.is_counter() {
+            let [begin, end] = [time.range.begin, time.range.end].map(|count| count as f64);
+            let ticks = ticks::value_ticks(Unit::Count, begin, end, most * 3 / 4);
+            return ticks.into_iter().map(|(count, label)| (count as i64, label)).collect();
+        }
+        ticks::time_ticks(time.range, most, self.epoch())
     }
 
     /// A moment, as exactly as the present zoom can tell it.
     pub fn time_label(&self, time: i64) -> String {
+        if let clock @ Clock::Counter(_) = self.presentation.recording.clock {
+            return clock.words(time);
+        }
         let elapsed = ticks::elapsed(
             time,
             self.range().end,
@@ -44,9 +53,11 @@ impl<'a> Scene<'a> {
             self.font(11.0),
             self.px(if is_above_panels { 10.0 } else { 12.0 }),
         );
-        let corner = self
-            .epoch()
-            .map_or("time".to_owned(), |epoch| utc(epoch, time.range.begin, "%m-%d UTC"));
+        let corner = match (self.epoch(), self.presentation.recording.clock) {
+            (Some(epoch), _) => utc(epoch, time.range.begin, "%m-%d UTC"),
+            (_, Clock::Counter(noun)) => noun.split(' ').next().unwrap_or(noun).to_owned(),
+            _ => "time".to_owned(),
+        };
         drawing.text(
             &corner,
             (self.px(8.0), middle),

@@ -85,7 +85,8 @@ fn pack(jobs: &[Job]) -> Result<Option<Vec<SavedTrace<'static>>>> {
             });
         }
         traces.push(SavedTrace {
-            folder: matches!(job.format.input, Input::Folder { .. }).then(|| job.name.clone()),
+            folder: (matches!(job.format.input, Input::Folder { .. }) || job.sources.len() > 1)
+                .then(|| job.name.clone()),
             damage: job.damage.clone(),
             symbols: files.split_off(job.sources.len()),
             files,

@@ -2,13 +2,19 @@
 //! one.
 
 mod chrome;
+mod folded;
 mod gstreamer;
+mod gstreamer_leaks;
 mod heaptrack;
+mod leak_sanitizer;
 mod level_zero;
 mod lttng;
 mod mprof;
+mod pprof;
 mod series_csv;
 mod uprofile;
+mod v8_heap_profile;
+mod valgrind;
 
 use crate::base::options::{OptionSpec, Options};
 use crate::base::{Log, Result};
@@ -20,13 +26,20 @@ use crate::parse::{Splitter, lines_of};
 pub fn all() -> impl Iterator<Item = &'static Format> {
     [
         gstreamer::FORMATS,
+        gstreamer_leaks::FORMATS,
         level_zero::FORMATS,
         uprofile::FORMATS,
+        // Neither protobuf has a magic number, and a profile can pass for Chrome's packets.
+        pprof::FORMATS,
+        v8_heap_profile::FORMATS,
         chrome::FORMATS,
         lttng::FORMATS,
         heaptrack::FORMATS,
+        valgrind::FORMATS,
+        leak_sanitizer::FORMATS,
         mprof::FORMATS,
         series_csv::FORMATS,
+        folded::FORMATS,
     ]
     .into_iter()
     .flatten()
@@ -90,7 +103,7 @@ pub enum Signature {
 /// For a producer that spreads one trace over several files.
 pub struct Parts {
     /// Files of one bundle with the same trace name are one trace.
-    pub trace_name: fn(file_name: &str) -> Option<String>,
+    pub trace_name: fn(path: &str, bundle_name: Option<&str>) -> Option<String>,
     /// They are read in ascending order of this.
     pub order: fn(head: &[u8]) -> i64,
 }

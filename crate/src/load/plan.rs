@@ -90,10 +90,9 @@ impl Search<'_> {
         let mut claimed = claim_folders(bundle);
         let (mut found, mut parts) = (Vec::new(), Vec::new());
         for (place, source) in bundle.sources.iter().enumerate() {
-            let inside =
-                self.file(source, place, &bundle.damage, &mut parts).unwrap_or_else(|refusal| {
-                    vec![Found::Unreadable(Rejected { name: source.name.clone(), refusal })]
-                });
+            let inside = self.file(source, place, &bundle, &mut parts).unwrap_or_else(|refusal| {
+                vec![Found::Unreadable(Rejected { name: source.name.clone(), refusal })]
+            });
             found.extend(inside.into_iter().map(|each| (place, each)));
             if self.charge(0).is_err() {
                 break;
@@ -114,7 +113,7 @@ impl Search<'_> {
         &mut self,
         source: &Source,
         place: usize,
-        damage: &Option<String>,
+        Bundle { name: bundle_name, damage, .. }: &Bundle,
         parts: &mut Vec<Part>,
     ) -> Result<Vec<Found>> {
         let (name, head) = (source.name.clone(), read_head(source)?);
@@ -142,7 +141,7 @@ impl Search<'_> {
             symbols: Vec::new(),
         };
         if let Input::Stream { parts: Some(rule), .. } = &format.input
-            && let Some(trace_name) = (rule.trace_name)(&job.name)
+            && let Some(trace_name) = (rule.trace_name)(&job.name, bundle_name.as_deref())
         {
             parts.push(Part { trace_name, order: (rule.order)(&head), place, job });
             return Ok(Vec::new());
@@ -248,14 +247,12 @@ fn claim_folders(bundle: &mut Bundle) -> Vec<Found> {
 }
 
 fn join_parts(mut parts: Vec<Part>) -> impl Iterator<Item = (usize, Found)> {
-    parts.sort_by(|left, right| {
-        (&left.trace_name, left.order).cmp(&(&right.trace_name, right.order))
-    });
+    parts.sort_by_cached_key(|part| (part.job.format.id, part.trace_name.clone(), part.order));
     let mut joined: Vec<Part> = Vec::new();
     for part in parts {
         // The same file name twice is two runs, from two folders.
         let is_continued = |first: &&mut Part| {
-            first.trace_name == part.trace_name
+            (first.job.format.id, &first.trace_name) == (part.job.format.id, &part.trace_name)
                 && first.job.sources.iter().all(|source| source.name != part.job.name)
         };
         match joined.last_mut().filter(is_continued) {

@@ -69,6 +69,27 @@ const FOREIGN: &[Foreign] = &[
         "Open it in Valgrind's dh_view.html, or record with `valgrind --tool=massif`",
     ),
     Foreign(
+        &[b"<?xml version=\"1.0\"?>\n\n<valgrindoutput>"],
+        "Valgrind's XML",
+        "Run Valgrind with --log-file in place of --xml, and open that log",
+    ),
+    Foreign(
+        &[b"--------------------------------------------------------------------------------\n\
+            Command:            "],
+        "the output of ms_print",
+        "Open the massif.out file itself",
+    ),
+    Foreign(
+        &[b"heap profile: "],
+        "a heap profile as text",
+        "Save Go's without ?debug=1, or convert another with `pprof -proto PROGRAM FILE`",
+    ),
+    Foreign(
+        &[b"heap_v2/"],
+        "a heap profile of jemalloc's",
+        "Convert it with `jeprof --collapsed PROGRAM FILE`",
+    ),
+    Foreign(
         &[b"version https://git-lfs."],
         "a Git LFS pointer, not the file itself",
         "Fetch the file with `git lfs pull`",

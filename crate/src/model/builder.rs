@@ -73,6 +73,8 @@ impl RecordingBuilder {
 
     /// Its times count from time zero, whichever way that is set.
     pub fn set_profile(&mut self, profile: Profile) {
+        self.completeness().has_leak_check |=
+            matches!(&*profile.source, super::Weighing::LeakCheck(check) if check.is_final);
         self.recording.profile = Some(profile);
     }
 

@@ -34,6 +34,9 @@ pub trait LineFormat {
     /// short.
     const KEEPS_UNENDED_LINE: bool = false;
 
+    /// A line of separators alone, such as `;`, means something, and is no spreadsheet's empty row.
+    const KEEPS_SEPARATOR_LINES: bool = false;
+
     /// The quick path: takes one record through its line end, or changes nothing and gives `None`.
     fn scan(&mut self, _line: &mut Scanner<'_>) -> Option<()> {
         None
@@ -116,7 +119,9 @@ impl<F: LineFormat + 'static> LineReader<F> {
             length if length > limits::LINE_BYTES => {
                 Err(BadRow("the line is longer than the limit of 4 MiB".into()).into())
             }
-            _ if is_blank(line) => Ok(false),
+            _ if is_blank(line) && (!F::KEEPS_SEPARATOR_LINES || line.trim_ascii().is_empty()) => {
+                Ok(false)
+            }
             _ => self.format.line(line, place, log),
         };
         match outcome {

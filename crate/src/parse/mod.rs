@@ -6,9 +6,11 @@ mod lines;
 pub mod numbers;
 mod scanner;
 pub mod sizes;
+mod stack_text;
 pub mod times;
 pub mod vocabulary;
 
 pub use cells::{BadRow, Cells, Splitter, scaled};
 pub use lines::{IsRecord, LineFault, LineFormat, LineReader, lines_of};
 pub use scanner::Scanner;
+pub use stack_text::{file_and_line, hex_address, hex_bytes, name_and_place, plain_line};

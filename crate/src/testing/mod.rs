@@ -104,3 +104,13 @@ pub fn finding_kinds(report: &Value) -> Vec<&str> {
 pub fn own_kinds(report: &Value) -> Vec<&str> {
     finding_kinds(report).into_iter().filter(|kind| *kind != "growth").collect()
 }
+
+/// The function, file, line and bytes of each of a report entry's sites.
+pub fn sites_of(report: &Value) -> Value {
+    let sites = report["tables"]["sites"].as_array().unwrap().iter();
+    sites
+        .map(|site| {
+            Value::from_iter(["function", "file", "line", "bytes"].map(|key| site[key].clone()))
+        })
+        .collect()
+}

@@ -25,6 +25,9 @@ pub static FORMATS: &[&Format] = &[&Format {
     input: Input::Stream {
         signature: Signature::Line(|line, splitter| splitter.fits(line, reader::has_layout)),
         open: |_| Ok(LineReader::boxed(reader::Rows::default())),
-        parts: Some(Parts { trace_name: rotation::trace_name, order: reader::first_time }),
+        parts: Some(Parts {
+            trace_name: |path, _| rotation::trace_name(path),
+            order: reader::first_time,
+        }),
     },
 }];

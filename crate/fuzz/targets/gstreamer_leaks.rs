@@ -1,0 +1,4 @@
+//! The debug log of GStreamer's leaks tracer.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| highwater_fuzz::file(input));

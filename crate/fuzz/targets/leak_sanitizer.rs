@@ -1,0 +1,4 @@
+//! LeakSanitizer's reports.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| highwater_fuzz::file(input));

@@ -1,0 +1,103 @@
+//! Flattens the JSON tree as it is parsed, so that a file that is cut off keeps its first nodes.
+
+use serde::Deserialize;
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use std::fmt;
+
+/// The parser recurses. V8 itself records at most 128 frames.
+const MAX_DEPTH: usize = 512;
+pub const TOO_DEEP: &str = "a stack has more than 512 frames, which is the limit,";
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CallFrame {
+    pub function_name: String,
+    /// A string, or in some versions a number.
+    pub script_id: serde_json::Value,
+    pub url: String,
+    #[serde(default = "no_line")]
+    pub line_number: i64,
+}
+
+fn no_line() -> i64 {
+    -1
+}
+
+pub struct Node {
+    /// The index of an earlier node; `None` for the root.
+    pub caller: Option<usize>,
+    pub call: Option<CallFrame>,
+    pub self_bytes: i64,
+}
+
+/// The nodes up to the first fault, if there is one.
+pub fn read(text: &[u8]) -> (Vec<Node>, serde_json::Result<()>) {
+    let mut nodes = Vec::new();
+    let mut parser = serde_json::Deserializer::from_slice(text);
+    parser.disable_recursion_limit();
+    let outcome = Reading { nodes: &mut nodes, node: None, depth: 0 }.deserialize(&mut parser);
+    (nodes, outcome)
+}
+
+/// Of a node, of a list of its children, or of an object around the tree.
+struct Reading<'a> {
+    nodes: &'a mut Vec<Node>,
+    /// `None` outside the tree.
+    node: Option<usize>,
+    depth: usize,
+}
+
+impl Reading<'_> {
+    fn inside(&mut self, node: Option<usize>) -> Reading<'_> {
+        Reading { nodes: self.nodes, node, depth: self.depth + 1 }
+    }
+
+    fn new_node(&mut self) -> Reading<'_> {
+        self.nodes.push(Node { caller: self.node, call: None, self_bytes: 0 });
+        self.inside(Some(self.nodes.len() - 1))
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Reading<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        // A node and its list of children are a level each.
+        if self.depth > 2 * (MAX_DEPTH + 1) {
+            return Err(D::Error::custom(TOO_DEEP));
+        }
+        parser.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Reading<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a node of a heap profile")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<(), A::Error> {
+        while let Some(key) = fields.next_key::<String>()? {
+            match (key.as_str(), self.node) {
+                // The inspector's answer wraps the profile.
+                ("result" | "profile", None) => fields.next_value_seed(self.inside(None))?,
+                ("head", None) => fields.next_value_seed(self.new_node())?,
+                ("children", Some(_)) => fields.next_value_seed(self.inside(self.node))?,
+                ("callFrame", Some(node)) => self.nodes[node].call = Some(fields.next_value()?),
+                ("selfSize", Some(node)) => {
+                    self.nodes[node].self_bytes = fields.next_value::<f64>()?.round() as i64;
+                }
+                _ => drop(fields.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut children: A) -> Result<(), A::Error> {
+        while children.next_element_seed(self.new_node())?.is_some() {}
+        // The list ended where this one would have been.
+        self.nodes.pop();
+        Ok(())
+    }
+}
