@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { chromium } from "@playwright/test";
 import { findChromium } from "../support/tools.js";
+import { timeFlame } from "./flame.js";
 import { dropToChart, timeInteraction } from "./highwater.js";
 import * as peers from "./peers.js";
 import { settle } from "./settle.js";
@@ -171,6 +172,17 @@ const groups = {
         peak <= 3 * file.bytes,
       );
     }
+  },
+  async flame() {
+    const file = await trace("folded", MILLION / 10);
+    const { zoomMs, panMs, turnMs } = await page(file, (loaded) => loaded.evaluate(timeFlame))();
+    print(
+      "zoom, pan, a flame graph of 100,000 stacks",
+      `${zoomMs.toFixed(1)} ms, ${panMs.toFixed(1)} ms`,
+      "under 17 ms",
+      Math.max(zoomMs, panMs) < 17,
+    );
+    print("turning that graph over", `${turnMs.toFixed(0)} ms`);
   },
   async rows() {
     const formats = [

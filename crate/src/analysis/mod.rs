@@ -1,6 +1,7 @@
 //! What is worked out from a recording, the same way for every format. The results are typed; `present` words them.
 
 mod answer;
+pub mod flame;
 mod growth;
 pub mod leaks;
 mod level;

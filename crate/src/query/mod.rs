@@ -2,6 +2,7 @@
 //! types here.
 
 mod export;
+mod flame;
 mod outline;
 mod page;
 mod tables;
@@ -43,6 +44,11 @@ pub enum Question {
     },
     Table(tables::Request),
     Tree(tree::Request),
+    Flame(flame::FlameWindow),
+    FlameBox(flame::FlameSpot),
+    FlameStack(flame::FlameChoice),
+    FlameStep(flame::FlameMove),
+    FlameRanking(flame::FlameRanks),
 }
 
 #[derive(Deserialize)]
@@ -65,6 +71,7 @@ pub struct Session {
     combined: Option<Presentation>,
     tables: tables::Cache,
     tree: tree::Cache,
+    flame: flame::Cache,
 }
 
 impl Session {
@@ -73,8 +80,16 @@ impl Session {
         let (jobs, traces): (Vec<Job>, Vec<Rc<Recording>>) =
             traces.into_iter().map(|(job, trace)| (job, Rc::new(trace))).unzip();
         let ((tables, tree), delays) = (Default::default(), combine::delays(&traces, mode)?);
-        let mut session =
-            Self { jobs, mode, parts: Vec::new(), delays, combined: None, tables, tree };
+        let mut session = Self {
+            jobs,
+            mode,
+            parts: Vec::new(),
+            delays,
+            combined: None,
+            tables,
+            tree,
+            flame: Default::default(),
+        };
         session.analyse(traces, &settings)?;
         Ok(session)
     }
@@ -98,7 +113,9 @@ impl Session {
     /// Judges again only if that is affected.
     fn apply_options(&mut self, options: &Options) -> Result<()> {
         let (settings, old) = (Settings::parse(options)?, &self.shown().settings);
-        if (settings.warm_up_ns, &settings.limits) != (old.warm_up_ns, &old.limits) {
+        let judged =
+            |it: &Settings| (it.warm_up_ns, it.limits.clone(), it.stacks, it.suppressions.clone());
+        if judged(&settings) != judged(old) {
             self.analyse(
                 self.parts.iter().map(|part| part.recording.clone()).collect(),
                 &settings,
@@ -116,11 +133,19 @@ impl Session {
         Scene::new(self.shown(), &context.view, context.width, context.scale)
     }
 
+    fn graph(&mut self, view: &flame::FlameView) -> Result<&mut flame::Graph> {
+        self.flame.graph(&self.parts, self.mode, view)
+    }
+
     pub fn ask(&mut self, context: &Context, question: &Question) -> Result<Value> {
         self.apply_options(&context.options)?;
         let shown = self.combined.as_ref().unwrap_or(&self.parts[0]);
         Ok(match question {
-            Question::Outline {} => outline::outline(&self.scene(context), &self.jobs),
+            Question::Outline {} => outline::outline(
+                &self.scene(context),
+                &self.jobs,
+                flame::info(&self.parts, self.mode),
+            ),
             Question::Selection {} => {
                 let tables = self.tables.range_tables(shown).to_vec();
                 outline::selection(&self.scene(context), &tables)
@@ -131,6 +156,13 @@ impl Session {
                 json!(self.scene(context).step(panel, *time as i64, *forward))
             }
             Question::Table(request) => json!(self.tables.page(shown, request)?),
+            Question::Flame(window) => json!(self.graph(&window.view)?.lay_out(window)),
+            Question::FlameBox(spot) => json!(self.graph(&spot.view)?.box_at(spot)),
+            Question::FlameStack(choice) => json!(self.graph(&choice.view)?.stack(&choice.token)),
+            Question::FlameStep(to) => {
+                json!(self.graph(&to.view)?.step(to.from.as_deref(), to.step))
+            }
+            Question::FlameRanking(of) => json!(self.graph(&of.view)?.ranking(of.list, &of.view)),
             Question::Tree(request) => json!(self.tree.page(&shown.recording, request)),
         })
     }

@@ -1,5 +1,6 @@
 //! Everything that the page lays out, already worded.
 
+use super::flame::{FlameInfo, site_token};
 use crate::analysis::Trend;
 use crate::base::options::{BEGIN, END, LIMIT, SUPPRESS, TOP, WARM_UP};
 use crate::base::{Cell, Clock, Unit, shorten};
@@ -15,7 +16,7 @@ const MAX_LEGEND_ENTRIES: usize = 600;
 const MAX_CARDS: usize = 100;
 const MAX_DESCRIBED: usize = 8;
 
-pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
+pub fn outline(scene: &Scene<'_>, jobs: &[Job], flame: Option<FlameInfo>) -> Value {
     let presentation = scene.presentation;
     let recording = &presentation.recording;
     let key_totals = presentation.totals.iter().filter(|total| total.is_key).map(|total| {
@@ -71,6 +72,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job]) -> Value {
         "warnings": recording.log.warnings.iter().map(ToString::to_string).collect::<Value>(),
         "warning_count": recording.log.warning_count().max(recording.log.warnings.len() as u64),
         "snapshots": snapshots(presentation),
+        "flame": flame,
     })
 }
 
@@ -103,6 +105,7 @@ fn finding(scene: &Scene<'_>, finding: &Finding) -> Value {
         "panel": panel.map(|panel| json!({ "id": panel.id, "metric": panel.view_key(), "group": panel.group })),
         "evidence": finding.evidence.map(|range| (range.begin, range.end)),
         "table": finding.table,
+        "stack": finding.site.as_ref().map(site_token),
     })
 }
 

@@ -70,6 +70,8 @@ export interface FindingInfo extends Statement {
   panel: { id: string; metric: string; group: string | null } | null;
   evidence: Span | null;
   table: string | null;
+  /** Names its stack in the flame graph. */
+  stack: string | null;
 }
 
 export interface SeriesInfo {
@@ -148,6 +150,7 @@ export interface Outline {
   warnings: string[];
   warning_count: number;
   snapshots: SnapshotsInfo | null;
+  flame: FlameInfo | null;
 }
 
 export interface Reading {
@@ -205,6 +208,83 @@ export interface Listing {
 /** The rows of one page of the details. */
 export type Excerpt = Arrangement | Listing;
 
+export interface FlameInfo {
+  measures: [key: string, label: string][];
+  measure: string;
+  is_comparison: boolean;
+  follows_range: boolean;
+}
+
+export interface FlameView {
+  is_bottom_up: boolean;
+  shows_libraries: boolean;
+  search: string;
+}
+
+export interface FlameWindow {
+  view: FlameView;
+  zoom: string | null;
+  span: [number, number] | null;
+  chosen: string | null;
+  width: number;
+  rows: number;
+}
+
+export interface FlameLayout {
+  rows: number[][];
+  labels: [name: string, figure: string][];
+  span: [number, number];
+  chosen: [depth: number, begin: number, end: number] | null;
+  has_suspects: boolean;
+  found: string | null;
+  emptiness: string | null;
+}
+
+export interface FlameSpot {
+  view: FlameView;
+  span: [number, number];
+  width: number;
+  depth: number;
+  x: number;
+}
+
+export interface FlameBox {
+  token: string | null;
+  name: string;
+  span: [number, number];
+  places: [place: string, share: string][];
+  facts: [label: string, figure: string][];
+}
+
+export interface FlameFrame {
+  name: string;
+  whole_name: string;
+  place: string;
+  whole_place: string;
+  is_library: boolean;
+  is_chosen: boolean;
+}
+
+export interface FlameStack {
+  chosen: FlameBox | null;
+  frames: FlameFrame[];
+}
+
+export type FlameStep = "up" | "down" | "left" | "right";
+export type FlameList = "sites" | "functions";
+
+export interface FlameRank {
+  name: string;
+  whole_name: string;
+  place: string;
+  figure: string;
+  full_figure: string;
+  bar: number;
+  is_suspect: boolean;
+  token: string | null;
+  search: string;
+}
+
 /** Each question's details and its answer. */
 export interface Questions {
   outline: [object, Outline];
@@ -216,6 +296,11 @@ export interface Questions {
   ];
   step: [{ panel: string; time: number; forward: boolean }, number | null];
   table: [{ table: Arrangement; first: number; count: number }, Page];
+  flame: [FlameWindow, FlameLayout];
+  flame_box: [FlameSpot, FlameBox | null];
+  flame_stack: [{ view: FlameView; token: string }, FlameStack | null];
+  flame_step: [{ view: FlameView; from: string | null; step: FlameStep }, string];
+  flame_ranking: [{ view: FlameView; list: FlameList }, { rows: FlameRank[]; count: number }];
   tree: [{ listing: Listing; first: number; count: number }, Page];
 }
 

@@ -4,6 +4,7 @@ import type { FindingInfo, Outline } from "../engine/protocol.ts";
 import type { Tab } from "../state/tab.ts";
 import { showSeries, withOpenPanel } from "./charts/layout.ts";
 import { choosePage, revealPage } from "./details/size.ts";
+import { FLAME_PAGE, openStack } from "./flame/state.ts";
 import { Icon } from "./Icon.tsx";
 import { Prose } from "./Prose.tsx";
 import { attempt } from "./Toast.tsx";
@@ -14,10 +15,13 @@ const MARGIN_SHARE = 0.03;
 
 export async function showEvidence(
   tab: Tab,
-  { panel, series, evidence, table }: FindingInfo,
+  { panel, series, evidence, table, stack }: FindingInfo,
 ): Promise<void> {
-  if (!panel && !evidence) return table ? revealPage(tab, table) : undefined;
-  if (table) choosePage(tab, table);
+  const hasStack = stack !== null && tab.outline.peek()?.flame;
+  if (hasStack) openStack(tab, stack);
+  const page = hasStack ? FLAME_PAGE : table;
+  if (!panel && !evidence) return page ? revealPage(tab, page) : undefined;
+  if (page) choosePage(tab, page);
   if (panel?.group) await tab.change((view) => ({ ...view, group: panel.group }));
   if (panel && series)
     await tab.change((view) =>

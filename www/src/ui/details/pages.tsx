@@ -2,6 +2,8 @@
 import type { JSX } from "preact";
 import type { Outline, TableInfo } from "../../engine/protocol.ts";
 import type { Tab } from "../../state/tab.ts";
+import { FlamePage } from "../flame/FlamePage.tsx";
+import { FLAME_PAGE } from "../flame/state.ts";
 import { Explorer } from "../tables/Explorer.tsx";
 import { TablePage } from "../tables/TablePage.tsx";
 import { capitalised } from "../words.ts";
@@ -40,6 +42,13 @@ export function pagesOf(tab: Tab, outline: Outline, tables: FilledTables): Detai
     return { id: table.id, group, title: table.title, followsRange, content };
   };
   const pages: (DetailsPage | false | null)[] = [
+    outline.flame && {
+      id: FLAME_PAGE,
+      group: "where",
+      title: "Flame graph",
+      followsRange: outline.flame.follows_range,
+      content: <FlamePage tab={tab} outline={outline} flame={outline.flame} />,
+    },
     ...tables.whole.map((table) =>
       ofTable(table, WHERE_TABLES.includes(table.id) ? "where" : "tables"),
     ),

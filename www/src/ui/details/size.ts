@@ -11,7 +11,8 @@ export const LEAST_SHARE = 0.15;
 const chosenShare = signal<number | null>(null);
 
 /** A tree needs more rows than a ranking does. */
-export const usualShare = (outline: Outline): number => (outline.snapshots ? 0.42 : 0.36);
+export const usualShare = (outline: Outline): number =>
+  outline.snapshots || outline.flame ? 0.42 : 0.36;
 export const paneShare = (outline: Outline): number => chosenShare.value ?? usualShare(outline);
 
 export function resizePane(share: number | null): void {
