@@ -156,8 +156,10 @@ test("a note is pinned, edited and deleted, and stays text in a picture and a sa
   await page.getByRole("textbox", { name: "Note" }).fill("Load test");
   await page.getByLabel("Until").fill("20");
   await viewer.button("Pin the note").click();
-  await expect(page.getByRole("alert")).toHaveText("Give times in seconds, from 0 to 10.");
-  await page.getByLabel("Until").fill("3");
+  await expect(page.getByRole("alert")).toHaveText(
+    "Give times in seconds or as h:mm:ss, from 0 to 10.",
+  );
+  await page.getByLabel("Until").fill("0:00:03");
   await viewer.button("Pin the note").click();
   const listed = ["Load test 1 s to 3 s", `${text} 5 s`];
   await expect(page.locator(".note-text")).toHaveText(listed);
@@ -175,4 +177,47 @@ test("a note is pinned, edited and deleted, and stays text in a picture and a sa
   await viewer.button("Edit note 1").click();
   await viewer.button("Delete").click();
   await expect(page.locator(".note-flags button")).toHaveText([`1 ${text}`]);
+});
+
+test("the list of panels leads to one that is out of view, and opens and hides them", async ({
+  page,
+  viewer,
+}) => {
+  await viewer.open(fixture("uprofile/frame-leak.log"));
+  const last = page.getByRole("region", { name: "GPU memory" }).locator(".plot");
+  await expect(last).not.toBeInViewport();
+  await viewer.button("Go to GPU memory").click();
+  await expect(last).toBeInViewport({ ratio: 0.99 });
+  await page.getByRole("checkbox", { name: "Show GPU memory" }).click();
+  await expect(last).toHaveCount(0);
+  await viewer.button("Go to GPU memory").click();
+  await expect(last).toBeInViewport();
+});
+
+test("of thousands of dumps a few are listed, and any can be found", async ({ page, viewer }) => {
+  const dump = (_, index) => ({
+    ph: "v",
+    name: "periodic_interval",
+    pid: 7,
+    id: `0x${index.toString(16)}`,
+    ts: 1000 * index,
+    args: {
+      dumps: {
+        level_of_detail: "detailed",
+        allocators: {
+          malloc: {
+            attrs: { size: { type: "scalar", units: "bytes", value: index.toString(16) } },
+          },
+        },
+      },
+    },
+  });
+  const traceEvents = Array.from({ length: 3000 }, dump);
+  await viewer.open(textFile("many.json", JSON.stringify({ traceEvents })));
+  const explorer = await viewer.details("snapshot-tree");
+  await expect(explorer.locator("tbody")).toContainText("malloc");
+  expect(await page.locator("option").count()).toBeLessThan(500);
+  await explorer.getByRole("searchbox", { name: "Find in Dump" }).fill("1001:");
+  await explorer.getByRole("combobox", { name: /^Dump/ }).selectOption("1000");
+  await expect(explorer.locator("tbody")).toContainText("+1,000 B");
 });

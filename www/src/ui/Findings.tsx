@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { FindingInfo, Outline } from "../engine/protocol.ts";
 import type { Tab } from "../state/tab.ts";
 import { showSeries, withOpenPanel } from "./charts/layout.ts";
+import { revealPanel } from "./charts/PanelIndex.tsx";
 import { choosePage, revealPage } from "./details/size.ts";
 import { FLAME_PAGE, openStack } from "./flame/state.ts";
 import { Icon } from "./Icon.tsx";
@@ -31,13 +32,7 @@ export async function showEvidence(
     ? Math.max(evidence[1] - evidence[0], tab.whole.peek()[1] / 100) * MARGIN_SHARE
     : 0;
   tab.zoomTo(evidence && [evidence[0] - margin, evidence[1] + margin]);
-  requestAnimationFrame(() => {
-    const element = [...document.querySelectorAll<HTMLElement>("[data-panel]")].find(
-      (each) => each.dataset.panel === panel?.id,
-    );
-    element?.scrollIntoView({ block: "nearest" });
-    element?.animate([{ background: "var(--selected)" }, { background: "transparent" }], 900);
-  });
+  revealPanel(panel?.id);
 }
 
 function Card({
@@ -58,7 +53,7 @@ function Card({
           title="Show the evidence"
           onClick={() => attempt(showEvidence(tab, leader))}
         >
-          {headline}
+          <Prose text={headline} />
         </button>
         <p>
           <Prose text={detail} />{" "}

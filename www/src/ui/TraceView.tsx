@@ -6,6 +6,7 @@ import type { Tab } from "../state/tab.ts";
 import { closeTab, combine } from "../state/workspace.ts";
 import { CompareDialog } from "./CompareDialog.tsx";
 import { Charts } from "./charts/Charts.tsx";
+import { PanelIndex } from "./charts/PanelIndex.tsx";
 import { Toolbar } from "./charts/Toolbar.tsx";
 import { showDialog, showTraceDialog } from "./Dialog.tsx";
 import { Details } from "./details/Details.tsx";
@@ -111,6 +112,7 @@ export function TraceView({ tab, outline }: Props): JSX.Element {
         <Findings tab={tab} outline={outline} />
         <Faults tab={tab} outline={outline} />
         <KeyFigures outline={outline} />
+        <PanelIndex tab={tab} outline={outline} />
         <NoteList tab={tab} outline={outline} />
       </section>
       <div class={outline.panels.length > 0 ? "work" : "work chartless"}>

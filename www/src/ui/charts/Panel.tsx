@@ -51,6 +51,10 @@ function LegendEntry({
       onClick={toggle}
       onPointerEnter={highlight(series.id)}
       onPointerLeave={highlight(null)}
+      onFocus={({ currentTarget }) =>
+        currentTarget.matches(":focus-visible") && highlight(series.id)()
+      }
+      onBlur={highlight(null)}
     >
       <span class={`swatch ${series.style}`} style={{ color: series.colour }} />
       <Name text={series.label} among={[]} />

@@ -14,14 +14,19 @@ export function replaceNote(tab: Tab, old: Note | null, next: Note | null): void
   attempt(tab.change((view) => ({ ...view, notes: edit(view.notes) })));
 }
 
+/** Seconds, or `1:02:30` as the axis has it. */
+function time(text: string): number {
+  const parts = text.replace(",", ".").split(":");
+  return parts.reduce((sum, part) => sum * 60 + (part ? nanoseconds(part) : Number.NaN), 0);
+}
+
 /** The note as typed, or what is wrong with it. */
 function noteFrom(form: HTMLFormElement, duration: number): Note | string {
   const typed = (name: string): string => String(new FormData(form).get(name)).trim();
-  const time = (text: string): number => (text ? nanoseconds(text.replace(",", ".")) : Number.NaN);
   const [begin, end] = [time(typed("begin")), time(typed("end") || typed("begin"))];
   if (!typed("text")) return "Type the note first.";
   if (!(begin >= 0 && end <= duration))
-    return `Give times in seconds, from 0 to ${seconds(duration)}.`;
+    return `Give times in seconds or as h:mm:ss, from 0 to ${seconds(duration)}.`;
   return begin <= end ? { begin, end, text: typed("text") } : "The end lies before the start.";
 }
 

@@ -23,7 +23,7 @@ function showOnChart(tab: Tab, { range }: Row): void {
 
 /** A column, with a minus before it if it descends. */
 function parseSort(text: string): Arrangement["sort"] {
-  return /^-?\d+$/.test(text) ? [Math.abs(Number(text)), text.startsWith("-")] : null;
+  return /^-?\d{1,3}$/.test(text) ? [Math.abs(Number(text)), text.startsWith("-")] : null;
 }
 
 interface Props {
