@@ -92,7 +92,7 @@ test("the legend hides and isolates series, and panels move and hide", async ({ 
   await viewer.open(LEAK);
   const shown = page.locator('[data-panel="memory"] .legend-entry[aria-pressed="true"]');
   await shown.filter({ hasText: "total" }).click();
-  await expect(shown).toHaveText([/SystemMemory/, /fd/]);
+  await expect(shown).toHaveText([/SystemMemory/, /fd/, /Never freed/]);
   await shown.filter({ hasText: "fd" }).click({ modifiers: ["Shift"] });
   await expect(viewer.plot("memory").getByRole("img")).toHaveAccessibleName(
     /^Live memory over time\. fd: [^;]*$/,
@@ -144,7 +144,7 @@ test("among many series the suspect is drawn, and what is left out is said", asy
   await viewer.button("Save or export").click();
   const { text } = await viewer.download("SVG");
   expect(text).toMatch(/>\s*type 49\s*</);
-  expect(text).toContain("10 more lines not drawn");
+  expect(text).toContain("11 more lines not drawn");
 });
 
 test("an option reads the trace again, and a bad value leaves it as it was", async ({

@@ -12,27 +12,31 @@ import {
 } from "../support/test.js";
 
 const WIDTHS = [1280, 700, 390];
-/** Paired events, snapshots, tasks and plain series. */
-const KINDS = ["gstreamer-memory", "chrome-json", "uprofile", "series-csv"];
+/** Paired events, dumps, tasks, plain series, stacks over time, and stacks with no time. */
+const KINDS = [
+  "gstreamer-memory",
+  "chrome-json",
+  "uprofile",
+  "series-csv",
+  "heaptrack",
+  "memcheck",
+];
 
 async function expectWhole(page, what) {
-  await expect.poll(() => overflowIn(page), { message: what, timeout: 5_000 }).toEqual([]);
+  await expect.poll(() => overflowIn(page), { message: what, timeout: 10_000 }).toEqual([]);
 }
 
-/** The themes differ only in colour, so each width is checked in one, and the widest in both. */
+/** The themes differ only in colour, so `check` runs once for each width. */
 async function atEachSize(page, check) {
-  for (const [width, colorScheme] of [
-    [1280, "light"],
-    [1280, "dark"],
-    [700, "light"],
-    [390, "dark"],
-  ]) {
+  for (const width of WIDTHS) {
     await page.setViewportSize({ width, height: 800 });
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-    await expectWhole(page, `at ${width} px`);
-    expect(await axeViolations(page), `at ${width} px, ${colorScheme}`).toEqual([]);
-    if (colorScheme === "dark" || width === 700) await check?.(width);
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme });
+      await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
+      await expectWhole(page, `at ${width} px`);
+      expect(await axeViolations(page), `at ${width} px, ${colorScheme}`).toEqual([]);
+    }
+    await check?.(width);
   }
 }
 
@@ -40,10 +44,12 @@ for (const kind of KINDS) {
   test(`the ${kind} example fits and is accessible at every width, in both themes`, async ({
     page,
   }) => {
+    test.slow();
     await page.goto(`${SINGLE_FILE}#example=${kind}&begin=0.2&end=1&note=0.5:Deployed+the+fix`);
     const viewer = new Viewer(page);
     await page.getByRole("tabpanel").waitFor();
     await atEachSize(page, async (width) => {
+      const first = await page.getByRole("tab", { selected: true }).getAttribute("data-pages");
       const ids = await page
         .getByRole("tab")
         .evaluateAll((tabs) => tabs.flatMap((tab) => tab.dataset.pages.split(" ")));
@@ -54,6 +60,7 @@ for (const kind of KINDS) {
         if (width === 1280)
           await expect(page.locator(".rows.cards"), `${id} has all its columns`).toHaveCount(0);
       }
+      await viewer.details(first.split(" ")[0]);
       if ((await page.locator(".panel").count()) === 0) return;
       await viewer.hover(await page.locator(".panel").first().getAttribute("data-panel"), 0.5);
       await expect(page.locator(".readout.pointed")).toBeInViewport({ ratio: 1 });
@@ -64,6 +71,7 @@ for (const kind of KINDS) {
 }
 
 test("so do the empty page, a comparison and the dialogs", async ({ page, viewer }) => {
+  test.slow();
   await page.locator(".format").first().waitFor();
   await atEachSize(page);
   await viewer.open([LEAK, HEALTHY]);

@@ -38,7 +38,9 @@ for (const build of ["single file", "hosted"]) {
   });
 }
 
-for (const format of readdirSync(fixture("")).filter((name) => !["released", "symbols"].includes(name))) {
+for (const format of readdirSync(fixture("")).filter(
+  (name) => !["released", "symbols"].includes(name),
+)) {
   test(`the ${format} example shows charts and tables, with the command's figures`, async ({
     page,
     viewer,
@@ -131,9 +133,7 @@ test("a bad file names its cause and closes no good one", async ({ page, viewer 
   await viewer.open(textFile("empty.csv", ""), "error");
   await expect(page.getByRole("alert")).toContainText("The file is empty");
   await viewer.open(textFile("letter.txt", "Dear reader\n"), "error");
-  await expect(page.getByRole("alert")).toContainText(
-    /no known trace format.*highwater record/,
-  );
+  await expect(page.getByRole("alert")).toContainText(/no known trace format.*highwater record/);
   const types = Array.from(
     { length: 20_001 },
     (_, type) => `1,alloc,${type},0x00000000,"type ${type}",1\n`,

@@ -30,7 +30,7 @@ test("Top cuts a ranking after it is sorted, also limits the lines, and leaves i
   const { allocations } = commandReport("--top", "0", trace).traces[0].tables;
   const table = await viewer.details("allocations");
   for (const _ of ["descending", "ascending"])
-    await table.getByRole("button", { name: /^Pages/ }).click();
+    await table.getByRole("button", { name: /^Pages(\s[↑↓])?$/ }).click();
   const fewest = allocations.toSorted((left, right) => left.pages - right.pages).slice(0, 2);
   await expect(table.locator("tbody td:first-child")).toHaveText(fewest.map(({ comm }) => comm));
   const [top, all] = [2, allocations.length];
