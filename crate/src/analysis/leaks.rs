@@ -7,6 +7,7 @@ mod lifetimes;
 mod listed;
 mod piles;
 mod progress;
+mod sizes;
 mod suppress;
 #[cfg(test)]
 mod tests;
@@ -20,8 +21,9 @@ use crate::base::TimeRange;
 use crate::model::{
     BlockGroup, Completeness, Leftovers, Recording, Series, StackId, Weighing, Weight,
 };
-use blocks::{Heap, SuspectSizes};
+use blocks::Heap;
 use rustc_hash::FxHashMap;
+use sizes::{Sizes, SuspectSizes};
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use suppress::Suppressions;
@@ -32,8 +34,8 @@ pub const MIN_SUSPECT_BLOCKS: i64 = 20;
 /// The suspect blocks of one owner, and where stacks are known, of one site.
 pub struct Leak {
     pub owner: u32,
-    /// By ascending size. Never empty.
-    pub sizes: Vec<(i64, BlockGroup)>,
+    pub blocks: BlockGroup,
+    pub sizes: Sizes,
     /// The one that allocated most of their bytes.
     pub stack: Option<StackId>,
     pub evidence: TimeRange,
@@ -42,11 +44,11 @@ pub struct Leak {
 
 impl Leak {
     pub fn count(&self) -> i64 {
-        self.sizes.iter().map(|(_, group)| group.count).sum()
+        self.blocks.count
     }
 
     pub fn bytes(&self) -> i64 {
-        self.sizes.iter().map(|(_, group)| group.bytes).sum()
+        self.blocks.bytes
     }
 
     pub fn weight(&self) -> Weight {
@@ -55,19 +57,7 @@ impl Leak {
 
     /// From the first block's birth to the last one's.
     pub fn births(&self) -> TimeRange {
-        let groups = || self.sizes.iter().map(|(_, group)| group);
-        TimeRange {
-            begin: groups().map(|group| group.first_born).min().unwrap_or(0),
-            end: groups().map(|group| group.last_born).max().unwrap_or(0),
-        }
-    }
-
-    /// The size that makes up most of the bytes; of equals, the smallest.
-    pub fn largest_part(&self) -> (i64, BlockGroup) {
-        let heavier = |best: (i64, BlockGroup), next: &(i64, BlockGroup)| {
-            if next.1.bytes > best.1.bytes { *next } else { best }
-        };
-        self.sizes.iter().fold(self.sizes[0], heavier)
+        TimeRange { begin: self.blocks.first_born, end: self.blocks.last_born }
     }
 }
 
@@ -96,11 +86,11 @@ impl Leaks {
         if let Some(allocations) = allocations {
             let stacks = stacks.filter(|stacks| stacks.is_of_ledger());
             let heap = Heap { allocations, completeness, stacks };
-            let mut found = heap.leaks(&leaks.suppressions);
+            let mut found = heap.leaks(&leaks.suppressions, &mut leaks.suspect_sizes);
             found.sort_by_cached_key(|it| {
                 (it.owner, it.doubt.is_some(), Reverse(it.bytes()), it.stack)
             });
-            (leaks.suspect_sizes, leaks.of_blocks) = (heap.suspect_sizes(&found), found);
+            leaks.of_blocks = found;
         }
         if let Some(stacks) = stacks
             && let Weighing::LeakCheck(check) = &*stacks.profile.source

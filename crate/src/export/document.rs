@@ -72,14 +72,7 @@ pub fn document(
     });
     parts.push(Part::List(
         "Notes",
-        recording
-            .particulars
-            .notes
-            .iter()
-            .cloned()
-            .chain(guesses)
-            .map(|note| (None, note))
-            .collect(),
+        presentation.notes().into_iter().chain(guesses).map(|note| (None, note)).collect(),
     ));
     let mut warnings: Vec<String> =
         recording.log.warnings.iter().take(MAX_WARNINGS).map(ToString::to_string).collect();

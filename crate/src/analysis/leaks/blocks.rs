@@ -1,12 +1,12 @@
 //! Finds the suspects among a ledger's never-freed blocks.
 
 use super::doubt::{Doubt, doubt_of_ending, doubt_of_pile};
+use super::sizes::{Sizes, SuspectSizes};
 use super::suppress::Suppressions;
 use super::{Leak, piles};
 use crate::analysis::stacks::{SiteId, StackAnalysis};
-use crate::model::{
-    Account, Allocations, Block, BlockGroup, Completeness, OwnedGroups, Recording, StackId,
-};
+use crate::base::TimeRange;
+use crate::model::{Account, Allocations, Block, BlockGroup, Completeness, Recording, StackId};
 use rustc_hash::FxHashMap;
 
 /// After a teardown, some elements still keep a small table or a few headers for the life of the
@@ -22,23 +22,26 @@ pub struct Heap<'a> {
 }
 
 impl Heap<'_> {
-    pub fn leaks(&self, suppressions: &Suppressions) -> Vec<Leak> {
+    pub fn leaks(&self, suppressions: &Suppressions, suspects: &mut SuspectSizes) -> Vec<Leak> {
         let kept = self.allocations.ledger.live_at_end();
         match self.allocations.teardown {
-            Some(_) => self.left_by_teardown(suppressions),
-            None => self.piles(kept.filter(|block| !suppressions.matches_block(block))),
+            Some(_) => self.left_by_teardown(suppressions, suspects),
+            None => self.piles(kept.filter(|block| !suppressions.matches_block(block)), suspects),
         }
     }
 
-    fn leak(&self, owner: u32, sizes: Vec<(i64, BlockGroup)>) -> Leak {
+    fn leak(&self, owner: u32, blocks: BlockGroup, sizes: Sizes) -> Leak {
         let life = self.allocations.owners[owner as usize].life;
-        let mut leak = Leak { owner, sizes, stack: None, evidence: life, doubt: None };
-        leak.evidence.begin = leak.births().begin;
-        leak
+        let evidence = TimeRange { begin: blocks.first_born, ..life };
+        Leak { owner, blocks, sizes, stack: None, evidence, doubt: None }
     }
 
     /// The producer frees everything before it exits, so all but a residue is suspect.
-    fn left_by_teardown(&self, suppressions: &Suppressions) -> Vec<Leak> {
+    fn left_by_teardown(
+        &self,
+        suppressions: &Suppressions,
+        suspects: &mut SuspectSizes,
+    ) -> Vec<Leak> {
         let ledger = &self.allocations.ledger;
         let by_owner = ledger.live_by_size().chunk_by(|left, right| left.0.0 == right.0.0);
         let leaks = by_owner.filter_map(|groups| {
@@ -46,13 +49,18 @@ impl Heap<'_> {
             if suppressions.matches_owner(owner) || is_residue(&ledger.accounts[owner as usize]) {
                 return None;
             }
-            let sizes = groups.iter().map(|&((_, size), group)| (size, group)).collect();
-            Some(Leak { doubt: doubt_of_ending(self.completeness), ..self.leak(owner, sizes) })
+            let counts = groups.iter().map(|&((_, size), group)| (size, group.count));
+            let sizes = suspects.add(ledger, owner, counts);
+            let blocks = groups.iter().map(|(_, group)| *group).reduce(BlockGroup::with)?;
+            Some(Leak {
+                doubt: doubt_of_ending(self.completeness),
+                ..self.leak(owner, blocks, sizes)
+            })
         });
         leaks.collect()
     }
 
-    fn piles(&self, kept: impl Iterator<Item = Block>) -> Vec<Leak> {
+    fn piles(&self, kept: impl Iterator<Item = Block>, suspects: &mut SuspectSizes) -> Vec<Leak> {
         let ledger = &self.allocations.ledger;
         let site_of = |stack: u32| match self.stacks {
             Some(it) => it.index.site_id(StackId::of_site(stack)).map_or(0, SiteId::number),
@@ -68,43 +76,17 @@ impl Heap<'_> {
             let exec = self.allocations.owners[owner as usize].replaced_at;
             let taken = exec.filter(|exec| last_birth < *exec).map(|_| Doubt::Exec);
             let count = events.len() as i64;
+            let mut each: Vec<i64> = blocks().map(|block| block.size).collect();
+            each.sort_unstable();
+            let counts = each.chunk_by(PartialEq::eq).map(|alike| (alike[0], alike.len() as i64));
+            let sizes = suspects.add(ledger, owner, counts);
             Leak {
                 stack: heaviest.map(|(stack, _)| StackId::of_site(*stack)),
                 doubt: taken.or(doubt_of_pile(count, shape, account, self.completeness)),
-                ..self.leak(owner, BlockGroup::by(blocks(), |block| block.size))
+                ..self.leak(owner, BlockGroup::by(blocks(), |_| ())[0].1, sizes)
             }
         };
         piles::find(self.allocations, kept, site_of).into_iter().map(leak).collect()
-    }
-
-    pub fn suspect_sizes(&self, leaks: &[Leak]) -> SuspectSizes {
-        if leaks.is_empty() {
-            return SuspectSizes::default();
-        }
-        let live = self.allocations.ledger.live_by_size().clone();
-        let mut suspects = vec![0_u32; live.len()];
-        for leak in leaks {
-            for &(size, group) in &leak.sizes {
-                suspects[live.partition_point(|it| it.0 < (leak.owner, size))] +=
-                    group.count as u32;
-            }
-        }
-        SuspectSizes { live, suspects }
-    }
-}
-
-#[derive(Default)]
-pub struct SuspectSizes {
-    live: OwnedGroups,
-    /// How many blocks of each group are in a leak.
-    suspects: Vec<u32>,
-}
-
-impl SuspectSizes {
-    /// Whether at least half of the owner's live blocks of that size are in a leak.
-    pub fn contains(&self, owner: u32, size: i64) -> bool {
-        let found = self.live.binary_search_by_key(&(owner, size), |(key, _)| *key);
-        found.is_ok_and(|at| 2 * i64::from(self.suspects[at]) >= self.live[at].1.count)
     }
 }
 

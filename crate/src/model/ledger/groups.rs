@@ -24,11 +24,13 @@ pub type OwnerKey = (u32, i64);
 pub type OwnedGroups = Rc<Vec<(OwnerKey, BlockGroup)>>;
 
 impl BlockGroup {
-    fn add(&mut self, other: &Self) {
-        self.count += other.count;
-        self.bytes += other.bytes;
-        self.first_born = self.first_born.min(other.first_born);
-        self.last_born = self.last_born.max(other.last_born);
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            count: self.count + other.count,
+            bytes: self.bytes + other.bytes,
+            first_born: self.first_born.min(other.first_born),
+            last_born: self.last_born.max(other.last_born),
+        }
     }
 
     /// Sums blocks by any key, and sorts the groups by that key.
@@ -40,7 +42,7 @@ impl BlockGroup {
         for block in blocks {
             let one =
                 Self { count: 1, bytes: block.size, first_born: block.born, last_born: block.born };
-            open.entry(key(&block)).and_modify(|group| group.add(&one)).or_insert(one);
+            open.entry(key(&block)).and_modify(|group| *group = group.with(one)).or_insert(one);
             if open.len() == MAX_OPEN_GROUPS {
                 groups.extend(open.drain());
             }
@@ -48,7 +50,7 @@ impl BlockGroup {
         groups.extend(open);
         groups.sort_unstable_by_key(|(key, _)| *key);
         groups.dedup_by(|(key, part), (first_key, sum)| {
-            (key == first_key).then(|| sum.add(part)).is_some()
+            (key == first_key).then(|| *sum = sum.with(*part)).is_some()
         });
         groups.shrink_to_fit();
         groups

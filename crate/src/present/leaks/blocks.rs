@@ -90,21 +90,21 @@ fn size(bytes: i64) -> String {
 fn from_site(leak: &Leak, blocks: &str, site: &Site) -> Finding {
     let what = format!("{blocks}, {}, from {site}", size(leak.bytes()));
     let doubt = leak.doubt.map(|doubt| doubt_words(doubt, HEAP_CUT_OFF));
-    let [least, most] = [0, leak.sizes.len() - 1].map(|index| size(leak.sizes[index].0));
+    let [least, most] = [leak.sizes.least, leak.sizes.most].map(size);
     let sizes = if least == most { least } else { format!("{least} to {most}") };
     still_live(&what, leak.count(), doubt).adding(&format!("Each is {sizes}."))
 }
 
 /// `blocks` words their number: "35 fd blocks".
 fn by_size(leak: &Leak, blocks: &str, cut_off: &str) -> Finding {
-    let (count, (each, largest)) = (leak.count(), leak.largest_part());
-    let [each, total, part] = [each, leak.bytes(), largest.bytes].map(size);
+    let (count, (each, largest)) = (leak.count(), leak.sizes.largest_part);
+    let [each, total, part] = [each, leak.bytes(), each * largest].map(size);
     let doubt = leak.doubt.map(|doubt| doubt_words(doubt, cut_off));
-    match (leak.sizes.len(), count) {
-        (1, 1) => still_live(&format!("{blocks} of {each}"), count, doubt),
-        (1, _) => still_live(&format!("{blocks} of {each}, {total},"), count, doubt),
+    match (leak.sizes.least == leak.sizes.most, count) {
+        (true, 1) => still_live(&format!("{blocks} of {each}"), count, doubt),
+        (true, _) => still_live(&format!("{blocks} of {each}, {total},"), count, doubt),
         _ => {
-            let largest = counted(largest.count, "block");
+            let largest = counted(largest, "block");
             still_live(&format!("{blocks}, {total},"), count, doubt)
                 .adding(&format!("The largest part, {part}, is {largest} of {each}."))
         }
