@@ -65,3 +65,47 @@ fn nor_can_they_through_json_which_still_holds_them_whole() {
         );
     }
 }
+
+#[test]
+fn strict_fails_unless_it_is_better_or_there_is_no_problem() {
+    for (before, after, status, verdict) in [
+        (LEAK, HEALTHY, 0, "fixed"),
+        (HEALTHY, HEALTHY, 0, "unchanged"),
+        (LEAK, LEAK, 1, "unchanged"),
+        (HEALTHY, LEAK, 1, "worse"),
+        ("series-csv/node-leak.csv", "series-csv/nvidia-smi.csv", 1, "inconclusive"),
+    ] {
+        let words = format!(r#""verdict": "{verdict}""#);
+        expect(&["compare", "--strict", "--json", before, after], status, &words);
+    }
+}
+
+#[test]
+fn each_run_can_have_options_of_its_own() {
+    let leak = |per_mib: u32| {
+        let rows = (0..60).map(|second| format!("{second},{}\n", (100 + second) * per_mib));
+        Saved::new(format!("seconds,rss\n{}", rows.collect::<String>()))
+    };
+    let (before, after) = (leak(1024), leak(1));
+    let runs = ["compare", before.path(), after.path(), "--unit", "rss=MiB"];
+    expect(&runs, 0, "Better, but not fixed");
+    expect(&[&runs[..], &["--before-option", "unit=rss=KiB"]].concat(), 0, "Not fixed");
+    expect(&[&runs[..], &["--after-option", "uint=rss=KiB"]].concat(), 2, "such as warm-up=60");
+}
+
+#[test]
+fn every_kind_of_output_has_the_verdict() {
+    let (folder, saved) = (tempfile::tempdir().unwrap(), Saved::new(report(&[LEAK])));
+    for before in [LEAK, saved.path()] {
+        for (ending, words) in [
+            ("md", "Verdict: fixed"),
+            ("html", "The fix worked"),
+            ("svg", "The fix worked"),
+            ("json", r#""verdict": "fixed""#),
+        ] {
+            let path = folder.path().join(format!("both.{ending}")).display().to_string();
+            expect(&["compare", before, HEALTHY, "--static", "-o", &path], 0, "The fix worked");
+            assert!(std::fs::read_to_string(&path).unwrap().contains(words), "{before}: {ending}");
+        }
+    }
+}

@@ -1,7 +1,11 @@
 //! What is worked out from a recording, the same way for every format. The results are typed; `present` words them.
 
 mod answer;
+pub mod comparison;
 pub mod flame;
+#[cfg(not(target_arch = "wasm32"))]
+#[warn(dead_code)]
+pub mod gate;
 mod growth;
 pub mod leaks;
 mod level;

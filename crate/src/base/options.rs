@@ -41,6 +41,11 @@ impl OptionSpec {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Options(BTreeMap<String, Vec<String>>);
 
+/// What the keys of one run's own options begin with.
+pub fn run_prefix(index: usize) -> String {
+    format!("run{}.", index + 1)
+}
+
 impl Options {
     pub fn from_pairs(pairs: &[(&str, &str)]) -> Self {
         let mut options = Self::default();
@@ -58,6 +63,16 @@ impl Options {
             .iter()
             .flat_map(|(key, values)| values.iter().map(|value| (key.clone(), value.clone())))
             .collect()
+    }
+
+    /// Those of one of several runs, counted from 0: `run2.unit` takes the place of `unit` in the second.
+    pub fn of_run(&self, index: usize) -> Self {
+        let prefix = run_prefix(index);
+        let own =
+            self.0.iter().filter_map(|(key, values)| Some((key.strip_prefix(&prefix)?, values)));
+        let mut options = self.clone();
+        options.0.extend(own.map(|(key, values)| (key.to_owned(), values.clone())));
+        options
     }
 
     pub fn is_on(&self, spec: &OptionSpec) -> bool {
@@ -261,6 +276,12 @@ impl Settings {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn max_rows(&self) -> usize {
         if self.all_rows { usize::MAX } else { self.top }
+    }
+
+    /// Whether an assessment made with these also holds for `other`.
+    pub fn judges_like(&self, other: &Self) -> bool {
+        (self.warm_up_ns, &self.limits, self.stacks, &self.suppressions)
+            == (other.warm_up_ns, &other.limits, other.stacks, &other.suppressions)
     }
 
     /// The same moments for a trace whose time zero lies `delay` nanoseconds later.

@@ -1,16 +1,16 @@
 //! `highwater check`
 
-use super::flags::Flags;
-use super::{entries, print};
-use crate::present::gate::{self, Test};
-
+use super::destination::Destination;
+use super::flags::{Flags, OwnOption};
+use super::output::{Content, Requests};
+use super::{FAILED, entries, print};
+use crate::analysis::gate::{self, Status};
 use crate::base::options::Settings;
-use crate::base::{Refusal, Result, Unit, counted};
-use crate::export::text::printable;
+use crate::base::{Refusal, Result, Unit, refuse};
+use crate::export::{self, text};
+use crate::present::gate::GateReport;
 use std::path::PathBuf;
 use std::process::ExitCode;
-
-const FAILED: u8 = 1;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,6 +32,20 @@ pub struct Arguments {
     /// How much worse than the baseline still passes
     #[arg(long, value_name = "PERCENT", default_value = "5%", requires = "baseline", value_parser = share)]
     tolerance: f64,
+    /// A flag for the baseline alone, such as warm-up=60; may be repeated
+    #[arg(long, value_name = "FLAG=VALUE", requires = "baseline")]
+    baseline_option: Vec<OwnOption>,
+    /// Also fail unless the answer is clean: on a suspicion, and where nothing could be judged
+    #[arg(long)]
+    strict: bool,
+    /// Print the checks as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the checks as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    requests: Requests,
     #[command(flatten)]
     flags: Flags,
 }
@@ -48,46 +62,46 @@ fn share(text: &str) -> Result<f64> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { paths, fail_on, max_peak, baseline, tolerance, flags } = arguments;
-    let runs = entries::load(paths, flags)?;
-    let has_no_test = fail_on.is_empty() && max_peak.is_empty() && baseline.is_none();
-    let kinds = if has_no_test {
-        vec![gate::ANY_WARNING]
-    } else {
-        fail_on.iter().map(|kind| kind.trim()).collect()
-    };
+    let Arguments { paths, fail_on, max_peak, baseline, tolerance, requests, flags, .. } =
+        arguments;
+    let inputs: Vec<PathBuf> = paths.iter().chain(baseline).cloned().collect();
+    let outputs = requests.outputs(&inputs, flags)?;
+    let junit =
+        arguments.junit.as_deref().map(|path| Destination::new(path, &inputs, &flags.options));
+    let junit = junit.transpose()?;
+    let entries::Entries { runs, loaded } = entries::load(paths, flags)?;
+    if !outputs.is_empty() && loaded.traces.len() < runs.len() {
+        refuse!(Usage: "-o needs the traces themselves, and a JSON report has only their figures");
+    }
+    let baseline_flags = flags.with_own(&[&arguments.baseline_option]).of_run(0);
+    let saved =
+        baseline.as_ref().map(|path| entries::load(std::slice::from_ref(path), &baseline_flags));
+    let saved = saved.transpose()?.map(|entries| entries.runs);
 
-    let mut tests = gate::findings(&runs, &kinds)?;
+    let mut kinds: Vec<&str> = fail_on.iter().map(|kind| kind.trim()).collect();
+    if kinds.is_empty() && max_peak.is_empty() && baseline.is_none() && !arguments.strict {
+        kinds.push(gate::ANY_WARNING);
+    }
+    let mut checks = gate::findings(&runs, &kinds)?;
+    checks.extend(runs.iter().filter(|_| arguments.strict).map(gate::clean));
     for budget in max_peak {
-        tests.extend(gate::budget(&runs, budget)?);
+        checks.extend(gate::budget(&runs, budget)?);
     }
-    if let Some(path) = baseline {
-        let saved = entries::load(std::slice::from_ref(path), flags)?;
-
-        tests.extend(gate::baseline(&runs, &saved, *tolerance)?);
+    if let Some(saved) = &saved {
+        for run in &runs {
+            checks.push(gate::baseline(run, saved, *tolerance)?);
+        }
     }
-    let failed = tests.iter().filter(|test| !test.failures.is_empty()).count();
-    let top = Settings::parse(&flags.options)?.top;
-    let mut lines: Vec<String> = tests.iter().flat_map(|test| lines_of(test, top)).collect();
-    lines.extend(
-        runs.iter()
-            .flat_map(|run| gate::cautions(run, &kinds))
-            .map(|caution| format!("note  {caution}")),
-    );
-    lines.push(match failed {
-        0 => format!("Passed {}.", counted(tests.len(), "check")),
-        _ => format!("Failed {failed} of {}.", counted(tests.len(), "check")),
-    });
-    print(&lines.iter().map(|line| printable(line) + "\n").collect::<String>())?;
-    Ok(if failed > 0 { ExitCode::from(FAILED) } else { ExitCode::SUCCESS })
-}
 
-fn lines_of(test: &Test, top: usize) -> Vec<String> {
-    let Test { trace, claim, failures } = test;
-    let mut lines =
-        vec![format!("{}  {trace}: {claim}", if failures.is_empty() { "ok  " } else { "FAIL" })];
-    lines.extend(failures.iter().take(top).map(|failure| format!("      {failure}")));
-    lines
-        .extend((failures.len() > top).then(|| format!("      and {} more", failures.len() - top)));
-    lines
+    let (report, top) = (GateReport::of(&checks, &runs), Settings::parse(&flags.options)?.top);
+    print(&match arguments.json {
+        true => text::json(&export::gate::json(&report)),
+        false => export::gate::text(&report, top),
+    })?;
+    if let Some(target) = junit {
+        target.write(export::gate::junit(&report)?.as_bytes())?;
+    }
+    let preface = export::gate::parts(&report, top);
+    requests.write(&outputs, &Content { preface, ..Content::of(&loaded, flags) })?;
+    Ok(if report.status == Status::Failed { ExitCode::from(FAILED) } else { ExitCode::SUCCESS })
 }

@@ -1,18 +1,17 @@
 //! `highwater compare`
 
-use super::flags::Flags;
-use super::{entries, print};
-use crate::analysis::summary::RunSummary;
+use super::entries::{self, Entries};
+use super::flags::{Flags, OwnOption};
+use super::output::{Content, Requests};
+use super::{FAILED, print};
+use crate::analysis::comparison::Comparison;
 use crate::base::options::Settings;
 use crate::base::{Result, refuse};
-use crate::export::{json, text};
-use crate::present::comparison::Comparison;
-use crate::present::sheet::Sheet;
+use crate::export::{comparison, text};
+use crate::present::combine;
+use crate::present::comparison::ComparisonReport;
 use std::path::PathBuf;
 use std::process::ExitCode;
-
-/// `--top` counts series, and a series has up to this many rows.
-const ROWS_PER_SERIES: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,34 +19,58 @@ pub struct Arguments {
     before: PathBuf,
     /// The later run
     after: PathBuf,
+    /// A flag for the earlier run alone, such as warm-up=60; may be repeated
+    #[arg(long, value_name = "FLAG=VALUE")]
+    before_option: Vec<OwnOption>,
+    /// A flag for the later run alone
+    #[arg(long, value_name = "FLAG=VALUE")]
+    after_option: Vec<OwnOption>,
+    /// Give status 1 unless it is fixed, improved, or unchanged with no problem
+    #[arg(long)]
+    strict: bool,
     /// Print the comparison as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    requests: Requests,
     #[command(flatten)]
     flags: Flags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let only_trace = |path: &PathBuf| match <[RunSummary; 1]>::try_from(entries::load(
-        std::slice::from_ref(path),
-        &arguments.flags,
-    )?) {
-        Ok([entry]) => Ok(entry),
-        Err(entries) => {
-            refuse!("{} holds {} traces. Name one of them", path.display(), entries.len())
-        }
-    };
-    let comparison =
-        Comparison::of(&only_trace(&arguments.before)?, &only_trace(&arguments.after)?)?;
-    if arguments.json {
-        print(&text::json(&json::comparison(&comparison)))?;
-    } else {
-        let Comparison { headline, sentences, table, .. } = &comparison;
-        let most = Settings::parse(&arguments.flags.options)?.top.saturating_mul(ROWS_PER_SERIES);
-        let details: String =
-            sentences.iter().map(|sentence| format!("  {}\n", text::printable(sentence))).collect();
-        let sheet = text::sheet(&Sheet::top(table, &*table.rows(None), most));
-        print(&format!("{}\n{details}\n{sheet}", text::printable(headline)))?;
+    let paths = [arguments.before.clone(), arguments.after.clone()];
+    let outputs = arguments.requests.outputs(&paths, &arguments.flags)?;
+    let flags = arguments.flags.with_own(&[&arguments.before_option, &arguments.after_option]);
+    let settings = Settings::parse(&flags.options)?;
+    let (before, after) =
+        (one_run(&paths[0], &flags.of_run(0))?, one_run(&paths[1], &flags.of_run(1))?);
+    let compared = Comparison::of(&before.runs[0], &after.runs[0])?;
+    let report = ComparisonReport::of(&compared);
+    print(&match arguments.json {
+        true => text::json(&comparison::json(&report)),
+        false => comparison::text(&report, settings.top),
+    })?;
+
+    if !outputs.is_empty() {
+        let traces = before.loaded.traces.first().zip(after.loaded.traces.first());
+        let both = match traces {
+            Some(((_, earlier), (_, later))) => combine::compare(earlier, later)?,
+            None => combine::of_summaries(&compared, &settings),
+        };
+        let mut link = flags.options.pairs();
+        link.push(("mode".to_owned(), "compare".to_owned()));
+        let traces = traces.into_iter().flat_map(<[_; 2]>::from).collect();
+        let content = Content { shown: vec![&both], traces, link, preface: Vec::new() };
+        arguments.requests.write(&outputs, &content)?;
     }
-    Ok(ExitCode::SUCCESS)
+    let has_failed = arguments.strict && !compared.is_acceptable();
+    Ok(if has_failed { ExitCode::from(FAILED) } else { ExitCode::SUCCESS })
+}
+
+fn one_run(path: &PathBuf, flags: &Flags) -> Result<Entries> {
+    let entries = entries::load(std::slice::from_ref(path), flags)?;
+    if entries.runs.len() != 1 {
+        refuse!("{} holds {} traces. Name one of them", path.display(), entries.runs.len());
+    }
+    Ok(entries)
 }

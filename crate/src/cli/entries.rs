@@ -1,6 +1,6 @@
 //! Summaries for `check` and `compare`, from traces or from saved JSON reports.
 
-use super::files;
+use super::files::{self, Loaded};
 use super::flags::Flags;
 use crate::analysis::summary::RunSummary;
 use crate::base::options::Settings;
@@ -10,9 +10,14 @@ use crate::input::{Source, Unpacker, read_head};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// One entry for each trace. Any input that cannot be read is a refusal: a gate must not pass on a
-/// part.
-pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<RunSummary>> {
+pub struct Entries {
+    /// One for each trace, be it read now or from a report.
+    pub runs: Vec<RunSummary>,
+    pub loaded: Loaded,
+}
+
+/// Any input that cannot be read is a refusal: a gate must not pass on a part.
+pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Entries> {
     if Settings::parse(&flags.options)?.range.is_some() {
         refuse!(
             "whole runs are checked and compared, so --begin and --end do not apply. --warm-up leaves out a run's start"
@@ -30,7 +35,7 @@ pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Vec<RunSummary>> {
         refuse!("stopped, since not every input could be read");
     }
     entries.extend(loaded.traces.iter().map(|(_, presentation)| presentation.summary()));
-    Ok(entries)
+    Ok(Entries { runs: entries, loaded })
 }
 
 /// `None` for anything but a file that starts like our report.

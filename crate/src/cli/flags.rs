@@ -1,7 +1,8 @@
 //! The flags that every subcommand shares, derived from the registry.
 
 use super::suppressions;
-use crate::base::options::{GENERAL, OptionSpec, Options};
+use crate::base::Refusal;
+use crate::base::options::{GENERAL, OptionSpec, Options, run_prefix};
 use crate::formats;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 const NO_PROGRESS: &str = "no-progress";
 const SYMBOLS: &str = "symbols";
 
+#[derive(Clone)]
 pub struct Flags {
     pub options: Options,
     pub shows_progress: bool,
@@ -29,6 +31,42 @@ fn specs() -> Vec<(&'static str, &'static OptionSpec)> {
         }
     }
     specs
+}
+
+/// An option for one run alone, typed as `warm-up=60`, or as `late-only` for a switch.
+#[derive(Clone)]
+pub struct OwnOption {
+    key: &'static str,
+    value: String,
+}
+
+impl std::str::FromStr for OwnOption {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let (key, value) = text.split_once('=').unwrap_or((text, ""));
+        let known = specs().into_iter().map(|(_, spec)| spec);
+        let mut fitting = known.filter(|spec| spec.value_name.is_some() != value.is_empty());
+        match fitting.find(|spec| spec.key == key.trim().trim_start_matches('-')) {
+            Some(spec) => Ok(Self { key: spec.key, value: value.to_owned() }),
+            None => Err(Refusal::new("it takes a flag's name and its value, such as warm-up=60")),
+        }
+    }
+}
+
+impl Flags {
+    /// With the options that each run has to itself.
+    pub fn with_own(&self, runs: &[&[OwnOption]]) -> Self {
+        let mut options = self.options.clone();
+        for (index, own) in runs.iter().enumerate() {
+            own.iter().for_each(|it| options.add(&(run_prefix(index) + it.key), &it.value));
+        }
+        Self { options, ..self.clone() }
+    }
+
+    pub fn of_run(&self, index: usize) -> Self {
+        Self { options: self.options.of_run(index), ..self.clone() }
+    }
 }
 
 impl clap::Args for Flags {

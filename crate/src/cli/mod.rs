@@ -17,6 +17,7 @@ use clap::{Parser, Subcommand};
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+const FAILED: u8 = 1;
 const REFUSED: u8 = 2;
 
 /// Finds leaks and growth in memory traces

@@ -1,7 +1,7 @@
 //! `highwater open`
 
 use super::flags::Flags;
-use super::output::{Output, Viewer};
+use super::output::{Content, Output, Viewer};
 use super::{REFUSED, complain, files, print};
 use crate::base::Result;
 use std::path::PathBuf;
@@ -29,11 +29,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             .tempfile()?
             .keep()
             .map_err(|kept| kept.error)?;
-        Output::new(&path, &[], &arguments.flags)?.write(
-            &loaded,
-            &arguments.flags,
-            Some(&arguments.viewer),
-        )?;
+        Output::new(&path, &[], &arguments.flags)?
+            .write(&Content::of(&loaded, &arguments.flags), Some(&arguments.viewer))?;
         print(&format!("{}\n", path.display()))?;
         let opened = match std::env::var("BROWSER") {
             Ok(browser) => open::with_detached(&path, browser),

@@ -7,8 +7,10 @@ use super::flags::Flags;
 use super::png::rasterise;
 use crate::base::{Refusal, Result, refuse};
 use crate::chart::{self, Caption, Scene, View};
-use crate::export::document::document;
-use crate::export::{folded, json, markdown, saved, text};
+use crate::export::document::{Part, document};
+use crate::export::{comparison, folded, json, markdown, saved, text};
+use crate::load::Job;
+use crate::load::saved::LinkPairs;
 use crate::present::Presentation;
 use std::path::{Path, PathBuf};
 
@@ -46,6 +48,61 @@ impl Viewer {
     }
 }
 
+/// The flags that ask for files.
+#[derive(clap::Args)]
+pub struct Requests {
+    /// Also write FILE.png, FILE.svg, FILE.html, FILE.md, FILE.json or FILE.folded; may be repeated
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    /// Leave the trace and the viewer out of an HTML report
+    #[arg(long = "static")]
+    is_static: bool,
+    #[command(flatten)]
+    viewer: Viewer,
+}
+
+impl Requests {
+    pub fn outputs(&self, paths: &[PathBuf], flags: &Flags) -> Result<Vec<Output<'_>>> {
+        let inputs: Vec<PathBuf> = paths.iter().cloned().chain(self.viewer.path()).collect();
+        self.output.iter().map(|path| Output::new(path, &inputs, flags)).collect()
+    }
+
+    pub fn write(&self, outputs: &[Output<'_>], content: &Content<'_>) -> Result<()> {
+        let viewer = (!self.is_static).then_some(&self.viewer);
+        outputs.iter().try_for_each(|output| output.write(content, viewer))
+    }
+}
+
+/// What the files tell of.
+pub struct Content<'a> {
+    pub traces: Vec<&'a (Job, Presentation)>,
+    /// Each of the traces, or their comparison.
+    pub shown: Vec<&'a Presentation>,
+    /// The view in which an interactive report opens.
+    pub link: LinkPairs,
+    /// What Markdown starts with.
+    pub preface: Vec<Part>,
+}
+
+impl<'a> Content<'a> {
+    pub fn of(loaded: &'a Loaded, flags: &Flags) -> Self {
+        Self {
+            traces: loaded.traces.iter().collect(),
+            shown: loaded.traces.iter().map(|(_, presentation)| presentation).collect(),
+            link: flags.options.pairs(),
+            preface: Vec::new(),
+        }
+    }
+
+    pub fn json_text(&self) -> String {
+        let traces = self.traces.iter().map(|(_, presentation)| json::trace(presentation));
+        text::json(&match self.shown.first().and_then(|shown| shown.comparison.as_ref()) {
+            Some(compared) => comparison::json_with_traces(compared, traces.collect()),
+            None => json::report(traces.collect()),
+        })
+    }
+}
+
 enum Kind {
     Png,
     Svg,
@@ -79,9 +136,8 @@ impl<'a> Output<'a> {
     }
 
     /// Without a `viewer`, an HTML report is static.
-    pub fn write(&self, loaded: &Loaded, flags: &Flags, viewer: Option<&Viewer>) -> Result<()> {
-        let traces: Vec<&Presentation> =
-            loaded.traces.iter().map(|(_, presentation)| presentation).collect();
+    pub fn write(&self, content: &Content<'_>, viewer: Option<&Viewer>) -> Result<()> {
+        let traces = &content.shown;
         let as_markdown = |presentation: &&Presentation| {
             let max_listed =
                 if presentation.settings.all_rows { usize::MAX } else { MARKDOWN_LISTING_ROWS };
@@ -92,22 +148,26 @@ impl<'a> Output<'a> {
                 None,
             ))
         };
-        let content = match self.kind {
-            Kind::Png => rasterise(&svg(&traces, PNG_SCALE))?,
-            Kind::Svg => svg(&traces, 1.0).into_bytes(),
-            Kind::Markdown => traces.iter().map(as_markdown).collect::<String>().into_bytes(),
-            Kind::Json => json_text(loaded).into_bytes(),
-            Kind::Folded => folded::text(&traces)?.into_bytes(),
+        let bytes = match self.kind {
+            Kind::Png => rasterise(&svg(traces, PNG_SCALE))?,
+            Kind::Svg => svg(traces, 1.0).into_bytes(),
+            Kind::Markdown => {
+                let reports: String = traces.iter().map(as_markdown).collect();
+                (markdown::render(&content.preface) + &reports).into_bytes()
+            }
+            Kind::Json => content.json_text().into_bytes(),
+            Kind::Folded => folded::text(traces)?.into_bytes(),
             Kind::Html => {
-                let viewer = viewer.map(Viewer::read).transpose()?.flatten();
-                let jobs: Vec<_> = loaded.traces.iter().map(|(job, _)| job.clone()).collect();
+                let jobs: Vec<_> = content.traces.iter().map(|(job, _)| job.clone()).collect();
+                let viewer =
+                    viewer.filter(|_| !jobs.is_empty()).map(Viewer::read).transpose()?.flatten();
                 let interactive = viewer.as_deref().map(|viewer| saved::Interactive {
                     viewer,
                     jobs: &jobs,
-                    link: flags.options.pairs(),
+                    link: content.link.clone(),
                 });
                 let mut page = Vec::new();
-                if !saved::write(&traces, &View::default(), interactive, &mut page)?
+                if !saved::write(traces, &View::default(), interactive, &mut page)?
                     && viewer.is_some()
                 {
                     let limit = crate::base::Unit::Bytes
@@ -119,14 +179,8 @@ impl<'a> Output<'a> {
                 page
             }
         };
-        self.destination.write(&content)
+        self.destination.write(&bytes)
     }
-}
-
-pub fn json_text(loaded: &Loaded) -> String {
-    text::json(&json::report(
-        loaded.traces.iter().map(|(_, presentation)| json::trace(presentation)).collect(),
-    ))
 }
 
 /// A panel that one trace lacks is left out, but a choice that leaves nothing is likely a mistake.

@@ -1,7 +1,7 @@
 //! `highwater report`
 
 use super::flags::Flags;
-use super::output::{self, Viewer};
+use super::output::{self, Content, Requests};
 use super::{REFUSED, files, print};
 use crate::base::Result;
 use crate::export::document::document;
@@ -17,26 +17,14 @@ pub struct Arguments {
     /// Print the JSON report instead of text
     #[arg(long)]
     json: bool,
-    /// Also write FILE.png, FILE.svg, FILE.html, FILE.md, FILE.json or FILE.folded; may be repeated
-    #[arg(short, long, value_name = "FILE")]
-    output: Vec<PathBuf>,
-    /// Leave the trace and the viewer out of an HTML report
-    #[arg(long = "static")]
-    is_static: bool,
     #[command(flatten)]
-    viewer: Viewer,
+    requests: Requests,
     #[command(flatten)]
     flags: Flags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let inputs: Vec<PathBuf> =
-        arguments.paths.iter().cloned().chain(arguments.viewer.path()).collect();
-    let outputs: Vec<output::Output<'_>> = arguments
-        .output
-        .iter()
-        .map(|path| output::Output::new(path, &inputs, &arguments.flags))
-        .collect::<Result<_>>()?;
+    let outputs = arguments.requests.outputs(&arguments.paths, &arguments.flags)?;
     let loaded = files::load(&arguments.paths, &arguments.flags)?;
     if !loaded.traces.is_empty() {
         output::check_metrics(&loaded);
@@ -48,18 +36,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 None,
             ))
         };
+        let content = Content::of(&loaded, &arguments.flags);
         print(&if arguments.json {
-            output::json_text(&loaded)
+            content.json_text()
         } else {
             loaded.traces.iter().map(as_text).collect()
         })?;
-        for output in outputs {
-            output.write(
-                &loaded,
-                &arguments.flags,
-                (!arguments.is_static).then_some(&arguments.viewer),
-            )?;
-        }
+        arguments.requests.write(&outputs, &content)?;
     }
     Ok(if loaded.any_refused { ExitCode::from(REFUSED) } else { ExitCode::SUCCESS })
 }

@@ -1,10 +1,10 @@
 //! Reads a JSON report of any release back, so that it serves in a comparison as its trace would.
 
 use super::json::SCHEMA;
-use crate::analysis::Trend;
 use crate::analysis::summary::{FindingSummary, Judged, RunSummary, SeriesSummary};
-use crate::base::{Refusal, Result, Unit, refuse};
-use crate::model::Severity;
+use crate::analysis::{Answer, Trend};
+use crate::base::{Refusal, Result, TimeRange, Unit, refuse};
+use crate::model::{GROWTH, Severity, UNFREED};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
@@ -15,6 +15,10 @@ struct Entry {
     format: String,
     #[serde(default)]
     cut_off: bool,
+    #[serde(default)]
+    lost_events: bool,
+    /// Early reports have none.
+    answer: Option<Answer>,
     #[serde(default)]
     totals: Totals,
     /// A map that keeps the report's order.
@@ -46,6 +50,12 @@ struct VerdictEntry {
     least_change: f64,
     rate_per_s: f64,
     settled: f64,
+    #[serde(default)]
+    warm_up_ns: i64,
+    #[serde(default)]
+    restarts: usize,
+    #[serde(default)]
+    limit_reached: bool,
 }
 
 #[derive(Deserialize)]
@@ -59,6 +69,14 @@ struct FindingEntry {
     #[serde(default)]
     bytes: f64,
     rate_per_s: Option<f64>,
+    from_ns: Option<i64>,
+    to_ns: Option<i64>,
+    site: Option<SiteEntry>,
+}
+
+#[derive(Deserialize)]
+struct SiteEntry {
+    function: String,
 }
 
 /// One summary for each trace in the report.
@@ -87,15 +105,31 @@ pub fn read_entry(entry: &Value) -> Result<RunSummary> {
 
 fn run(entry: &Value) -> serde_json::Result<RunSummary> {
     let entry = Entry::deserialize(entry)?;
-    Ok(RunSummary {
+    let mut run = RunSummary {
         name: entry.name,
         format: entry.format,
+        answer: Answer::Unknown,
         duration_ns: entry.totals.duration_ns,
+        counter: None,
         is_cut: entry.cut_off,
+        has_lost_events: entry.lost_events,
+        has_teardown: false,
         series: entry.series.iter().map(series).collect::<serde_json::Result<_>>()?,
         findings: entry.findings.into_iter().map(finding).collect(),
         warnings: entry.warnings.len(),
-    })
+    };
+    run.answer = entry.answer.unwrap_or_else(|| implied_answer(&run));
+    Ok(run)
+}
+
+fn implied_answer(run: &RunSummary) -> Answer {
+    let answers = run.concerns().map(|found| match found.kind.as_str() {
+        UNFREED => Answer::Leak,
+        GROWTH => Answer::Growth,
+        _ => Answer::Suspect,
+    });
+    let is_judged = run.series.iter().any(SeriesSummary::has_verdict);
+    answers.min().unwrap_or(if is_judged { Answer::Clean } else { Answer::Unknown })
 }
 
 fn series((id, figures): (&String, &Value)) -> serde_json::Result<SeriesSummary> {
@@ -108,8 +142,12 @@ fn series((id, figures): (&String, &Value)) -> serde_json::Result<SeriesSummary>
         min_change: entry.least_change,
         rate_per_s: entry.rate_per_s,
         settled: entry.settled,
+        warm_up_ns: entry.warm_up_ns,
+        restarts: entry.restarts,
+        has_reached_limit: entry.limit_reached,
     });
-    Ok(SeriesSummary { id: id.clone(), subject, match_key, unit, min, max, judged })
+    let (id, parent, samples) = (id.clone(), None, None);
+    Ok(SeriesSummary { id, subject, match_key, parent, unit, min, max, judged, samples })
 }
 
 fn finding(entry: FindingEntry) -> FindingSummary {
@@ -120,6 +158,9 @@ fn finding(entry: FindingEntry) -> FindingSummary {
         headline: entry.headline.unwrap_or_else(|| entry.message.clone()),
         message: entry.message,
         series: entry.series,
+        function: entry.site.map(|site| site.function),
         bytes: entry.bytes,
+        blocks: None,
+        evidence: entry.from_ns.zip(entry.to_ns).map(|(begin, end)| TimeRange { begin, end }),
     }
 }

@@ -34,7 +34,10 @@ pub fn document(
         ],
         None => vec![Part::Title(recording.name.clone()), Part::Line(presentation.description())],
     };
-    parts.push(Part::Line(format!("Answer: {}", answer_words(presentation.answer()))));
+    parts.push(Part::Line(match &presentation.comparison {
+        Some(comparison) => format!("Verdict: {}", comparison.conclusion.id()),
+        None => format!("Answer: {}", answer_words(presentation.answer())),
+    }));
     parts.push(Part::List("Findings", findings(presentation)));
     let pinned = view.iter().flat_map(|view| &view.notes).map(|note| (None, note.caption()));
     parts.push(Part::List("Pinned notes", pinned.collect()));

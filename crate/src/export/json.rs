@@ -31,6 +31,9 @@ pub fn trace(presentation: &Presentation) -> Value {
     if recording.completeness.is_cut {
         entry["cut_off"] = true.into();
     }
+    if recording.completeness.losses.any() {
+        entry["lost_events"] = true.into();
+    }
     if let Some(dates) = recording.clock.dates(recording.duration_ns) {
         [entry["begin_utc"], entry["end_utc"]] = dates.map(Value::from);
     }
@@ -104,22 +107,6 @@ fn tables_by_id(tables: &[Table], settings: &Settings) -> (Map<String, Value>, M
         row_counts.insert(table.id.to_owned(), rows.count().into());
     }
     (all_rows, row_counts)
-}
-
-/// What `highwater compare --json` prints.
-#[cfg(not(target_arch = "wasm32"))]
-pub fn comparison(comparison: &crate::present::comparison::Comparison) -> Value {
-    let crate::present::comparison::Comparison { headline, outcome, sentences, table, pairs } =
-        comparison;
-    let changes = table_rows(table, &*table.rows(None), usize::MAX);
-    json!({
-        "schema": SCHEMA,
-        "outcome": outcome,
-        "headline": headline,
-        "sentences": sentences,
-        "changes": changes,
-        "pairs": pairs,
-    })
 }
 
 fn series_figures(series: &Line, verdict: Option<&Verdict>) -> Value {

@@ -3,9 +3,12 @@
 #[cfg(not(target_arch = "wasm32"))]
 #[warn(dead_code)]
 pub mod baseline;
+pub mod comparison;
 pub mod csv;
 pub mod document;
 pub mod folded;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod gate;
 pub mod html;
 pub mod json;
 pub mod markdown;

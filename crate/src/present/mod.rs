@@ -49,6 +49,8 @@ pub struct Presentation {
     pub findings: Vec<Finding>,
     /// One for each cause, ranked like the findings: indexes into them, the one that leads the card first.
     cards: Vec<Vec<usize>>,
+    /// Where it shows two runs.
+    pub comparison: Option<comparison::ComparisonReport>,
 }
 
 impl Presentation {
@@ -84,6 +86,7 @@ impl Presentation {
             tables,
             findings,
             cards,
+            comparison: None,
         })
     }
 

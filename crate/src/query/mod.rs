@@ -76,7 +76,6 @@ pub struct Session {
 
 impl Session {
     pub fn new(traces: Vec<(Job, Recording)>, mode: Mode) -> Result<Self> {
-        let settings = Settings::parse(&Options::default())?;
         let (jobs, traces): (Vec<Job>, Vec<Rc<Recording>>) =
             traces.into_iter().map(|(job, trace)| (job, Rc::new(trace))).unzip();
         let ((tables, tree), delays) = (Default::default(), combine::delays(&traces, mode)?);
@@ -90,16 +89,27 @@ impl Session {
             tree,
             flame: Default::default(),
         };
-        session.analyse(traces, &settings)?;
+        let (settings, own) = session.settings(&Options::default())?;
+        session.analyse(traces, &settings, own)?;
         Ok(session)
     }
 
-    fn analyse(&mut self, traces: Vec<Rc<Recording>>, settings: &Settings) -> Result<()> {
-        let analyse = |(trace, delay): (Rc<Recording>, &i64)| {
-            Presentation::new(trace, settings.for_later_start(*delay))
-        };
-        let parts: Vec<Presentation> =
-            traces.into_iter().zip(&self.delays).map(analyse).collect::<Result<_>>()?;
+    /// Those of the tab, and those of each part.
+    fn settings(&self, options: &Options) -> Result<(Settings, Vec<Settings>)> {
+        let own = self.delays.iter().enumerate().map(|(index, delay)| {
+            Ok(Settings::parse(&options.of_run(index))?.for_later_start(*delay))
+        });
+        Ok((Settings::parse(options)?, own.collect::<Result<_>>()?))
+    }
+
+    fn analyse(
+        &mut self,
+        traces: Vec<Rc<Recording>>,
+        settings: &Settings,
+        own: Vec<Settings>,
+    ) -> Result<()> {
+        let parts = traces.into_iter().zip(own).map(|(trace, own)| Presentation::new(trace, own));
+        let parts: Vec<Presentation> = parts.collect::<Result<_>>()?;
         self.combined = combine::combine(&parts, self.mode, settings)?;
         self.parts = parts;
         self.tables = tables::Cache::default();
@@ -112,19 +122,13 @@ impl Session {
 
     /// Judges again only if that is affected.
     fn apply_options(&mut self, options: &Options) -> Result<()> {
-        let (settings, old) = (Settings::parse(options)?, &self.shown().settings);
-        let judged =
-            |it: &Settings| (it.warm_up_ns, it.limits.clone(), it.stacks, it.suppressions.clone());
-        if judged(&settings) != judged(old) {
-            self.analyse(
-                self.parts.iter().map(|part| part.recording.clone()).collect(),
-                &settings,
-            )?;
+        let (settings, own) = self.settings(options)?;
+        if self.parts.iter().zip(&own).all(|(part, own)| part.settings.judges_like(own)) {
+            self.parts.iter_mut().zip(own).for_each(|(part, own)| part.settings = own);
+        } else {
+            let traces = self.parts.iter().map(|part| part.recording.clone()).collect();
+            self.analyse(traces, &settings, own)?;
         }
-        self.parts
-            .iter_mut()
-            .zip(&self.delays)
-            .for_each(|(part, delay)| part.settings = settings.for_later_start(*delay));
         self.combined.iter_mut().for_each(|combined| combined.settings = settings.clone());
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use super::blobs::{self, ReadAhead};
 use super::parse;
+use crate::base::options::Options;
 use crate::formats;
 use crate::input::Bundle;
 use crate::load::{FolderLoader, Intake, Job, Loader, Planned};
@@ -91,8 +92,8 @@ impl TabEngine {
         files: Vec<ReadAhead>,
         options: &str,
     ) -> Result<bool, JsError> {
-        let (JobTicket { name, format, files: names, damage }, options) =
-            (parse(ticket)?, parse(options)?);
+        let JobTicket { name, format, files: names, damage } = parse(ticket)?;
+        let options = parse::<Options>(options)?.of_run(self.loaded.len());
         let sources = names
             .iter()
             .zip(files)

@@ -1,14 +1,16 @@
 //! Two runs, overlaid from their starts, with the answer to whether the fix worked.
 
 use super::{around, blank};
+use crate::analysis::Answer;
+use crate::analysis::comparison::{Comparison, Conclusion};
 use crate::base::Result;
 use crate::model::{Finding, Severity, Statement, Total};
-use crate::present::comparison::{Comparison, Outcome};
+use crate::present::comparison::ComparisonReport;
 use crate::present::{Line, Panel, Presentation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn compare(before: &Presentation, after: &Presentation) -> Result<Presentation> {
-    let comparison = Comparison::of(&before.summary(), &after.summary())?;
+    let comparison = ComparisonReport::of(&Comparison::of(&before.summary(), &after.summary())?);
     let mut recording = blank(&[before, after], " → ");
     recording.duration_ns = before.recording.duration_ns.max(after.recording.duration_ns);
     recording.particulars.notes.push(format!(
@@ -28,27 +30,45 @@ pub fn compare(before: &Presentation, after: &Presentation) -> Result<Presentati
             both.assessment.verdicts.insert(id, verdict.clone());
         }
     }
-    both.findings.push(answer(&comparison, after));
+    add_answer(comparison, &mut both);
     both.findings.extend(after.findings.iter().cloned().map(|mut finding| {
         finding.statement.headline.insert_str(0, "After: ");
         Finding { table: None, ..finding }
     }));
     let remaining = after.cards.iter().map(|card| card.iter().map(|index| index + 1).collect());
-    both.cards = [vec![0]].into_iter().chain(remaining).collect();
-    both.tables.push(comparison.table);
+    both.cards.extend(remaining);
     Ok(both)
 }
 
-fn answer(comparison: &Comparison, after: &Presentation) -> Finding {
-    let still_warns = after.findings.iter().any(|finding| finding.severity == Severity::Warning);
-    let is_bad = comparison.outcome == Outcome::Worse || still_warns;
+/// Without charts, for runs of which one is only a JSON report.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn of_summaries(
+    comparison: &Comparison<'_>,
+    settings: &crate::base::options::Settings,
+) -> Presentation {
+    let name = format!("{} → {}", comparison.runs.before.name, comparison.runs.after.name);
+    let mut both = around(crate::model::Recording { name, ..Default::default() }, settings);
+    add_answer(ComparisonReport::of(comparison), &mut both);
+    both
+}
+
+/// As the first finding, on a card of its own.
+fn add_answer(comparison: ComparisonReport, both: &mut Presentation) {
+    let is_bad = match comparison.conclusion {
+        Conclusion::Worse => true,
+        Conclusion::Improved | Conclusion::Unchanged => comparison.answers[1] < Answer::Unknown,
+        Conclusion::Fixed | Conclusion::Inconclusive => false,
+    };
     let severity = if is_bad { Severity::Warning } else { Severity::Info };
     let (headline, detail) = (comparison.headline.clone(), comparison.sentences.join(" "));
-    Finding {
+    both.findings.push(Finding {
         table: Some(comparison.table.id),
-        is_good_answer: Some(comparison.outcome == Outcome::Better),
+        is_good_answer: Some(comparison.is_good_news()),
         ..Finding::new("comparison", severity, Statement { headline, detail })
-    }
+    });
+    both.cards.push(vec![0]);
+    both.tables.push(comparison.table.clone());
+    both.comparison = Some(comparison);
 }
 
 fn key_totals(before: &Presentation, after: &Presentation) -> Vec<Total> {

@@ -4,6 +4,8 @@
 mod compare;
 mod together;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use compare::{compare, of_summaries};
 pub use together::clock;
 
 use crate::base::options::Settings;
@@ -81,5 +83,6 @@ fn around(recording: Recording, settings: &Settings) -> Presentation {
         tables: Vec::new(),
         findings: Vec::new(),
         cards: Vec::new(),
+        comparison: None,
     }
 }

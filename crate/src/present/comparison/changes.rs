@@ -1,27 +1,34 @@
 //! The table of what changed between two runs.
 
 use crate::analysis::Trend;
-use crate::analysis::summary::{Pair, RunSummary};
+use crate::analysis::comparison::{Comparison, Leak, Pair, Runs, Topic};
 use crate::base::{Cell, Unit, descending, row, sorted_by};
 use crate::model::{Heading, LIVE_AT_END, Table, UNFREED};
 
-pub fn table(before: &RunSummary, after: &RunSummary, pairs: &[Pair]) -> Table {
+pub fn table(Comparison { runs, changes, .. }: &Comparison<'_>) -> Table {
+    let Runs { before, after, pairing } = runs;
+    let size_row = |name, bytes: [Option<f64>; 2]| {
+        figure_row(name, bytes.map(|it| it.unwrap_or(0.0)), |it| Unit::Bytes.format(it))
+    };
     let mut rows = Vec::new();
     for (kind, label) in [(UNFREED, "Unfreed"), (LIVE_AT_END, "Live at the end")] {
         let bytes = [before, after].map(|run| run.bytes_of(kind));
         if bytes.iter().flatten().any(|bytes| *bytes > 0.0) {
             let name = [Cell::worded(Cell::Missing, "All allocations"), Cell::worded(kind, label)];
-            rows.push(figure_row(name, bytes.map(|bytes| bytes.unwrap_or(0.0)), |bytes| {
-                Unit::Bytes.format(bytes)
-            }));
+            rows.push(size_row(name, bytes));
         }
     }
-    let ranked = sorted_by(pairs.to_vec(), |(old, new): &Pair| {
-        let growing = i64::from(old.is(Trend::Growing) || new.is(Trend::Growing));
+    rows.extend(changes.iter().filter_map(|change| {
+        let Topic::Leak { before, after } = change.topic else { return None };
+        let name = [after.or(before)?.name?.into(), Cell::worded("unfreed_by", "Unfreed")];
+        Some(size_row(name, [before, after].map(|leak| leak.map(|Leak { bytes, .. }| bytes))))
+    }));
+    let ranked = sorted_by(pairing.pairs.clone(), |(old, new): &Pair| {
+        let growing = i64::from(old.rises() || new.rises());
         let class = i64::from(old.judged.is_none()) - growing;
         [class, (old.unit != Unit::Bytes).into(), descending((new.peak() - old.peak()).abs())]
     });
-    rows.extend(ranked.into_iter().flat_map(series_rows));
+    rows.extend(ranked.into_iter().flat_map(|pair| series_rows(pair, after.counter.is_none())));
     let headings = [
         Heading("series", "Series", Unit::Text),
         Heading("figure", "Figure", Unit::Text),
@@ -30,11 +37,13 @@ pub fn table(before: &RunSummary, after: &RunSummary, pairs: &[Pair]) -> Table {
         Heading("change", "Change", Unit::Number),
         Heading("change_percent", "Relative", Unit::Percent),
     ];
-    Table::new("changes", "Changes", &headings, rows)
-        .about("Series are matched by name. The settled level is the floor at the end of a run, before any shutdown.")
+    Table::new("changes", "Changes", &headings, rows).about(
+        "Series are matched by name. The settled level is the floor at the end of a run, before \
+             any shutdown.",
+    )
 }
 
-fn series_rows((old, new): Pair) -> Vec<Vec<Cell>> {
+fn series_rows((old, new): Pair, has_rates: bool) -> Vec<Vec<Cell>> {
     let unit = old.unit;
     let name =
         |id: &str, label: &str| [Cell::worded(&*new.id, &*new.subject), Cell::worded(id, label)];
@@ -49,7 +58,7 @@ fn series_rows((old, new): Pair) -> Vec<Vec<Cell>> {
     let mut rows =
         vec![[name("verdict", "Verdict"), verdicts, [Cell::Missing, Cell::Missing]].concat()];
     let is_told = both.iter().all(|judged| judged.trend != Trend::TooShort);
-    if is_told && both.iter().any(|judged| judged.trend == Trend::Growing) {
+    if is_told && has_rates && (old.rises() || new.rises()) {
         rows.push(figure_row(
             name("rate_per_s", "Rate"),
             both.map(|judged| judged.rate_per_s),

@@ -1,36 +1,24 @@
-//! Two runs side by side: did the fix work?
+//! Words a comparison of two runs.
 
 mod changes;
-mod problems;
-#[cfg(test)]
-mod tests;
+mod sentences;
 
-use crate::analysis::Trend;
-use crate::analysis::summary::{Pair, RunSummary};
-use crate::base::{Result, Unit, refuse};
+use crate::analysis::Answer;
+use crate::analysis::comparison::{Change, Comparison, Conclusion, Fate, Runs, Topic};
+use crate::base::counted;
 use crate::model::Table;
-use problems::{Fate, Problem};
-use serde::Serialize;
+use std::mem::discriminant;
 
-/// Peaks differ by this much between runs of one program.
-const PEAK_TOLERANCE: f64 = 0.05;
-/// Runs whose lengths differ by less than this factor count as equally long.
-const LENGTH_TOLERANCE: f64 = 1.25;
+/// Sentences about single sites or types; the table has them all.
+const MAX_LEAK_SENTENCES: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Better,
-    /// Also where the later run cannot tell.
-    Same,
-    Worse,
-}
-
-pub struct Comparison {
+pub struct ComparisonReport {
+    pub conclusion: Conclusion,
+    /// Of the earlier and of the later run.
+    pub answers: [Answer; 2],
     /// Whether the fix worked, in one sentence.
     pub headline: String,
-    pub outcome: Outcome,
-    /// What else changed, and what weakens the comparison.
+    /// What would settle it, what else changed, and what weakens the comparison.
     pub sentences: Vec<String>,
     /// The most telling rows first.
     pub table: Table,
@@ -38,140 +26,93 @@ pub struct Comparison {
     pub pairs: Vec<(String, String)>,
 }
 
-impl Comparison {
-    pub fn of(before: &RunSummary, after: &RunSummary) -> Result<Self> {
-        let pairs = before.pairs(after);
-        if pairs.is_empty() {
-            let kinds = if before.format == after.format {
-                String::new()
-            } else {
-                format!(" ({} and {})", before.format, after.format)
-            };
-            refuse!(
-                "{} and {} have no series in common{kinds}, so they cannot be compared",
-                before.name,
-                after.name
-            );
-        }
-        let mut problems = problems::between(before, after, &pairs);
-        let mut peak = peak_change(&pairs);
-        let (outcome, headline) = match leading(&problems) {
-            Some((outcome, opening, index)) => {
-                (outcome, format!("{opening}: {}.", problems.remove(index).words))
+impl ComparisonReport {
+    pub fn of(comparison: &Comparison<'_>) -> Self {
+        let Comparison { runs, conclusion, changes, reason } = comparison;
+        let reason = reason.map(|index| &changes[index]);
+        let is_reason = |change: &&Change| reason.is_some_and(|it| std::ptr::eq(it, *change));
+        let mut others: Vec<&Change> = changes.iter().filter(|it| !is_reason(it)).collect();
+        let is_leak = |change: &Change| matches!(change.topic, Topic::Leak { .. });
+        let are_leaks_gone =
+            changes.iter().filter(|it| is_leak(it)).all(|it| it.fate == Fate::Gone);
+        let why = match reason {
+            Some(change) if is_leak(change) && are_leaks_gone => {
+                others.retain(|other| !is_leak(other));
+                sentences::nothing_unfreed(runs)
             }
-            None => match peak.take_if(|(outcome, _)| *outcome != Outcome::Same) {
-                Some((Outcome::Worse, words)) => (Outcome::Worse, format!("Worse: {words}.")),
-                Some((outcome, words)) => (outcome, format!("Better: {words}.")),
-                None => (Outcome::Same, no_change(after).to_owned()),
-            },
+            Some(change) => sentences::of(change, runs),
+            None => no_reason(*conclusion, runs).to_owned(),
         };
-        let mut sentences = retold(&problems);
-        sentences.extend(peak.map(|(_, words)| format!("{words}.")));
-        sentences.extend(unequal_lengths(before, after));
-        Ok(Self {
-            headline,
-            outcome,
-            sentences,
-            table: changes::table(before, after, &pairs),
-            pairs: pairs
-                .iter()
-                .map(|(before, after)| (before.id.to_owned(), after.id.to_owned()))
+        let advice = reason.and_then(|change| sentences::advice(change.fate, runs));
+        let ids = runs.pairing.pairs.iter().map(|(old, new)| (old.id.clone(), new.id.clone()));
+        Self {
+            conclusion: *conclusion,
+            answers: [runs.before.answer, runs.after.answer],
+            headline: format!("{}: {why}.", opening(*conclusion, reason)),
+            sentences: (advice.into_iter())
+                .chain(retold(&others, runs))
+                .chain(sentences::unequal_lengths(runs))
                 .collect(),
-        })
+            table: changes::table(comparison),
+            pairs: ids.collect(),
+        }
+    }
+
+    /// A smaller leak is still a leak.
+    pub fn is_good_news(&self) -> bool {
+        matches!(self.conclusion, Conclusion::Fixed | Conclusion::Improved)
+            && self.answers[1] == Answer::Clean
     }
 }
 
-/// The outcome, the headline's first words, and the problem that it names.
-fn leading(problems: &[Problem]) -> Option<(Outcome, &'static str, usize)> {
-    let first = |fates: &[Fate]| problems.iter().position(|problem| fates.contains(&problem.fate));
-    let weight = |fates: &[Fate]| {
-        let weights = problems
-            .iter()
-            .filter(|problem| fates.contains(&problem.fate))
-            .map(|problem| problem.bytes_per_s);
-        weights.fold(0.0, f64::max)
-    };
-    let (worse, better) = ([Fate::New, Fate::Greater], [Fate::Gone, Fate::Smaller]);
-    if let Some(index) = first(&worse) {
-        let is_outweighed = weight(&better) > 2.0 * weight(&worse) && weight(&worse) > 0.0;
-        return Some(if is_outweighed {
-            (Outcome::Better, "Better, but not clean", index)
-        } else {
-            (Outcome::Worse, "Worse", index)
-        });
+fn opening(conclusion: Conclusion, reason: Option<&Change<'_>>) -> &'static str {
+    let is_problem = reason.is_some_and(|change| !matches!(change.topic, Topic::Level(_)));
+    match conclusion {
+        Conclusion::Fixed => "The fix worked",
+        Conclusion::Improved if is_problem => "Better, but not fixed",
+        Conclusion::Improved => "Better",
+        Conclusion::Unchanged if is_problem => "Not fixed",
+        Conclusion::Unchanged => "No real change",
+        Conclusion::Worse => "Worse",
+        Conclusion::Inconclusive => "Cannot tell",
     }
-    let helped = first(&better).is_some() && weight(&better) >= weight(&[Fate::Unchanged]) / 4.0;
-    match (first(&[Fate::Unchanged, Fate::Smaller]), first(&[Fate::Unknown])) {
-        (Some(index), _) if helped => Some((Outcome::Better, "Better, but not fixed", index)),
-        (Some(index), _) => Some((Outcome::Same, "Not fixed", index)),
-        (None, Some(index)) => Some((Outcome::Same, "Cannot tell", index)),
-        (None, None) => {
-            first(&[Fate::Gone]).map(|index| (Outcome::Better, "The fix worked", index))
-        }
+}
+
+fn no_reason(conclusion: Conclusion, runs: &Runs<'_>) -> &'static str {
+    match (conclusion, runs.after.answer) {
+        (Conclusion::Unchanged, _) if runs.pairing.pairs.is_empty() => "neither run leaks",
+        (Conclusion::Unchanged, _) => "neither run grows, and memory peaks no higher",
+        (_, Answer::Clean) => "the runs have no series in common",
+        (_, Answer::Unknown) => "the later run has nothing that can be judged",
+        _ => "the later run is not clean",
     }
 }
 
 /// One cause shows in several series, so only the first series of each fate is named.
-fn retold(problems: &[Problem]) -> Vec<String> {
-    let mut sentences = Vec::new();
-    for (index, problem) in problems.iter().enumerate() {
-        let is_alike =
-            |other: &&Problem| other.is_growth && problem.is_growth && other.fate == problem.fate;
-        if !problems[..index].iter().any(|other| is_alike(&other)) {
-            sentences.push(match problems[index + 1..].iter().filter(is_alike).count() {
-                0 => format!("{}.", problem.words),
-                more => format!("{}. The same goes for {more} more series.", problem.words),
-            });
+fn retold(changes: &[&Change<'_>], runs: &Runs<'_>) -> Vec<String> {
+    let (mut told, mut leaks) = (Vec::<(&Change, usize)>::new(), 0);
+    for &change in changes {
+        let is_alike = |(other, _): &&mut (&Change, usize)| {
+            matches!(other.topic, Topic::Growth { .. })
+                && discriminant(&other.fate) == discriminant(&change.fate)
+        };
+        match change.topic {
+            Topic::Growth { .. } => match told.iter_mut().find(is_alike) {
+                Some((_, more)) => *more += 1,
+                None => told.push((change, 0)),
+            },
+            Topic::Leak { .. } => {
+                leaks += 1;
+                told.extend((leaks <= MAX_LEAK_SENTENCES).then_some((change, 0)));
+            }
+            _ => told.push((change, 0)),
         }
     }
-    sentences
-}
-
-/// The greatest change in the peak of a size, or the greatest peak if none changed much.
-fn peak_change(pairs: &[Pair]) -> Option<(Outcome, String)> {
-    let is_judged = |unit: &Unit| pairs.iter().any(|(before, _)| before.is_judged_in(*unit));
-    let unit = [Unit::Bytes, Unit::Pages].into_iter().find(is_judged)?;
-    let sizes = || pairs.iter().filter(|(before, _)| before.is_judged_in(unit));
-    let change = |(before, after): &&Pair| (after.peak() - before.peak()).abs();
-    let largest = sizes().next()?;
-    let matters = |pair: &&Pair| {
-        change(pair)
-            > (PEAK_TOLERANCE * largest.0.peak())
-                .max(pair.0.judged.map_or(0.0, |judged| judged.min_change))
+    let sentence = |(change, more)| match more {
+        0 => format!("{}.", sentences::of(change, runs)),
+        _ => format!("{}. The same goes for {more} more series.", sentences::of(change, runs)),
     };
-    let changed = sizes()
-        .filter(matters)
-        .reduce(|most, pair| if change(&pair) > change(&most) { pair } else { most });
-    let (before, after) = changed.unwrap_or(largest);
-    let (outcome, relation) = match changed {
-        None => (Outcome::Same, "against"),
-        Some(_) if after.peak() > before.peak() => (Outcome::Worse, "up from"),
-        Some(_) => (Outcome::Better, "down from"),
-    };
-    let [old, new] = [before, after].map(|series| unit.format(series.peak()));
-    Some((outcome, format!("{} peaks at {new}, {relation} {old} before", after.subject)))
-}
-
-fn no_change(after: &RunSummary) -> &'static str {
-    match after.series.iter().any(|series| series.judged.is_some() && !series.is(Trend::TooShort)) {
-        true => "No real change: neither run grows, and memory peaks no higher.",
-        false => "No change found, but the later run has nothing that can be judged for growth.",
-    }
-}
-
-fn unequal_lengths(before: &RunSummary, after: &RunSummary) -> Option<String> {
-    let (old, new) = before
-        .duration_ns
-        .zip(after.duration_ns)
-        .filter(|(old, new)| old.max(*new) > LENGTH_TOLERANCE * old.min(*new))?;
-    let caution = if new < old {
-        "Slow growth may not show in the shorter one"
-    } else {
-        "Trust rates more than peaks"
-    };
-    Some(format!(
-        "The runs differ in length: {} before, {} after. {caution}.",
-        Unit::Ns.format(old),
-        Unit::Ns.format(new)
-    ))
+    let untold = leaks.checked_sub(MAX_LEAK_SENTENCES).filter(|count| *count > 0);
+    let rest = untold.map(|count| format!("The table has {}.", counted(count, "more leak")));
+    told.into_iter().map(sentence).chain(rest).collect()
 }
