@@ -2,7 +2,8 @@
 //! latency allowed.
 
 use super::name_filter::{EXCLUDE, INCLUDE};
-use super::named_rows::{Field, Tracer, Track};
+use super::named_rows::{Field, Tracer};
+use super::track::Track;
 use crate::base::options::{OptionSpec, Options};
 use crate::base::{Result, Unit, counted, row};
 use crate::formats::{Format, Input, Signature};
@@ -17,7 +18,8 @@ pub static FORMAT: Format = Format {
     id: "gstreamer-buffer-lateness",
     name: "GStreamer buffer lateness",
     recording: (
-        "Needs gst-plugins-rs 0.9. Stop with EOS or Ctrl-C: the file is written at shutdown.",
+        "Needs gst-plugins-rs 0.9, which a stock install lacks: check with `gst-inspect-1.0 \
+         rstracers`. Stop with EOS or Ctrl-C: the file is written at shutdown.",
         "GST_TRACERS='buffer-lateness(file=lateness.log)' gst-launch-1.0 …",
     ),
     example: ("slow-element.log", "A slow element falls ever further behind"),
@@ -38,7 +40,7 @@ const FAMILY: Family = Family::primary("lateness", "Buffer lateness");
 
 struct Lateness;
 
-impl Tracer<3> for Lateness {
+impl Tracer<4> for Lateness {
     const NAMED: &'static str = "pads";
     const FIELDS: &'static [Field] = &[
         Field::Unused("the buffer's clock time"),

@@ -13,7 +13,9 @@ pub static FORMAT: Format = Format {
     id: "gstreamer-memory",
     name: "GStreamer memory tracer",
     recording: (
-        "Needs GStreamer 1.26 and gst-plugins-rs 0.14. Stop with EOS or Ctrl-C: the file is written at shutdown.",
+        "Needs GStreamer 1.26 and gst-plugins-rs 0.14. A stock install lacks that and records \
+         nothing: there, use the core `leaks` tracer. Stop with EOS or Ctrl-C: the file is written \
+         at shutdown.",
         "GST_TRACERS='memory-tracer(file=mem.csv)' gst-launch-1.0 …",
     ),
     example: ("leak.csv", "A probe keeps every tenth frame"),

@@ -5,8 +5,10 @@ mod memory;
 mod memory_trace;
 mod name_filter;
 mod named_rows;
+mod namesakes;
 mod pad_push;
 mod queue_levels;
+mod track;
 
 pub static FORMATS: &[&super::Format] =
     &[&memory::FORMAT, &queue_levels::FORMAT, &lateness::FORMAT, &pad_push::FORMAT];

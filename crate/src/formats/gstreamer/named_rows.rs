@@ -2,25 +2,34 @@
 //! then numbers.
 
 use super::name_filter::NameFilter;
+use super::namesakes;
+use super::track::Track;
 use crate::base::options::Options;
 use crate::base::{Clock, Log, Position, Result, counted, limits, refuse, shorten};
 use crate::input::Reader;
-use crate::model::{RecordingBuilder, Subject};
+use crate::model::RecordingBuilder;
 use crate::parse::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
-use crate::store::{Column, Names, Points, SortedRows};
+use crate::store::{Names, SortedRows};
 use std::marker::PhantomData;
 use std::rc::Rc;
+
+/// `u64::MAX`, which is also `GST_CLOCK_TIME_NONE`.
+const NO_LIMIT: &[u8; 20] = b"18446744073709551615";
+/// No queue reaches a limit this high.
+const BEYOND_REACH: u64 = limits::MAGNITUDE as u64;
 
 /// A number after the address, and what an error calls it.
 #[derive(Clone, Copy)]
 pub enum Field {
     Amount(&'static str),
     Signed(&'static str),
+    /// An amount where 0 means none, as the greatest `u64` also does.
+    Limit(&'static str),
     /// Checked, but not kept.
     Unused(&'static str),
 }
 
-/// `N` counts the time and the fields that are kept.
+/// `N` counts the time, the fields that are kept, and the address.
 pub trait Tracer<const N: usize>: 'static {
     /// What a name stands for, in the plural.
     const NAMED: &'static str;
@@ -53,41 +62,6 @@ pub trait Tracer<const N: usize>: 'static {
     }
 }
 
-/// The rows of one name, in time order.
-pub struct Track {
-    pub name: Rc<str>,
-    pub times: Rc<Column>,
-    /// One for each field that is kept.
-    pub fields: Vec<Rc<Column>>,
-}
-
-impl Track {
-    pub fn points(&self, field: usize) -> Points {
-        Points::integers(self.times.clone(), self.fields[field].clone())
-    }
-
-    /// The points of the rows that `keeps` accepts.
-    pub fn points_where(&self, field: usize, keeps: &dyn Fn(usize) -> bool) -> Points {
-        let kept = |column: &Column| -> Column {
-            (0..column.len()).filter(|&row| keeps(row)).map(|row| column.get(row)).collect()
-        };
-        Points::integers(kept(&self.times), kept(&self.fields[field]))
-    }
-
-    pub fn extremes(&self, field: usize) -> (i64, i64) {
-        self.fields[field].extremes(0..self.times.len()).unwrap_or_default()
-    }
-
-    pub fn subject(&self) -> Rc<Subject> {
-        Rc::new(Subject::named(&self.name))
-    }
-
-    /// Short enough for a sentence.
-    pub fn short_name(&self) -> String {
-        shorten(&self.name, 60).into_owned()
-    }
-}
-
 struct NamedRows<T, const N: usize> {
     options: Options,
     filter: NameFilter,
@@ -117,11 +91,13 @@ impl<T: Tracer<N>, const N: usize> LineFormat for NamedRows<T, N> {
         line.expect(b",")?;
         let name = line.bare_name(b',')?;
         line.expect(b",0x")?;
-        line.hex()?;
+        row[N - 1] = line.hex()? as i64;
         for field in T::FIELDS {
             line.expect(b",")?;
             let value = match field {
                 Field::Amount(_) => line.number()?,
+                Field::Limit(_) if line.skip(NO_LIMIT) => 0,
+                Field::Limit(_) => line.number()?,
                 Field::Signed(_) => line.signed_number()?,
                 Field::Unused(_) => {
                     line.skip_number()?;
@@ -145,14 +121,16 @@ impl<T: Tracer<N>, const N: usize> LineFormat for NamedRows<T, N> {
         let (mut row, mut kept) = ([cells.amount(0, 1, "a time in nanoseconds")?; N], 0);
         // Names are not escaped, so the other cells are counted from the end.
         let address = cells.len().saturating_sub(T::FIELDS.len() + 1).max(2);
-        cells.address(
-            address,
-            &format!("an address before the last {}", counted(T::FIELDS.len(), "number")),
-        )?;
+        let what = format!("an address before the last {}", counted(T::FIELDS.len(), "number"));
+        row[N - 1] = cells.address(address, &what)? as i64;
         for (field, index) in T::FIELDS.iter().zip(address + 1..) {
             let value = match field {
                 Field::Amount(what) => cells.amount(index, 1, what)?,
                 Field::Signed(what) => cells.change(index, 1, what)?,
+                Field::Limit(what) => match cells.integer::<u64>(index, what)? {
+                    ..BEYOND_REACH => cells.amount(index, 1, what)?,
+                    _ => 0,
+                },
                 Field::Unused(what) => {
                     cells.integer::<u64>(index, what)?;
                     continue;
@@ -171,11 +149,13 @@ impl<T: Tracer<N>, const N: usize> LineFormat for NamedRows<T, N> {
 
     fn finish(self, _: &mut Log) -> Result<RecordingBuilder> {
         let origin = self.rows.iter().filter_map(SortedRows::earliest).min().unwrap_or(0);
-        let tracks = self.rows.into_iter().zip(self.names.all()).map(|(rows, name)| {
+        let mut tracks = Vec::new();
+        for (rows, name) in self.rows.into_iter().zip(self.names.all()) {
             let mut fields = Vec::from(rows.finish(origin).map(Rc::new));
-            Track { name: name.clone(), times: fields.remove(0), fields }
-        });
-        let mut tracks: Vec<Track> = tracks.collect();
+            let (addresses, times) = (fields.remove(N - 1), fields.remove(0));
+            let track = Track { name: name.clone(), times, fields };
+            namesakes::split(track, &addresses, &mut tracks, T::NAMED)?;
+        }
         let duration_ns = tracks.iter().filter_map(|track| track.times.last()).max();
         let note = choose(&mut tracks, &self.filter, T::NAMED)?;
         let mut recording = T::describe(&tracks, &self.options)?;

@@ -2,7 +2,8 @@
 //! limits.
 
 use super::name_filter::{EXCLUDE, INCLUDE};
-use super::named_rows::{Field, Tracer, Track};
+use super::named_rows::{Field, Tracer};
+use super::track::Track;
 use crate::base::options::{OptionSpec, Options};
 use crate::base::{Cell, Result, Unit, row};
 use crate::formats::{Format, Input, Signature};
@@ -22,7 +23,8 @@ pub static FORMAT: Format = Format {
     id: "gstreamer-queue-levels",
     name: "GStreamer queue levels",
     recording: (
-        "Needs gst-plugins-rs 0.9. Stop with EOS or Ctrl-C: the file is written at shutdown.",
+        "Needs gst-plugins-rs 0.9, which a stock install lacks: check with `gst-inspect-1.0 \
+         rstracers`. Stop with EOS or Ctrl-C: the file is written at shutdown.",
         "GST_TRACERS='queue-levels(file=queues.log)' gst-launch-1.0 …",
     ),
     example: ("backlog.log", "An unlimited queue feeds a slow consumer"),
@@ -75,15 +77,15 @@ const LIMIT: usize = MEASURES.len();
 
 struct QueueLevels;
 
-impl Tracer<7> for QueueLevels {
+impl Tracer<8> for QueueLevels {
     const NAMED: &'static str = "queues";
     const FIELDS: &'static [Field] = &[
         Field::Amount("a level in bytes"),
         Field::Amount("a level in nanoseconds"),
         Field::Amount("a level in buffers"),
-        Field::Amount("a limit in bytes"),
-        Field::Amount("a limit in nanoseconds"),
-        Field::Amount("a limit in buffers"),
+        Field::Limit("a limit in bytes"),
+        Field::Limit("a limit in nanoseconds"),
+        Field::Limit("a limit in buffers"),
     ];
 
     fn describe(queues: &[Track], options: &Options) -> Result<RecordingBuilder> {

@@ -232,6 +232,18 @@ impl Calls {
         }
     }
 
+    /// The bytes that the tracker still counts though every allocation was freed. Threads that race
+    /// in it can leave some.
+    pub fn stray_bytes(&self) -> i64 {
+        let Tally { created, destroyed, .. } = self.tallies[MEMORY];
+        let is_balanced = created > 0 && created == destroyed && !self.lacks_rows;
+        if is_balanced { self.last(field::ALLOCATED) } else { 0 }
+    }
+
+    pub fn unfreed_bytes(&self) -> i64 {
+        self.last(field::ALLOCATED) - self.stray_bytes()
+    }
+
     pub fn rss_growth(&self) -> i64 {
         self.last(field::RSS) - self.get(field::RSS, 0)
     }

@@ -73,8 +73,15 @@ fn notes(summary: &Summary) -> Vec<String> {
     let deltas = "Deltas include other threads' work and leave out what happens between calls, so they do not add up \
                   to the growth of RSS: a large negative total for zeMemFree is normal.";
     let driver = "On real hardware, a driver's memory can be absent from RSS.";
-    disagreement(summary)
-        .into_iter()
+    let stray = Some(summary.calls.stray_bytes()).filter(|bytes| *bytes > 0).map(|bytes| {
+        format!(
+            "The tracker still counts {} at the end, but every allocation has its free. Threads \
+             that race in the tracker cause that, so it is not taken for a leak.",
+            Unit::Bytes.format(bytes as f64)
+        )
+    });
+    (stray.into_iter())
+        .chain(disagreement(summary))
         .chain([format!("{signs} {deltas}"), driver.to_owned()])
         .collect()
 }
@@ -90,7 +97,7 @@ fn disagreement(Summary { calls, growth, live_handles, .. }: &Summary) -> Option
             counted(events, "event")
         ),
     };
-    let is_left = *live_handles > 0 || calls.last(field::ALLOCATED) > 0;
+    let is_left = *live_handles > 0 || calls.unfreed_bytes() > 0;
     let reasons = [
         (legacy.calls + overlooked > ours.calls, "counts memory that a call gave back as leaked"),
         (overlooked > 0, "overlooks zeMemFreeExt"),

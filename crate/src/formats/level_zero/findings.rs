@@ -20,7 +20,7 @@ pub fn leftovers(Summary { calls, live_handles, .. }: &Summary) -> Leftovers {
         handles: (0..HANDLES).map(leftover).collect(),
         handle_count: *live_handles,
         allocations: leftover(MEMORY),
-        bytes: calls.last(field::ALLOCATED),
+        bytes: calls.unfreed_bytes(),
         cause: UNRELEASED,
         table: "balance",
     }

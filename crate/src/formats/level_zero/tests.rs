@@ -144,3 +144,17 @@ fn a_range_narrows_the_rankings_and_a_call_is_described() {
     let trace = analyse(vec![("run.csv".into(), content.into())], &[]).unwrap().recording;
     assert_eq!(trace.events.as_ref().unwrap().describe(1), "call 1: zeMemFree, RSS -8 KiB");
 }
+
+#[test]
+fn bytes_are_a_leak_only_where_allocations_outnumber_frees() {
+    let report = |calls: &[&str]| {
+        let rows: Vec<_> = calls.iter().map(|api| (*api, 9, 9, 0, 0)).collect();
+        let text = file(&rows);
+        report_of(format!("{}2097152\n", text.strip_suffix("0\n").unwrap()), &[]).unwrap()
+    };
+    let raced = report(&["zeMemAllocDevice", "zeMemAllocDevice", "zeMemFree", "zeMemFree"]);
+    assert_eq!(own_kinds(&raced), [""; 0]);
+    assert!(raced["notes"][0].as_str().unwrap().starts_with("The tracker still counts 2 MiB"));
+    let leaked = report(&["zeMemAllocDevice", "zeMemAllocDevice", "zeMemFree"]);
+    assert_eq!(own_kinds(&leaked), ["unfreed"]);
+}

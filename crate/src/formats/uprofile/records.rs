@@ -68,7 +68,7 @@ impl Records {
         builder.add_totals(task_totals(&timeline));
         builder.add_totals(measured.load_totals);
         builder.add_tables([measured.load_table]);
-        measured.note.into_iter().for_each(|note| builder.note(note));
+        measured.notes.into_iter().for_each(|note| builder.note(note));
         builder.set_timeline(timeline);
         Ok(builder)
     }

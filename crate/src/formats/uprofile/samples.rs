@@ -1,6 +1,6 @@
 //! The monitors' samples of load and memory.
 
-use crate::base::{Cell, MIB, Result, Unit, limits, row};
+use crate::base::{Cell, MIB, Result, Unit, counted, limits, row};
 use crate::model::metrics::{AVAILABLE, RESIDENT};
 use crate::model::{Family, Heading, Metric, Sampling, Series, Table, Total};
 use crate::store::{Points, PointsBuilder, SortedRows};
@@ -112,6 +112,8 @@ pub struct Samples {
     system_memory: SortedRows<4>,
     gpu_memory: ByIndex<SortedRows<3>>,
     missing: i64,
+    /// Rows of memory with zeros, which cppuprofile writes when it cannot read a figure.
+    unread: u64,
 }
 
 /// What the samples show.
@@ -120,7 +122,7 @@ pub struct Measured {
     pub memory_totals: Vec<Total>,
     pub load_totals: [Total; 3],
     pub load_table: Table,
-    pub note: Option<&'static str>,
+    pub notes: Vec<String>,
 }
 
 impl Samples {
@@ -130,6 +132,10 @@ impl Samples {
             Sample::CpuLoad(_, load) | Sample::GpuLoad(_, load) if !load.is_finite() => {
                 self.missing += 1
             }
+            // A running process has resident pages, and a machine or a GPU has a size.
+            Sample::ProcessMemory([0, _])
+            | Sample::SystemMemory([0, ..])
+            | Sample::GpuMemory(_, [_, 0]) => self.unread += 1,
             Sample::CpuLoad(core, load) => {
                 self.cpu_loads.at(core)?.push_float(time, load);
                 self.mean_cpu_load.add(time, core, load);
@@ -158,7 +164,14 @@ impl Samples {
         let cpu = loads(CPU_LOAD, "CPU", self.cpu_loads, origin);
         let gpu = loads(GPU_LOAD, "GPU", self.gpu_loads, origin);
         let load_table = load_table(cpu.iter().chain(&gpu));
-        let note = (!cpu.is_empty()).then_some(ABOUT_CPU_LOAD);
+        let zeros = (self.unread > 0).then(|| {
+            let rows = counted(self.unread, "memory row");
+            format!(
+                "Left out: {rows} of zeros, which cppuprofile writes when it cannot read a figure."
+            )
+        });
+        let notes =
+            zeros.into_iter().chain((!cpu.is_empty()).then(|| ABOUT_CPU_LOAD.into())).collect();
 
         let mut series = Vec::from(process_memory(&process));
         if cpu.len() > FEW_CORES {
@@ -172,7 +185,7 @@ impl Samples {
             series.extend(gpu_memory(gpu, &points(rows, origin)));
         }
         let memory_totals = memory_totals(&process[0], &system[1]);
-        Measured { series, memory_totals, load_totals, load_table, note }
+        Measured { series, memory_totals, load_totals, load_table, notes }
     }
 }
 

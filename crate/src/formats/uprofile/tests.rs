@@ -132,3 +132,15 @@ fn only_the_librarys_suffix_marks_a_part() {
         ["a.b/run_1", "run_0.log.gz", "run_2.log", "a_0.b/run"].map(super::rotation::trace_name);
     assert_eq!(names, [Some("a.b/run".into()), Some("run.log".into()), None, None]);
 }
+
+#[test]
+fn a_row_of_zeros_is_no_sample() {
+    let rows = "proc_mem;10;0;0\nproc_mem;20;900;8\nsys_mem;20;0;0;0\nsys_mem;30;90;0;0\n\
+                gpu_mem;30;0;0;0\ngpu_mem;40;0;0;64\nproc_mem;40;950;8\n";
+    let report = report_of(rows, &[]).unwrap();
+    let least = |id: &str| report["series"][id]["min"].clone();
+    let figures = ["proc_mem/rss", "sys_mem/total", "gpu_mem/total_0", "gpu_mem/used_0"].map(least);
+    assert_eq!(figures, [900 << 10, 90 << 10, 64 << 10, 0]);
+    assert_eq!(report["totals"]["rss_growth_bytes"], 50 << 10);
+    assert!(report["notes"][0].as_str().unwrap().starts_with("Left out: 3 memory rows of zeros"));
+}

@@ -38,3 +38,29 @@ fn filters_match_from_the_start_of_a_name() {
     assert!(refusal("colour").contains("leave none of its queues"));
     assert!(refusal("(").contains("--include-filter takes a regular expression"));
 }
+
+#[test]
+fn queues_of_one_name_stay_apart_unless_one_follows_the_other() {
+    let rows = |address: &dyn Fn(i64) -> i64| -> String {
+        let level = |row: i64| if address(row) == 1 { row * 100_000 } else { 0 };
+        (0..200)
+            .map(|row| format!("{row},queue,{:#x},{},0,0,0,0,0\n", address(row), level(row)))
+            .collect()
+    };
+    let side_by_side = report_of(rows(&|row| 1 + row % 2), &[]).unwrap();
+    let verdict = |id: &str| side_by_side["series"][id]["verdict"].clone();
+    assert_eq!([verdict("bytes/queue"), verdict("bytes/queue #2")], ["growing", "flat"]);
+    assert_eq!(report_of(rows(&|row| 1 + row / 50), &[]).unwrap()["totals"]["queues"], 1);
+}
+
+#[test]
+fn the_greatest_limit_is_no_limit() {
+    for row in [
+        "0,q,0x1,5,6,7,0,18446744073709551615,9\n",
+        "0, q, 0x1, 5, 6, 7, 0, 9223372036854775807, 9\n",
+    ] {
+        let report = report_of(row.repeat(2), &[]).unwrap();
+        let queue = &report["tables"]["queues"][0];
+        assert_eq!([&report["skipped"], &queue["limit_ns"], &queue["limit_buffers"]], [0, 0, 9]);
+    }
+}
