@@ -61,6 +61,9 @@ impl Assessment {
 }
 
 fn is_judged(recording: &Recording, verdicts: &FxHashMap<String, Verdict>) -> bool {
+    if recording.completeness.has_overflowed {
+        return false;
+    }
     let is_told = |series: &Series| {
         let is_blank = series.extremes() == (0.0, 0.0);
         !is_blank && verdicts.get(&series.id).is_some_and(|it| it.trend != Trend::TooShort)

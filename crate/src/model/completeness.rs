@@ -11,6 +11,8 @@ pub struct Completeness {
     /// A record in its middle was damaged or dropped.
     pub lacks_records: bool,
     pub starts_mid_run: bool,
+    /// The tracer's buffer filled up, so the file holds an unknown share of the run.
+    pub has_overflowed: bool,
     /// The producer's own sign that the program was still running, as a clause.
     pub sign_of_life: Option<&'static str>,
     /// The producer ran its own leak check to the end, so that finding nothing is a result.

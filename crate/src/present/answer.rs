@@ -29,7 +29,12 @@ pub fn clean(presentation: &Presentation) -> Statement {
 
 pub fn unknown(presentation: &Presentation) -> Statement {
     let judged = || presentation.lines().filter(|line| presentation.verdict(&line.id).is_some());
-    let (headline, detail) = if judged().next().is_none() {
+    let (headline, detail) = if presentation.recording.completeness.has_overflowed {
+        (
+            "The trace buffer filled up.",
+            "The rest of the run is missing. Record it with a larger buffer.",
+        )
+    } else if judged().next().is_none() {
         ("No verdict on growth.", "This trace has no memory or resource series to judge.")
     } else if judged().all(|line| line.extremes() == (0.0, 0.0)) {
         ("No verdict on growth.", "Every value is zero. Check that the right thing was measured.")

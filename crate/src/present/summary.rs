@@ -23,7 +23,7 @@ impl Presentation {
             is_cut: recording.completeness.is_cut,
             has_lost_events: recording.completeness.losses.any(),
             has_teardown: recording.leftovers.is_some()
- || recording.allocations.as_ref().is_some_and(|all| all.teardown.is_some()),
+                || recording.allocations.as_ref().is_some_and(|all| all.teardown.is_some()),
             series: self.lines().map(|line| self.series_summary(line)).collect(),
             findings: self.findings.iter().map(|it| finding_summary(it, &blocks)).collect(),
             warnings: recording.log.warnings.len(),

@@ -90,13 +90,13 @@ fn an_allocator_path_can_have_100_parts() {
 /// next.
 #[test]
 fn more_than_five_million_allocator_paths_are_refused() {
-    let many = with_paths(500_000, |index| format!("{index}{}", "/a".repeat(9)));
+    let many = with_paths(625_000, |index| format!("{index}{}", "/a".repeat(7)));
     assert_refused_within(LARGE_MEMORY_MIB, &[], many, "more than 5,000,000 allocator paths");
 }
 
 #[test]
 fn more_than_1_gib_of_allocator_paths_is_refused() {
-    let long = with_paths(1, |_| "a".repeat(11 * MIB) + &"/a".repeat(99));
+    let long = with_paths(1, |_| "a".repeat(115 * MIB) + &"/a".repeat(8));
     assert_refused_within(LARGE_MEMORY_MIB, &[], long, "take more than 1 GiB");
 }
 

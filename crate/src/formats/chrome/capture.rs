@@ -20,6 +20,10 @@ pub const HEAP_COUNTER: &str = "jsHeapSizeUsed";
 /// The keys of an `UpdateCounters` event.
 pub const PAGE_COUNTERS: [&str; 4] = [HEAP_COUNTER, "nodes", "jsEventListeners", "documents"];
 
+/// The figures that Perfetto polls: each one's id, and its name in a sentence.
+pub const POLLED: [(&str, &str); 3] =
+    [("rss", "Resident memory"), ("rss_anon", "Anonymous resident memory"), ("swap", "Swap")];
+
 /// A node as the file gives it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Declared {
@@ -127,22 +131,53 @@ impl Declarations {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// The program's own counter.
+    Track,
+    /// The `UpdateCounters` events of this thread.
+    Page(i64),
+    /// Perfetto's polling of `/proc`.
+    Polling,
+}
+
 /// Names one line of samples.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Counter {
-    /// The thread, for the counters of `UpdateCounters`.
-    pub tid: Option<i64>,
+    pub origin: Origin,
     pub name: String,
     pub is_bytes: bool,
 }
 
 impl Counter {
     pub fn of_page(tid: i64, name: &str) -> Self {
-        Self { tid: Some(tid), name: name.to_owned(), is_bytes: name == HEAP_COUNTER }
+        Self { origin: Origin::Page(tid), name: name.to_owned(), is_bytes: name == HEAP_COUNTER }
+    }
+
+    /// The thread, for the counters of a page.
+    pub fn tid(&self) -> Option<i64> {
+        if let Origin::Page(tid) = self.origin { Some(tid) } else { None }
     }
 }
 
 pub type Samples = Vec<(i64, f64)>;
+
+/// What the tracing service says that it lost.
+#[derive(Clone, Copy, Default)]
+pub struct Overflow {
+    /// A full buffer turned later data away.
+    pub lost_end: bool,
+    /// A ring buffer wrote over its oldest data.
+    pub lost_start: bool,
+}
+
+impl Overflow {
+    /// From the statistics of one buffer.
+    pub fn note(&mut self, chunks_discarded: u64, chunks_overwritten: u64) {
+        self.lost_end |= chunks_discarded > 0;
+        self.lost_start |= chunks_overwritten > 0;
+    }
+}
 
 pub struct Capture {
     pub paths: Paths,
@@ -155,6 +190,7 @@ pub struct Capture {
     pub names: FxHashMap<i64, String>,
     pub labels: FxHashMap<i64, String>,
     pub counters: BTreeMap<i64, BTreeMap<Counter, Samples>>,
+    pub overflow: Overflow,
     lines: usize,
 }
 
@@ -170,6 +206,7 @@ impl Default for Capture {
             names: FxHashMap::default(),
             labels: FxHashMap::default(),
             counters: BTreeMap::new(),
+            overflow: Overflow::default(),
             lines: 0,
         }
     }

@@ -1,8 +1,9 @@
 //! States what a complete capture holds.
 
-use super::capture::Capture;
+use super::capture::{Capture, Origin, Overflow};
 use super::dumps::Dumps;
 use super::explorer::Explorer;
+use super::overflow;
 use super::process::Process;
 use super::series::{self, MIN_PROCESS_BYTES};
 use super::{Request, start_tracing, tables};
@@ -13,6 +14,8 @@ use std::rc::Rc;
 const PIDS_NAMED: usize = 20;
 
 pub fn describe(mut capture: Capture, request: Request, log: &mut Log) -> Result<RecordingBuilder> {
+    overflow::mend(&mut capture, log);
+    let Overflow { lost_end, lost_start } = capture.overflow;
     let sample_times =
         capture.counters.values().flat_map(|lines| lines.values()).flatten().map(|&(time, _)| time);
     let times = capture.dumps.iter().map(|(dump, _)| dump.time).chain(sample_times);
@@ -57,6 +60,8 @@ pub fn describe(mut capture: Capture, request: Request, log: &mut Log) -> Result
     builder.add_series(series::all(&ranked, &dumps, origin)?);
     builder.add_totals(totals(&dumps, processes.len(), request));
     builder.add_tables(tables);
+    builder.completeness().starts_mid_run = lost_start;
+    builder.completeness().has_overflowed = lost_end;
     for note in notes(&dumps, &ranked) {
         builder.note(note);
     }
@@ -65,14 +70,18 @@ pub fn describe(mut capture: Capture, request: Request, log: &mut Log) -> Result
 
 /// What matters most is a process that grows, then a page that was profiled, then a large one.
 fn weight(process: &Process<'_>) -> (bool, i64, usize, i64) {
-    let levels =
-        || process.appearances.iter().filter_map(|it| it.member.footprint.or(it.member.resident));
+    let dumped =
+        process.appearances.iter().filter_map(|it| it.member.footprint.or(it.member.resident));
+    let polled = process.counters.iter().find(|(counter, _)| counter.origin == Origin::Polling);
+    let polled =
+        polled.filter(|_| process.appearances.is_empty()).into_iter().flat_map(|(_, all)| all);
+    let levels = || dumped.clone().chain(polled.clone().map(|&(_, bytes)| bytes as i64));
     let (first, last) = (levels().next().unwrap_or(0), levels().next_back().unwrap_or(0));
     let growth = if (last - first) as f64 >= MIN_PROCESS_BYTES { last - first } else { 0 };
     let page_samples = process
         .counters
         .iter()
-        .filter(|(counter, _)| counter.tid.is_some())
+        .filter(|(counter, _)| counter.tid().is_some())
         .map(|(_, it)| it.len());
     (!process.subject.is_tracer, growth, page_samples.sum(), last)
 }

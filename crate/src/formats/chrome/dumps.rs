@@ -7,6 +7,7 @@ use super::paths::{PathId, Paths};
 use super::{Request, sizes};
 use crate::base::{Log, Position, Result, limits, sorted_by};
 use crate::store::Column;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -35,6 +36,7 @@ impl Dumps {
         request: Request,
         log: &mut Log,
     ) -> Result<Self> {
+        capture.paths.link_deep()?;
         let (paths, files) = (std::mem::take(&mut capture.paths), capture.files.all().to_vec());
         let mut dumps = Self { list: Vec::new(), paths, files, columns: Default::default() };
         let declarations = std::mem::take(&mut capture.declarations);
@@ -108,12 +110,18 @@ impl Dumps {
         rows.clone().map(|row| self.allocator(row))
     }
 
-    /// The first and the last effective size of every path in either of two dumps. Absent is 0.
+    /// The first and the last effective size of every path in either of two dumps. Absent is 0. A
+    /// type that was renumbered goes by its later path.
     pub fn compare(&self, first: &Member, last: &Member) -> BTreeMap<PathId, [i64; 2]> {
-        let mut sizes: BTreeMap<PathId, [i64; 2]> = BTreeMap::new();
-        for (side, member) in [first, last].into_iter().enumerate() {
-            self.allocators(&member.rows)
-                .for_each(|it| sizes.entry(it.path).or_default()[side] = it.effective);
+        let lasting = |path| (self.paths.parent(path), self.paths.lasting_name(path));
+        let mut sizes: BTreeMap<PathId, [i64; 2]> =
+            self.allocators(&last.rows).map(|it| (it.path, [0, it.effective])).collect();
+        let is_numbered = |path: &PathId| self.paths.lasting_name(*path) != self.paths.name(*path);
+        let numbered = sizes.keys().copied().filter(is_numbered);
+        let later: FxHashMap<_, PathId> = numbered.map(|path| (lasting(path), path)).collect();
+        for Allocator { path, effective, .. } in self.allocators(&first.rows) {
+            let twin = later.get(&lasting(path)).filter(|_| !sizes.contains_key(&path));
+            sizes.entry(twin.copied().unwrap_or(path)).or_default()[0] += effective;
         }
         sizes
     }

@@ -73,9 +73,13 @@ impl Explorer {
         for allocator in self.dumps.allocators(rows) {
             let parent =
                 paths.parent(allocator.path).and_then(|parent| nodes.get(&parent).copied());
-            let node = tree.child(parent.unwrap_or(Tree::ROOT), paths.name(allocator.path));
-            tree.nodes[node].values =
-                vec![Some(allocator.size), Some(allocator.effective), allocator.objects];
+            let node = tree.child(parent.unwrap_or(Tree::ROOT), paths.lasting_name(allocator.path));
+            // Types of one name become one row.
+            let own = [Some(allocator.size), Some(allocator.effective), allocator.objects];
+            let sum = |(column, figure): (usize, Option<i64>)| {
+                figure.into_iter().chain(tree.value(node, column)).reduce(i64::saturating_add)
+            };
+            tree.nodes[node].values = own.into_iter().enumerate().map(sum).collect();
             nodes.insert(allocator.path, node);
         }
         tree

@@ -11,6 +11,7 @@ mod dumps;
 mod explorer;
 mod graph;
 mod json;
+mod overflow;
 mod paths;
 mod process;
 mod proto;

@@ -6,6 +6,9 @@ use std::rc::Rc;
 
 const MAX_PATHS: usize = 5_000_000;
 const MAX_PARTS: usize = 100;
+/// Down to this depth every ancestor is a path. Below it, a run of parts that the file never
+/// declares and that does not branch is one step, since each would only repeat its child.
+const FULL_DEPTH: usize = 8;
 const MAX_TEXT_BYTES: usize = 1 << 30;
 
 /// The child that holds what a node's other children leave unexplained.
@@ -26,6 +29,8 @@ pub struct Paths {
     entries: Vec<Entry>,
     text_bytes: usize,
     latest: PathId,
+    /// Those below [`FULL_DEPTH`], which wait for their parents until all are known.
+    deep: Vec<PathId>,
 }
 
 impl Default for Paths {
@@ -35,6 +40,7 @@ impl Default for Paths {
             entries: Vec::new(),
             text_bytes: 0,
             latest: 0,
+            deep: Vec::new(),
         }
     }
 }
@@ -82,13 +88,49 @@ impl Paths {
                     "its distinct allocator paths take more than 1 GiB, which is the limit. Record fewer dumps"
                 );
             }
-            let slash = memchr::memrchr(b'/', &tidy);
+            let last_full = memchr::memchr_iter(b'/', &tidy).nth(FULL_DEPTH - 1);
+            self.deep.extend(last_full.map(|_| newest));
+            let slash = last_full.or_else(|| memchr::memrchr(b'/', &tidy));
             tidy.truncate(slash.unwrap_or(0));
             let parent = slash.map(|_| self.texts.intern(&tidy)).transpose()?;
             self.entries.push(Entry { parent, is_shared, successor: id, unspecified: None });
             newest = parent.unwrap_or(newest);
         }
         Ok(id)
+    }
+
+    /// Gives each deep path its nearest ancestor, and makes one wherever two of them part.
+    pub fn link_deep(&mut self) -> Result<()> {
+        self.sort_deep();
+        for index in 1..self.deep.len() {
+            let [one, next] = [index - 1, index].map(|index| self.text(self.deep[index]).clone());
+            let shared =
+                one.split('/').zip(next.split('/')).take_while(|(left, right)| left == right);
+            let length = shared.map(|(part, _)| part.len() + 1).sum::<usize>().saturating_sub(1);
+            if length > 0 {
+                self.look_up(&one.as_bytes()[..length])?;
+            }
+        }
+        self.sort_deep();
+        let mut ancestors: Vec<PathId> = Vec::new();
+        for id in std::mem::take(&mut self.deep) {
+            let holds_it = |ancestor: &PathId| {
+                let rest = self.text(id).strip_prefix(&**self.text(*ancestor));
+                rest.is_some_and(|rest| rest.starts_with('/'))
+            };
+            ancestors.truncate(ancestors.iter().rposition(holds_it).map_or(0, |place| place + 1));
+            let parent = &mut self.entries[id as usize].parent;
+            *parent = ancestors.last().copied().or(*parent);
+            ancestors.push(id);
+        }
+        Ok(())
+    }
+
+    /// Part by part, so that a path's descendants follow it directly.
+    fn sort_deep(&mut self) {
+        let texts = self.texts.all();
+        let parts = |id: &PathId| texts[*id as usize].bytes().map(|byte| (byte != b'/', byte));
+        self.deep.sort_unstable_by(|left, right| parts(left).cmp(parts(right)));
     }
 
     pub fn below(&mut self, parent: PathId, tail: &str) -> Result<PathId> {
@@ -100,6 +142,7 @@ impl Paths {
             .unspecified
             .map_or_else(|| self.below(parent, UNSPECIFIED), Ok)?;
         self.entries[parent as usize].unspecified = Some(id);
+        self.entries[id as usize].parent = Some(parent);
         Ok(id)
     }
 
@@ -108,9 +151,22 @@ impl Paths {
         &self.texts.all()[id as usize]
     }
 
-    /// The last part.
+    /// What follows its parent.
     pub fn name(&self, id: PathId) -> &str {
-        self.text(id).rsplit('/').next().unwrap_or_default()
+        let start = self.parent(id).map_or(0, |parent| self.text(parent).len() + 1);
+        let text = self.text(id);
+        text.get(start..).unwrap_or(text)
+    }
+
+    /// Its name without the index of a type, as in `V8EventListener (0x46)`, which Chromium numbers
+    /// anew for each dump.
+    pub fn lasting_name(&self, id: PathId) -> &str {
+        let name = self.name(id);
+        let numbered = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (0x"));
+        let is_index = |(_, digits): &(&str, &str)| {
+            (1..=4).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+        };
+        numbered.filter(is_index).map_or(name, |(bare, _)| bare)
     }
 
     #[inline]

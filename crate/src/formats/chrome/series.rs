@@ -1,7 +1,7 @@
 //! The series of each process: its whole size, its allocators and its counters.
 
 use super::advice::Growth;
-use super::capture::{Counter, Samples, check_lines};
+use super::capture::{Counter, Origin, POLLED, Samples, check_lines};
 use super::dump::Member;
 use super::dumps::{Allocator, Dumps};
 use super::paths::PathId;
@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 /// Tracing alone moves a steady process by a few megabytes, and its `malloc` by two.
 pub const MIN_PROCESS_BYTES: f64 = 8.0 * MIB;
 const MIN_MALLOC_BYTES: f64 = 4.0 * MIB;
+const MIN_POLLED_BYTES: f64 = 2.0 * MIB;
 const MIN_ALLOCATOR_BYTES: f64 = 2.0 * MIB;
 /// A page has thousands of nodes and listeners, but few documents, frames or workers.
 const MIN_SMALL_OBJECTS: f64 = 200.0;
@@ -34,6 +35,7 @@ const PROCESS_FIGURES: [(&str, &str, Figure); 3] = [
 /// `origin` is time zero.
 pub fn all(processes: &[&Process<'_>], dumps: &Dumps, origin: i64) -> Result<Vec<Series>> {
     let (mut wholes, mut parts) = (PROCESS_FIGURES.map(|_| Vec::new()), Vec::new());
+    let mut polled = Vec::<Series>::new();
     for &process in processes {
         limits::check_memory()?;
         let run = process.best_run(|run| run.len() as i64);
@@ -42,12 +44,15 @@ pub fn all(processes: &[&Process<'_>], dumps: &Dumps, origin: i64) -> Result<Vec
         for (family, figure) in wholes.iter_mut().zip(PROCESS_FIGURES) {
             family.extend(history.of_whole_process(figure));
         }
+        polled.extend(history.of_polling(origin));
         parts.extend(history.of_allocators()?);
         parts.extend(of_counters(process, origin));
         check_lines(parts.len())?;
     }
     let mut all = Vec::new();
-    for family in wholes {
+    let polled_families =
+        POLLED.map(|(id, _)| polled.extract_if(.., |it| it.metric.family.id == id).collect());
+    for family in wholes.into_iter().chain(polled_families) {
         let repeats_another = !all.is_empty();
         all.extend(family.into_iter().map(|mut series: Series| {
             series.metric.family = series.metric.family.secondary_if(repeats_another);
@@ -139,6 +144,22 @@ impl History<'_> {
         Some(Series { hint: self.growth.as_ref().map(Growth::of_process), ..series })
     }
 
+    /// Perfetto writes a polled figure only when it changes. The first is judged, unless dumps are.
+    fn of_polling(&mut self, origin: i64) -> Vec<Series> {
+        let Process { subject, counters, appearances, .. } = self.process;
+        let min_change = if appearances.is_empty() { MIN_POLLED_BYTES } else { MIN_PROCESS_BYTES };
+        let series = POLLED.into_iter().filter_map(|(id, name)| {
+            let counter = Counter { origin: Origin::Polling, name: id.to_owned(), is_bytes: true };
+            let points = counter_points(counters.get(&counter)?, origin);
+            let metric = Metric::new(across_processes(id, name), name, Unit::Bytes, Sampling::Held);
+            let harm = if self.whole.is_none() { Harm::Rising { min_change } } else { Harm::None };
+            let series = Series::of(subject, metric.harmful(harm), points);
+            self.whole.get_or_insert_with(|| series.id.clone());
+            Some(series)
+        });
+        series.collect()
+    }
+
     /// Each top-level allocator and each child of `blink_objects`, in every dump that has it.
     #[inline(never)]
     fn by_path(&self) -> Result<BTreeMap<PathId, Vec<(Appearance<'_>, Allocator)>>> {
@@ -211,13 +232,15 @@ fn allocator_harm(name: &str) -> Harm {
 
 fn of_counters(process: &Process<'_>, origin: i64) -> Vec<Series> {
     let Process { pid, subject, counters, appearances, .. } = process;
-    let of_pages = || counters.keys().filter(|counter| counter.tid.is_some());
+    let of_pages = || counters.keys().filter(|counter| counter.tid().is_some());
     // A worker reports its heap alone.
-    let main_tid = of_pages().find(|counter| !counter.is_bytes).and_then(|counter| counter.tid);
-    let has_better = !appearances.is_empty() || of_pages().any(|counter| counter.is_bytes);
+    let main_tid = of_pages().find(|counter| !counter.is_bytes).and_then(Counter::tid);
+    let has_better = !appearances.is_empty()
+        || counters.keys().any(|counter| counter.is_bytes && counter.origin != Origin::Track);
     let [mut heaps, mut page_counts, mut sizes, mut counts] = [const { Vec::new() }; 4];
     let mut workers = 0;
-    for (Counter { tid, name, is_bytes }, samples) in counters {
+    for (counter, samples) in counters.iter().filter(|(it, _)| it.origin != Origin::Polling) {
+        let Counter { name, is_bytes, .. } = counter;
         let unit = if *is_bytes { Unit::Bytes } else { Unit::Count };
         let series = |metric: Metric| {
             Series::of(
@@ -226,7 +249,7 @@ fn of_counters(process: &Process<'_>, origin: i64) -> Vec<Series> {
                 counter_points(samples, origin),
             )
         };
-        let Some(tid) = *tid else {
+        let Some(tid) = counter.tid() else {
             let (family, list) = match is_bytes {
                 true => (within_process("counters.bytes", "Counters in bytes"), &mut sizes),
                 false => (within_process("counters.counts", "Counters"), &mut counts),

@@ -41,23 +41,52 @@ pub fn processes(processes: &[Process<'_>]) -> Table {
     Table::new("processes", "Processes", &headings, rows.collect::<Vec<_>>())
 }
 
+/// A path of a process, with some figures. There can be millions, so they are no cells yet.
+struct PathRow<const N: usize> {
+    path: Rc<str>,
+    pid: i64,
+    figures: [i64; N],
+}
+
+impl<const N: usize> Rows for Vec<PathRow<N>> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn cell(&self, row: usize, column: usize) -> Cell {
+        match column {
+            0 => self[row].path.clone().into(),
+            1 => self[row].pid.into(),
+            _ => self[row].figures[column - 2].into(),
+        }
+    }
+}
+
+/// By the last figure, descending.
+fn ranked<const N: usize>(mut rows: Vec<PathRow<N>>) -> Vec<PathRow<N>> {
+    rows.sort_unstable_by(|left, right| {
+        let by_figure = right.figures[N - 1].cmp(&left.figures[N - 1]);
+        by_figure.then_with(|| (&left.path, left.pid).cmp(&(&right.path, right.pid)))
+    });
+    rows
+}
+
 pub fn allocators(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
     let mut rows = Vec::new();
     for process in processes {
         limits::check_memory()?;
         let Some(last) = process.with_allocators().next_back() else { continue };
         let used = dumps.allocators(&last.member.rows).filter(|it| it.size > 0);
-        rows.extend(
-            used.map(|it| {
-                row![dumps.paths.text(it.path).clone(), process.pid, it.size, it.effective]
-            }),
-        );
+        rows.extend(used.map(|it| PathRow {
+            path: dumps.paths.text(it.path).clone(),
+            pid: process.pid,
+            figures: [it.size, it.effective],
+        }));
     }
     let about = "Each process's last dump. Size counts shared bytes under every path that describes them; \
                  effective size counts them once. A path includes its children.";
     let headings = [PATH, PID, SIZE, EFFECTIVE];
-    Ok(Table::new("allocators", "Largest allocators", &headings, Table::rank(rows, 3, &[0, 1]))
-        .about(about))
+    Ok(Table::new("allocators", "Largest allocators", &headings, ranked(rows)).about(about))
 }
 
 pub fn growth(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
@@ -67,13 +96,9 @@ pub fn growth(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
         let Some([first, last]) = process.widest_pair() else { continue };
         for (path, [before, after]) in dumps.compare(first.member, last.member) {
             if before != after {
-                rows.push(row![
-                    dumps.paths.text(path).clone(),
-                    process.pid,
-                    before,
-                    after,
-                    after - before
-                ]);
+                let (path, figures) =
+                    (dumps.paths.text(path).clone(), [before, after, after - before]);
+                rows.push(PathRow { path, pid: process.pid, figures });
             }
         }
     }
@@ -86,8 +111,7 @@ pub fn growth(processes: &[Process<'_>], dumps: &Dumps) -> Result<Table> {
     ];
     let about = "Effective sizes in each process's two dumps of one level of detail that lie farthest apart. \
                  A path includes its children.";
-    let mut table =
-        Table::new("growth", "Growth by allocator", &headings, Table::rank(rows, 4, &[0, 1]));
+    let mut table = Table::new("growth", "Growth by allocator", &headings, ranked(rows));
     table.name_columns = 2;
     Ok(table.about(about).bars("growth_bytes"))
 }

@@ -316,3 +316,65 @@ fn a_damaged_file_gives_a_report_or_a_refusal() {
         assert!((0..300).filter(is_read).count() > 200);
     }
 }
+
+#[test]
+fn a_full_buffer_is_told_of_and_its_torn_dump_left_out() {
+    let totals = json!({ "process_totals": { "private_footprint_bytes": "100000" } });
+    let events: Vec<_> = (0..21).map(|part| dump(part / 2, part % 2, totals.clone())).collect();
+    let marked = [&events[..], &[json!({ "ph": "M", "name": "trace_buffer_overflowed" })]].concat();
+    let buffers = json!([{ "chunks_discarded": 4456 }, { "chunks_discarded": 0 }]);
+    for file in [
+        json!({ "traceEvents": events, "metadata": { "trace_processor_stats": { "traced_buf": buffers } } }),
+        json!({ "metadata": { "perfetto_trace_stats": { "buffer_stats": buffers } }, "traceEvents": events }),
+        json!({ "traceEvents": marked, "metadata": "none" }),
+    ] {
+        let report = report_of(file.to_string(), &[]).unwrap();
+        assert_eq!(
+            (&report["totals"]["dumps"], &report["answer"]),
+            (&json!(10), &json!("unknown"))
+        );
+        let warning = report["warnings"][0]["message"].as_str().unwrap();
+        assert!(warning.starts_with("the trace buffer filled up") && warning.contains("torn dump"));
+    }
+}
+
+#[test]
+fn a_type_that_chromium_renumbers_is_one_row() {
+    let shown = presentation_of(vec![
+        dump(
+            0,
+            1,
+            graph(&[("gc/Listener (0x46)", 100), ("gc/Node (0x1)", 1), ("gc/Node (0x2)", 2)], &[]),
+        ),
+        dump(1, 1, graph(&[("gc/Listener (0x4e)", 900), ("gc/Node (0x46)", 3)], &[])),
+    ]);
+    let snapshots = shown.recording.snapshots.as_ref().unwrap();
+    let sizes = |path| [0, 1].map(|dump| values(&snapshots.tree(0, dump, "1").unwrap(), path)[0]);
+    assert_eq!([sizes("gc/Listener"), sizes("gc/Node")], [[Some(100), Some(900)], [Some(3); 2]]);
+    let growth = &crate::export::json::trace(&shown)["tables"]["growth"];
+    let rows =
+        growth.as_array().unwrap().iter().map(|row| json!([row["path"], row["growth_bytes"]]));
+    assert_eq!(rows.collect::<Value>(), json!([["gc", 800], ["gc/Listener (0x4e)", 800]]));
+}
+
+#[test]
+fn deep_paths_keep_their_sums_without_a_row_for_every_part() {
+    let trunk = "t/".repeat(50);
+    let [declared, left, right, cousin] =
+        ["a", "a/x/y/left", "a/x/y/right/leaf", "a b/c"].map(|tail| format!("{trunk}{tail}"));
+    let (rows, _) = resolved(&[(&left, 10), (&cousin, 5), (&declared, 100), (&right, 20)], &[]);
+    let deep: Vec<String> = rows[8..].iter().map(|row| row.replace(&trunk[2..], "")).collect();
+    assert_eq!(rows[0], "t 105 105");
+    assert_eq!(
+        deep,
+        [
+            "t 105 105",
+            "t/a 100 100",
+            "t/a b/c 5 5",
+            "t/a/<unspecified> 70 70",
+            "t/a/x/y 30 30",
+            "t/a/x/y/left 10 10",
+            "t/a/x/y/right/leaf 20 20"
+        ]
+    );
+}

@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, number, unescape, unquoted};
 use super::dump::DumpReader;
 use crate::base::{Log, Refusal};
-use crate::formats::chrome::capture::{Capture, Counter, PAGE_COUNTERS, Part, valid_time};
+use crate::formats::chrome::capture::{Capture, Counter, Origin, PAGE_COUNTERS, Part, valid_time};
 use serde_json::Value;
 
 /// The text of each field, or nothing where it is missing.
@@ -96,6 +96,7 @@ impl<'a> Event<'a> {
             (b"M", b"process_labels") => {
                 drop(capture.labels.insert(self.pid()?, self.text_argument("labels")?))
             }
+            (b"M", b"trace_buffer_overflowed") => capture.overflow.lost_end = true,
             (b"v", _) if !self.has_dump => {
                 return Err(Fault::Lacks("\"args.dumps\" with hexadecimal figures"));
             }
@@ -138,7 +139,7 @@ impl<'a> Event<'a> {
         };
         let sample = |(key, value): (&String, &Value)| {
             let name = if key == "value" { title.clone() } else { format!("{title}.{key}") };
-            Ok((Counter { tid: None, name, is_bytes: false }, counter_value(value)?))
+            Ok((Counter { origin: Origin::Track, name, is_bytes: false }, counter_value(value)?))
         };
         self.args().as_object().ok_or(Fault::Lacks("\"args\""))?.iter().map(sample).collect()
     }

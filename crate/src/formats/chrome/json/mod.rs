@@ -1,6 +1,6 @@
 //! The Trace Event format: `{"traceEvents": [event, ...], "metadata": {...}}`, or a bare `[event,
-//! ...` that may lack its closing bracket. Nothing but the events is kept, because `metadata` holds
-//! the browser's command line.
+//! ...` that may lack its closing bracket. No text of `metadata` is kept, because it holds the
+//! browser's command line.
 //!
 //! Text is read in batches, and an event that a batch cuts short is read again with the next. That
 //! costs less than a pass to find where events end.
@@ -8,6 +8,7 @@
 mod cursor;
 mod dump;
 mod event;
+mod metadata;
 #[cfg(test)]
 mod tests;
 
@@ -174,7 +175,13 @@ impl JsonReader {
     }
 
     fn read_outer_key(&mut self, cursor: &mut Cursor<'_>) -> Option<()> {
-        if cursor.key()? != b"traceEvents" || cursor.take(b'[').is_none() {
+        let key = cursor.key()?;
+        if key == b"metadata" {
+            return cursor
+                .value()
+                .map(|it| metadata::note_overflow(it, &mut self.capture.overflow));
+        }
+        if key != b"traceEvents" || cursor.take(b'[').is_none() {
             return cursor.skip();
         }
         (self.stage, self.has_events) = (Stage::Events, true);

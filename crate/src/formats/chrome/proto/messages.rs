@@ -20,6 +20,7 @@ pub fn text(bytes: &[u8]) -> String {
 
 messages! {
     Packet {
+        process_tree: Option<ProcessTree> = (message, tag = 2),
         clock_snapshot: Option<ClockSnapshot> = (message, tag = 6),
         timestamp: Option<u64> = (uint64, optional, tag = 8),
         process_stats: Option<ProcessStats> = (message, tag = 9),
@@ -27,6 +28,7 @@ messages! {
         track_event: Option<TrackEvent> = (message, tag = 11),
         interned: Option<InternedData> = (message, tag = 12),
         flags: u32 = (uint32, tag = 13),
+        statistics: Option<TraceStats> = (message, tag = 35),
         clears_state: bool = (bool, tag = 41),
         process: Option<ProcessDescriptor> = (message, tag = 43),
         deflated_packets: Option<Bytes> = (bytes = "bytes", optional, tag = 50),
@@ -69,7 +71,24 @@ messages! {
     }
     ProcessTotals {
         pid: i32 = (int32, tag = 1),
+        rss_kib: Option<u64> = (uint64, optional, tag = 3),
+        rss_anon_kib: Option<u64> = (uint64, optional, tag = 4),
+        swap_kib: Option<u64> = (uint64, optional, tag = 7),
         footprint_kib: u64 = (uint64, tag = 13),
+    }
+    ProcessTree {
+        processes: Vec<ListedProcess> = (message, repeated, tag = 1),
+    }
+    ListedProcess {
+        pid: i32 = (int32, tag = 1),
+        command_line: Vec<Bytes> = (bytes = "bytes", repeated, tag = 3),
+    }
+    TraceStats {
+        buffers: Vec<BufferStats> = (message, repeated, tag = 1),
+    }
+    BufferStats {
+        chunks_overwritten: u64 = (uint64, tag = 3),
+        chunks_discarded: u64 = (uint64, tag = 18),
     }
     Smaps {
         pid: i32 = (int32, tag = 1),
@@ -107,6 +126,7 @@ messages! {
     CounterDescriptor {
         unit: u32 = (uint32, tag = 3),
         multiplier: Option<i64> = (int64, optional, tag = 4),
+        is_incremental: bool = (bool, tag = 5),
     }
     TrackEvent {
         annotations: Vec<Bytes> = (bytes = "bytes", repeated, tag = 4),

@@ -1,23 +1,47 @@
 //! Takes dumps, process names and counters from packets.
 
-use super::messages::{Packet, ProcessDescriptor, ProcessSnapshot, Smaps, text};
+use super::messages::{ListedProcess, Packet, ProcessDescriptor, ProcessSnapshot, Smaps, text};
 use super::sequences::Sequences;
 use super::tracks::{COUNTER_EVENT, Tracks};
 use crate::base::{Log, Position, Result};
-use crate::formats::chrome::capture::{Capture, Declared, Edge, Part, Region};
+use crate::formats::chrome::capture::{
+    Capture, Counter, Declared, Edge, Origin, POLLED, Part, Region,
+};
 use crate::formats::chrome::dump::Level;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
 pub struct Packets {
     capture: Capture,
     sequences: Sequences,
     tracks: Tracks,
+    /// By pid, for processes that do not name themselves.
+    programs: FxHashMap<i64, String>,
 }
 
 /// A saturated figure is far above what a [`Capture`] accepts.
 fn from_kib(kib: u64) -> u64 {
     kib.saturating_mul(1024)
+}
+
+/// Without its folder, and without its arguments, which can hold secrets.
+fn program(process: &ListedProcess) -> Option<String> {
+    let command = process.command_line.first()?.split(|&byte| byte == b' ').next()?;
+    command.rsplit(|&byte| byte == b'/').next().map(text)
+}
+
+/// Pid, counter and bytes. Kernel threads have no memory, and are left out.
+fn polled(packet: &Packet) -> Vec<(i64, Counter, f64)> {
+    let processes = packet.process_stats.iter().flat_map(|stats| &stats.processes);
+    let samples = processes.filter(|it| it.rss_kib != Some(0)).flat_map(|process| {
+        let figures =
+            POLLED.into_iter().zip([process.rss_kib, process.rss_anon_kib, process.swap_kib]);
+        figures.filter_map(|((id, _), kib)| {
+            let counter = Counter { origin: Origin::Polling, name: id.to_owned(), is_bytes: true };
+            Some((process.pid.into(), counter, kib? as f64 * 1024.0))
+        })
+    });
+    samples.collect()
 }
 
 impl Packets {
@@ -29,12 +53,18 @@ impl Packets {
         for process in packet.track.iter().flat_map(|track| &track.process).chain(&packet.process) {
             self.describe_process(process)?;
         }
-        let parts = self.parts(packet)?;
+        for buffer in packet.statistics.iter().flat_map(|statistics| &statistics.buffers) {
+            self.capture.overflow.note(buffer.chunks_discarded, buffer.chunks_overwritten);
+        }
+        for process in packet.process_tree.iter().flat_map(|tree| &tree.processes) {
+            self.programs.extend(program(process).map(|name| (process.pid.into(), name)));
+        }
+        let (parts, polled) = (self.parts(packet)?, polled(packet));
         let event = packet
             .track_event
             .as_ref()
             .filter(|event| event.kind == COUNTER_EVENT || context.has_page_counters);
-        if !parts.is_empty() || event.is_some() {
+        if !parts.is_empty() || !polled.is_empty() || event.is_some() {
             let Some(time) = context.time else {
                 log.skip("time", place, "the packet has no valid timestamp");
                 return Ok(());
@@ -43,7 +73,10 @@ impl Packets {
             for (pid, part) in &parts {
                 self.capture.add_part(&time.to_le_bytes(), time, (*pid).into(), part, log)?;
             }
-            if event.is_some_and(|event| self.tracks.add(event, time, context.track).is_none()) {
+            for (pid, counter, bytes) in polled {
+                self.capture.add_sample(pid, counter, time, bytes)?;
+            }
+            if event.is_some_and(|event| self.tracks.add(event, time, &context).is_none()) {
                 log.skip("annotation", place, "the counters in this packet are damaged");
                 return Ok(());
             }
@@ -54,6 +87,9 @@ impl Packets {
 
     pub fn finish(mut self, log: &mut Log) -> Result<Capture> {
         self.tracks.finish(&mut self.capture, log)?;
+        for (pid, name) in self.programs {
+            self.capture.names.entry(pid).or_insert(name);
+        }
         Ok(self.capture)
     }
 

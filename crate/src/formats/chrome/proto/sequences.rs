@@ -25,6 +25,8 @@ fn nanoseconds(reading: u64, unit_ns: u64) -> Option<i128> {
 
 #[derive(Default)]
 struct Sequence {
+    /// How often its state was cleared.
+    clears: u32,
     default_clock: Option<u32>,
     default_track: u64,
     /// The interned ids of [`PAGE_COUNTERS_EVENT`].
@@ -36,6 +38,8 @@ pub struct Context {
     /// On the monotonic clock; `None` if it is missing or out of range.
     pub time: Option<i64>,
     pub track: u64,
+    /// An incremental counter starts from 0 whenever this changes.
+    pub clears: u32,
     pub has_page_counters: bool,
 }
 
@@ -55,7 +59,7 @@ impl Sequences {
     pub fn advance(&mut self, packet: &Packet) -> Context {
         let sequence = self.sequences.entry(packet.sequence).or_default();
         if packet.flags & CLEARS_STATE != 0 || packet.clears_state {
-            *sequence = Sequence::default();
+            *sequence = Sequence { clears: sequence.clears.wrapping_add(1), ..Sequence::default() };
         }
         if let Some(defaults) = &packet.defaults {
             sequence.default_clock = defaults.clock;
@@ -75,6 +79,7 @@ impl Sequences {
             event.name == PAGE_COUNTERS_EVENT || event.name_id.is_some_and(|id| names.contains(&id))
         });
         let track = event.and_then(|event| event.track).unwrap_or(sequence.default_track);
+        let clears = sequence.clears;
         let clock = clock_key(
             packet.sequence,
             packet.clock.or(sequence.default_clock).unwrap_or(BOOT_TIME),
@@ -83,7 +88,7 @@ impl Sequences {
             Some(snapshot) => self.synchronise(packet.sequence, snapshot),
             None => packet.timestamp.and_then(|timestamp| self.read(clock, timestamp)),
         };
-        Context { time: time.and_then(valid_time), track, has_page_counters }
+        Context { time: time.and_then(valid_time), track, clears, has_page_counters }
     }
 
     fn read(&mut self, key: (u32, u32), timestamp: u64) -> Option<i128> {

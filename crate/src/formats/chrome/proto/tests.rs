@@ -151,3 +151,53 @@ fn lengths_that_look_like_brackets_and_text_after_a_newline_are_told_apart() {
     }
     assert!(!fits(format!("\n {}\n", "h1".repeat(16)).as_bytes()));
 }
+
+#[test]
+fn an_incremental_counter_is_summed_until_its_state_is_cleared() {
+    let counter = message(8, &[int(3, 3), int(5, 1)]);
+    let track = message(1, &[message(60, &[int(1, 2), bytes(2, "cache"), counter])]);
+    let change = |time, flags| {
+        message(
+            1,
+            &[int(8, time), int(13, flags), message(11, &[int(9, 4), int(11, 2), int(30, 10)])],
+        )
+    };
+    let report =
+        report(&[track, change(1, 2), change(2, 2), change(3, 2), change(4, 1), change(5, 2)]);
+    let cache = &report["series"]["counters.0/cache"];
+    assert_eq!([&cache["max"], &cache["last"]], [30, 20]);
+}
+
+#[test]
+fn polled_memory_is_judged_under_the_name_of_its_program() {
+    let listed = message(1, &[int(1, 7), bytes(3, "/usr/bin/relay"), bytes(3, "--token=secret")]);
+    let mut packets = vec![message(1, &[int(10, 1), message(2, &[listed])])];
+    packets.extend((0..40).map(|second| {
+        let process = message(1, &[int(1, 7), int(3, 50_000 + 1_000 * second), int(7, 4)]);
+        let kernel_thread = message(1, &[int(1, 2), int(3, 0)]);
+        message(1, &[int(8, second * 1_000_000_000), message(9, &[process, kernel_thread])])
+    }));
+    let report = report(&packets);
+    let ids: Vec<_> = report["series"].as_object().unwrap().keys().collect();
+    assert_eq!(ids, ["rss/7", "swap/7"]);
+    let headline = report["findings"][0]["headline"].as_str().unwrap();
+    assert!(headline.starts_with("Resident memory of relay (7) grows by"), "{headline}");
+}
+
+#[test]
+fn a_full_buffer_is_no_all_clear_and_a_ring_buffer_is_told_of() {
+    let with_statistic = |field, count| {
+        let mut packets: Vec<_> =
+            (0..60).map(|second| footprint(second * 1_000_000_000, 9_000)).collect();
+        packets.push(message(1, &[message(35, &[message(1, &[int(field, count)])])]));
+        let report = report(&packets);
+        (report["answer"].clone(), report["warnings"].to_string())
+    };
+    assert_eq!(with_statistic(18, 0), (json!("clean"), "[]".to_owned()));
+    let (full, wrapped) = (with_statistic(18, 9), with_statistic(3, 9));
+    assert!(full.0 == "unknown" && full.1.contains("the trace buffer filled up"), "{full:?}");
+    assert!(
+        wrapped.0 == "clean" && wrapped.1.contains("start of the run is missing"),
+        "{wrapped:?}"
+    );
+}

@@ -2,8 +2,9 @@
 //! events.
 
 use super::messages::{Annotation, TrackDescriptor, TrackEvent, text};
+use super::sequences::Context;
 use crate::base::{Log, Position, Result};
-use crate::formats::chrome::capture::{Capture, Counter, PAGE_COUNTERS};
+use crate::formats::chrome::capture::{Capture, Counter, Origin, PAGE_COUNTERS};
 use prost::Message;
 use rustc_hash::FxHashMap;
 
@@ -20,11 +21,14 @@ struct Track {
     name: String,
     is_bytes: bool,
     multiplier: Option<i64>,
+    /// Each value is a change.
+    is_incremental: bool,
 }
 
 struct Sample {
     time: i64,
     track: u64,
+    clears: u32,
     /// An index into [`PAGE_COUNTERS`]; `None` on a counter track.
     page_counter: Option<u8>,
     value: f64,
@@ -47,15 +51,17 @@ impl Tracks {
             name: text(if name.is_empty() { static_name } else { name }),
             is_bytes: counter.as_ref().is_some_and(|counter| counter.unit == UNIT_BYTES),
             multiplier: counter.as_ref().and_then(|counter| counter.multiplier),
+            is_incremental: counter.as_ref().is_some_and(|counter| counter.is_incremental),
         };
         self.tracks.insert(*uuid, track);
     }
 
     /// Takes a counter event or an `UpdateCounters` event. `None` if it is damaged.
-    pub fn add(&mut self, event: &TrackEvent, time: i64, track: u64) -> Option<()> {
+    pub fn add(&mut self, event: &TrackEvent, time: i64, context: &Context) -> Option<()> {
+        let Context { track, clears, .. } = *context;
         if event.kind == COUNTER_EVENT {
             let value = event.double.unwrap_or(event.integer as f64);
-            self.samples.push(Sample { time, track, page_counter: None, value });
+            self.samples.push(Sample { time, track, clears, page_counter: None, value });
             return Some(());
         }
         for annotation in &event.annotations {
@@ -70,6 +76,7 @@ impl Tracks {
                     self.samples.push(Sample {
                         time,
                         track,
+                        clears,
                         page_counter: Some(index as u8),
                         value,
                     });
@@ -81,8 +88,14 @@ impl Tracks {
 
     pub fn finish(self, capture: &mut Capture, log: &mut Log) -> Result<()> {
         let unknown = Track::default();
-        for Sample { time, track, page_counter, value } in self.samples {
-            let track = self.tracks.get(&track).unwrap_or(&unknown);
+        let mut sums = FxHashMap::<(u64, u32), f64>::default();
+        for Sample { time, track: uuid, clears, page_counter, mut value } in self.samples {
+            let track = self.tracks.get(&uuid).unwrap_or(&unknown);
+            if track.is_incremental && value.is_finite() {
+                let sum = sums.entry((uuid, clears)).or_default();
+                *sum += value;
+                value = *sum;
+            }
             let ancestors =
                 std::iter::successors(Some(track), |track| self.tracks.get(&track.parent));
             let (pid, tid) =
@@ -90,7 +103,11 @@ impl Tracks {
             let (counter, value) = match page_counter {
                 Some(index) => (Counter::of_page(tid, PAGE_COUNTERS[usize::from(index)]), value),
                 None => (
-                    Counter { tid: None, name: track.name.clone(), is_bytes: track.is_bytes },
+                    Counter {
+                        origin: Origin::Track,
+                        name: track.name.clone(),
+                        is_bytes: track.is_bytes,
+                    },
                     value * track.multiplier.unwrap_or(1) as f64,
                 ),
             };
