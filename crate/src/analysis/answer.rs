@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The gravest first, so the answer for several runs is their minimum. Only `Clean` is good news.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     /// Paired events, or the producer's own leak check, show memory that was never freed.

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OptionSpec {
     /// The long flag without its dashes, and the key in a link.
     pub key: &'static str,
@@ -39,6 +40,7 @@ impl OptionSpec {
 
 /// Option values as the user typed them, by key. A key may repeat; a switch is on when present.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Options(BTreeMap<String, Vec<String>>);
 
 /// What the keys of one run's own options begin with.

@@ -28,4 +28,6 @@ pub use paint::to_svg;
 pub use paint::{Surface, paint};
 pub use picture::{Caption, picture};
 pub use probe::Pointer;
+#[cfg(test)]
+pub use probe::Readout;
 pub use scene::{Scene, View};

@@ -11,6 +11,7 @@ const FLAG_ROW: f64 = 17.0;
 
 /// Times are in nanoseconds, as JavaScript holds them. They are equal for a moment.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Note {
     begin: f64,
     end: f64,

@@ -14,6 +14,7 @@ const MAX_ROWS: usize = 20;
 
 /// The pointer, in CSS pixels from a panel's top left corner.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Pointer {
     pub panel: String,
     pub height: f64,
@@ -21,10 +22,12 @@ pub struct Pointer {
     /// `None` from the keyboard.
     pub y: Option<f64>,
     /// The lane or heat map row that the keyboard is in.
+    #[cfg_attr(test, ts(optional))]
     pub row: Option<usize>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Readout {
     time: i64,
     label: String,
@@ -37,6 +40,7 @@ pub struct Readout {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Reading {
     label: String,
     colour: String,

@@ -21,6 +21,7 @@ pub const RIGHT_MARGIN: f64 = 14.0;
 
 /// How the user is looking at a trace, beyond the options.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct View {
     /// In nanoseconds, as JavaScript holds them.

@@ -1,23 +1,35 @@
 //! Opens zip and tar files, also inside gzip or zstd. Stored entries stay where they are;
-//! compressed ones are inflated into a spool.
+//! compressed ones are inflated into a spool. Small ones of either kind are held in memory, since
+//! in a browser each read of a file takes milliseconds.
 
 use super::{Bundle, Decompressor, Source, Spool, streamed_zip};
 use crate::base::{Result, decode_name, limits};
 use rustc_hash::FxHashMap;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use zip::read::read_zipfile_from_stream_with_compressed_size;
 use zip::{CompressionMethod, ZipArchive};
+
+const SMALL_ENTRY_BYTES: u64 = 64 << 10;
+const HELD_BYTES: u64 = 64 << 20;
 
 /// What has come out of an archive, and out of those inside it. The limits are on these sums.
 pub struct ExpansionBudget {
     archive_bytes: u64,
     unpacked_bytes: u64,
     entries: usize,
+    held_bytes: u64,
 }
 
 impl ExpansionBudget {
     pub fn of(archive: &Source) -> Self {
-        Self { archive_bytes: archive.len, unpacked_bytes: 0, entries: 0 }
+        Self { archive_bytes: archive.len, unpacked_bytes: 0, entries: 0, held_bytes: 0 }
+    }
+
+    /// Whether an entry of this size may stay in memory, and if so counts it.
+    fn hold(&mut self, bytes: u64) -> bool {
+        let fits = bytes <= SMALL_ENTRY_BYTES && self.held_bytes + bytes <= HELD_BYTES;
+        self.held_bytes += if fits { bytes } else { 0 };
+        fits
     }
 
     /// Fails for good once a limit is passed, also with nothing to add.
@@ -81,10 +93,11 @@ impl Unpacking<'_> {
     }
 
     fn unzip(&mut self, archive: &Source) -> Result<()> {
-        let mut zip = match ZipArchive::new(BufReader::with_capacity(1 << 16, archive.reader())) {
+        let buffered = archive.buffered();
+        let mut zip = match ZipArchive::new(buffered.reader()) {
             Ok(zip) => zip,
             Err(error) => {
-                self.unzip_from_start(archive)?;
+                self.unzip_from_start(&buffered)?;
                 self.damage = Some(format!("the zip file is damaged or cut off ({error})"));
                 return Ok(());
             }
@@ -101,7 +114,7 @@ impl Unpacking<'_> {
 
     /// A zip's directory is at its end, and so is the first thing that a cut loses.
     fn unzip_from_start(&mut self, archive: &Source) -> Result<()> {
-        let mut stream = BufReader::with_capacity(1 << 16, archive.reader());
+        let mut stream = archive.reader();
         loop {
             let streamed = streamed_zip::extent(archive, stream.stream_position()?)?;
             let size = streamed.as_ref().map_or(0, |extent| extent.packed_bytes);
@@ -137,7 +150,10 @@ impl Unpacking<'_> {
         let name = decode_name(entry.name_raw()).into_owned();
         match entry.data_start() {
             _ if !entry.is_file() => {}
-            Some(start) if entry.compression() == CompressionMethod::Stored => {
+            Some(start)
+                if entry.compression() == CompressionMethod::Stored
+                    && entry.size() > SMALL_ENTRY_BYTES =>
+            {
                 // Entries may overlap, so stored ones can add up to a bomb too.
                 let file = archive.slice(&name, start, entry.size());
                 self.budget.add(0, file.len)?;
@@ -152,13 +168,20 @@ impl Unpacking<'_> {
     }
 
     fn untar(&mut self, plain: &Source) -> Result<()> {
-        let (mut tar, mut stored) = (tar::Archive::new(plain.reader()), FxHashMap::default());
+        let buffered = plain.buffered();
+        let (mut tar, mut stored) = (tar::Archive::new(buffered.reader()), FxHashMap::default());
         for (index, entry) in tar.entries_with_seek()?.enumerate() {
             self.budget.add(1, 0)?;
             match entry {
                 Ok(entry) if entry.header().entry_type().is_file() => {
                     let name = decode_name(&entry.path_bytes()).into_owned();
-                    let file = plain.slice(&name, entry.raw_file_position(), entry.size());
+                    let start = entry.raw_file_position();
+                    let mut file = plain.slice(&name, start, entry.size());
+                    if self.budget.hold(file.len) {
+                        let mut bytes = vec![0; file.len as usize];
+                        buffered.read_at(start, &mut bytes)?;
+                        file = Source::from_bytes(&name, bytes);
+                    }
                     if file.len < entry.size() {
                         self.damage = Some(format!("the archive is cut off inside {name}"));
                     }
@@ -194,8 +217,13 @@ impl Unpacking<'_> {
 
     fn inflate(&mut self, name: &str, stream: &mut dyn Read) -> Result<Source> {
         let spool = self.spool;
-        let (storage, len) =
-            spool(&mut Inflating { stream, name, unpacking: self, has_ended: false })?;
+        let mut content = Inflating { stream, name, unpacking: self, has_ended: false };
+        let mut start = Vec::new();
+        content.by_ref().take(SMALL_ENTRY_BYTES + 1).read_to_end(&mut start)?;
+        if content.unpacking.budget.hold(start.len() as u64) {
+            return Ok(Source::from_bytes(name, start));
+        }
+        let (storage, len) = spool(&mut start.as_slice().chain(content))?;
         Ok(Source::new(name, storage, len))
     }
 

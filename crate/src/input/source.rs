@@ -1,8 +1,11 @@
 //! Named bytes that can be read at any offset, wherever the host keeps them.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::rc::Rc;
+
+const BLOCK_BYTES: usize = 512 << 10;
 
 /// A file, a Blob or a vector.
 pub trait Storage: Any {
@@ -57,8 +60,33 @@ impl Source {
         Ok(count)
     }
 
+    /// The same bytes, for many small reads that mostly move forward.
+    pub fn buffered(&self) -> Self {
+        let buffered = Buffered { source: self.clone(), block: RefCell::default() };
+        Self::new(&self.name, Rc::new(buffered), self.len)
+    }
+
     pub fn reader(&self) -> SourceReader<'_> {
         SourceReader { source: self, position: 0 }
+    }
+}
+
+struct Buffered {
+    source: Source,
+    /// The block that was last read, and its offset.
+    block: RefCell<(u64, Vec<u8>)>,
+}
+
+impl Storage for Buffered {
+    fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let (start, block) = &mut *self.block.borrow_mut();
+        if offset < *start || offset + buffer.len() as u64 > *start + block.len() as u64 {
+            let mut fresh = vec![0; buffer.len().max(BLOCK_BYTES)];
+            let count = self.source.read_at(offset, &mut fresh)?;
+            fresh.truncate(count);
+            (*start, *block) = (offset, fresh);
+        }
+        block.read_exact_at(offset - *start, buffer)
     }
 }
 

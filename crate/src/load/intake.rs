@@ -1,5 +1,6 @@
 //! Plans whatever a user brings: traces, and saved reports that carry traces.
 
+use super::plan::plan_up_to;
 use super::{Planned, Rejected, plan, saved};
 use crate::base::options::Options;
 use crate::base::{ErrorKind, Refusal};
@@ -7,6 +8,8 @@ use crate::input::{Bundle, Source, Spool};
 
 #[derive(Default)]
 pub struct Intake {
+    /// The search of a bundle ends once it has found more traces than this.
+    pub max_traces: Option<usize>,
     pub traces: Vec<Planned>,
     /// Each saved report's view, and its traces.
     pub reports: Vec<(saved::LinkPairs, Vec<Planned>)>,
@@ -49,7 +52,8 @@ impl Intake {
                 false
             });
         }
-        let (traces, symbols) = plan(bundle, options, spool);
+        let max_traces = self.max_traces.unwrap_or(usize::MAX);
+        let (traces, symbols) = plan_up_to(max_traces, bundle, options, spool);
         self.symbols.extend(symbols);
         self.traces.extend(traces);
     }

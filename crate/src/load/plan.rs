@@ -21,8 +21,18 @@ pub type Planned = std::result::Result<Job, Rejected>;
 /// Files in a folder or archive that are no traces are passed over, unless it holds nothing else.
 /// Binaries go to the traces beside them; those that lie beside none are given too.
 pub fn plan(bundle: Bundle, options: &Options, spool: Spool) -> (Vec<Planned>, Vec<Source>) {
+    plan_up_to(usize::MAX, bundle, options, spool)
+}
+
+/// Stops soon after `max_traces`, for a host that will refuse more.
+pub fn plan_up_to(
+    max_traces: usize,
+    bundle: Bundle,
+    options: &Options,
+    spool: Spool,
+) -> (Vec<Planned>, Vec<Source>) {
     let (mut planned, mut symbols) = (Vec::new(), Vec::new());
-    for found in (Search { options, spool, depth: 0, budget: None }).bundle(bundle) {
+    for found in (Search { options, spool, max_traces, depth: 0, budget: None }).bundle(bundle) {
         match found {
             Found::Trace(job) => planned.push(Ok(job)),
             Found::Binary(binary) => symbols.push(binary),
@@ -53,6 +63,7 @@ struct Part {
 struct Search<'a> {
     options: &'a Options,
     spool: Spool,
+    max_traces: usize,
     /// How many archives lie around the files.
     depth: usize,
     budget: Option<&'a mut ExpansionBudget>,
@@ -89,12 +100,14 @@ impl Search<'_> {
     fn files(&mut self, bundle: &mut Bundle) -> Vec<Found> {
         let mut claimed = claim_folders(bundle);
         let (mut found, mut parts) = (Vec::new(), Vec::new());
+        let mut trace_count = 0;
         for (place, source) in bundle.sources.iter().enumerate() {
             let inside = self.file(source, place, &bundle, &mut parts).unwrap_or_else(|refusal| {
                 vec![Found::Unreadable(Rejected { name: source.name.clone(), refusal })]
             });
+            trace_count += inside.iter().filter(|each| matches!(each, Found::Trace(_))).count();
             found.extend(inside.into_iter().map(|each| (place, each)));
-            if self.charge(0).is_err() {
+            if trace_count > self.max_traces || self.charge(0).is_err() {
                 break;
             }
         }
@@ -155,7 +168,7 @@ impl Search<'_> {
         head: &[u8],
         outer_damage: &Option<String>,
     ) -> Result<Vec<Found>> {
-        let Self { options, spool, depth, .. } = *self;
+        let Self { options, spool, max_traces, depth, .. } = *self;
         if depth == limits::ARCHIVE_NESTING {
             refuse!(
                 Limit: "it is an archive inside {depth} others, which is past the limit";
@@ -166,8 +179,8 @@ impl Search<'_> {
         let budget = self.budget.as_deref_mut().unwrap_or(&mut own);
         let mut bundle = unpack_archive(source, head, spool, budget)?;
         bundle.damage = bundle.damage.or_else(|| outer_damage.clone());
-        let found =
-            Search { options, spool, depth: depth + 1, budget: Some(budget) }.bundle(bundle);
+        let found = Search { options, spool, max_traces, depth: depth + 1, budget: Some(budget) }
+            .bundle(bundle);
         budget.add(0, 0).map(|()| found)
     }
 }

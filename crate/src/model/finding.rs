@@ -22,6 +22,7 @@ pub enum Severity {
 
 /// Names from a trace can hold full stops, so the headline is never cut from the whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Statement {
     /// One sentence.
     pub headline: String,

@@ -40,6 +40,7 @@ impl Total {
 
 /// Something that the reader had to choose, and the option that overrides it.
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Guess {
     pub label: String,
     /// The key of one of the format's options.

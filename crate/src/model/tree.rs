@@ -20,7 +20,8 @@ pub struct TreeKind {
 }
 
 /// What a tree can be of. An id that is also a group's follows the choice of group.
-#[derive(serde::Serialize)]
+#[derive(Clone, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Scope {
     pub id: String,
     pub label: String,

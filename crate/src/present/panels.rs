@@ -16,6 +16,7 @@ const SHOWN_LINES: usize = 10;
 const MAX_NAME_CHARACTERS: usize = 96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
     Steps,
@@ -163,6 +164,7 @@ impl Panel {
 
 /// A set of panels of which one is shown at a time: those of one process.
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Group {
     pub id: String,
     pub label: String,

@@ -16,6 +16,7 @@ const COPIED_ROWS: usize = 200;
 const SUMMARY_ROWS: usize = 10;
 
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Markup {
     Markdown,
@@ -25,6 +26,7 @@ pub enum Markup {
 
 /// The rows of one page of the details.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum Excerpt {
     Table(Arrangement),
@@ -32,6 +34,7 @@ pub enum Excerpt {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Export {
     Json {},

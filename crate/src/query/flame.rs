@@ -12,6 +12,12 @@ pub use details::{FlameChoice, FlameMove, FlameSpot};
 pub use layout::FlameWindow;
 pub use ranking::FlameRanks;
 pub use target::site_token;
+#[cfg(test)]
+pub use {
+    details::{FlameBox, FlameStack},
+    layout::FlameLayout,
+    ranking::FlameRanking,
+};
 
 use crate::analysis::flame::{Flame, Matches, Name, Run, Shape};
 use crate::base::options::Selection;
@@ -25,6 +31,7 @@ use std::rc::Rc;
 
 /// What the toolbar offers.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameInfo {
     /// Each value of the `stacks` option that the traces can answer, with its label.
     measures: Vec<(&'static str, &'static str)>,
@@ -35,6 +42,7 @@ pub struct FlameInfo {
 
 /// A part of every question. The measure and the range are among the options.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameView {
     is_bottom_up: bool,
     shows_libraries: bool,

@@ -1,10 +1,11 @@
-//! Answers the page's questions about the traces of one tab. www/src/engine/protocol.ts mirrors the
-//! types here.
+//! Answers the page's questions about the traces of one tab. The page's types are generated from
+//! those here: see `protocol`.
 
 mod export;
 mod flame;
 mod outline;
 mod page;
+pub mod protocol;
 mod tables;
 mod tree;
 
@@ -21,6 +22,7 @@ use std::rc::Rc;
 
 /// Every question carries the whole view, so an answer never depends on an earlier question.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Context {
     options: Options,
     view: View,
@@ -30,6 +32,7 @@ pub struct Context {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Question {
     Outline {},
@@ -52,6 +55,7 @@ pub enum Question {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Layer {
     Axis,
@@ -145,14 +149,13 @@ impl Session {
         self.apply_options(&context.options)?;
         let shown = self.combined.as_ref().unwrap_or(&self.parts[0]);
         Ok(match question {
-            Question::Outline {} => outline::outline(
-                &self.scene(context),
-                &self.jobs,
-                flame::info(&self.parts, self.mode),
-            ),
+            Question::Outline {} => {
+                let flame = flame::info(&self.parts, self.mode);
+                json!(outline::outline(&self.scene(context), &self.jobs, flame))
+            }
             Question::Selection {} => {
                 let tables = self.tables.range_tables(shown).to_vec();
-                outline::selection(&self.scene(context), &tables)
+                json!(outline::selection(&self.scene(context), &tables))
             }
             Question::Prepare {} => shown.tables_of_range(crate::base::TimeRange::ALL).len().into(),
             Question::Probe(pointer) => json!(self.scene(context).probe(pointer)),

@@ -4,6 +4,7 @@ use crate::base::{Cell, Unit, shorten};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Page {
     /// Each column's label, and whether it holds figures.
     pub headings: Vec<(String, bool)>,
@@ -18,6 +19,7 @@ pub struct Page {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Row {
     /// Rounded for reading, and with every digit.
     pub cells: Vec<(String, String)>,
@@ -29,6 +31,7 @@ pub struct Row {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Branch {
     pub node: usize,
     pub depth: usize,

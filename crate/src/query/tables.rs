@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Arrangement {
     pub id: String,
     /// A column, and whether it descends.
@@ -18,6 +19,7 @@ pub struct Arrangement {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TableRequest"))]
 pub struct Request {
     table: Arrangement,
     first: usize,

@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 
 #[derive(Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TreeChoice"))]
 pub struct Choice {
     kind: usize,
     scope: String,
@@ -20,6 +21,7 @@ pub struct Choice {
 
 /// Which rows the explorer shows.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Listing {
     tree: Choice,
     search: String,
@@ -28,6 +30,7 @@ pub struct Listing {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TreeRequest"))]
 pub struct Request {
     listing: Listing,
     first: usize,

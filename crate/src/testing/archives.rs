@@ -3,9 +3,10 @@
 use super::packing::{gzip, tar, zip, zstd};
 use super::{fixture_files, report_of};
 use crate::formats::{self, Input};
-use crate::input::{Bundle, Source};
+use crate::input::{Bundle, Source, Storage};
 use crate::load;
 use serde_json::Value;
+use std::rc::Rc;
 use zip::CompressionMethod::{Deflated, Stored};
 
 const ROWS: u64 = 3_000;
@@ -261,4 +262,39 @@ fn hidden_folders_are_searched_if_nothing_else_is_a_trace() {
     let alone = tar(&[hidden.clone(), ("README", b"A run\n".to_vec()), ("._mem.csv", rows())]);
     assert_eq!(outcomes(alone), [Ok(".cache/mem.csv".to_owned())]);
     assert_eq!(outcomes(tar(&[hidden, ("mem.csv", rows())])), [Ok("mem.csv".to_owned())]);
+}
+
+/// Counts reads, each of which costs a browser milliseconds.
+struct Counted(Vec<u8>, std::cell::Cell<usize>);
+
+impl Storage for Counted {
+    fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> std::io::Result<()> {
+        self.1.update(|reads| reads + 1);
+        self.0.read_exact_at(offset, buffer)
+    }
+}
+
+#[test]
+fn thousands_of_small_entries_take_few_reads_and_no_spool() {
+    let mut files: Vec<(String, Vec<u8>)> =
+        (0..4_000).map(|index| (format!("{index}.txt"), b"All is well.\n".to_vec())).collect();
+    files.push(("mem.csv".to_owned(), b"5,alloc,4096,0x0,\"fd\",64\n".to_vec()));
+    for archive in [zip(&files, Deflated), zip(&files, Stored), tar(&files)] {
+        let storage = Rc::new(Counted(archive, 0.into()));
+        let sources = vec![Source::new("archive", storage.clone(), storage.0.len() as u64)];
+        let bundle = Bundle { name: None, sources, damage: None };
+        let planned = load::plan(bundle, &Default::default(), |_| panic!("an entry was spooled")).0;
+        assert!(matches!(&planned[..], [Ok(job)] if job.name == "mem.csv"));
+        assert!(storage.1.get() < 20, "{} reads", storage.1.get());
+    }
+}
+
+#[test]
+fn a_search_ends_at_the_first_trace_too_many() {
+    let row = || b"5,alloc,4096,0x0,\"fd\",64\n".to_vec();
+    let sources = (0..3_000).map(|index| Source::from_bytes(&format!("{index}.csv"), row()));
+    let bundle = Bundle { name: Some("runs".into()), sources: sources.collect(), damage: None };
+    let mut intake = load::Intake { max_traces: Some(32), ..Default::default() };
+    intake.add(bundle, &Default::default(), crate::spool_in_memory);
+    assert_eq!(intake.traces.len(), 33);
 }

@@ -39,7 +39,7 @@ impl Storage for Blob {
 
 #[wasm_bindgen]
 extern "C" {
-    /// www/src/engine/reading.ts
+    /// www/src/engine/reading.ts, or its like in glancing.ts
     pub type ReadAhead;
 
     #[wasm_bindgen(method, getter)]
@@ -65,18 +65,27 @@ pub fn to_source(name: &str, blob: &Blob, storage: impl Storage + 'static) -> So
 }
 
 pub fn to_blob(source: &Source) -> io::Result<Blob> {
-    let blob =
-        (&*source.storage as &dyn Any).downcast_ref::<Blob>().ok_or(io::ErrorKind::Unsupported)?;
-    slice(blob, source.start, source.len)
+    let storage = &*source.storage as &dyn Any;
+    let spooled = storage.downcast_ref::<Blob>().cloned();
+    match spooled.or_else(|| storage.downcast_ref().map(ReadAhead::blob)) {
+        Some(blob) => slice(&blob, source.start, source.len),
+        None => {
+            let mut bytes = vec![0; source.len as usize];
+            source.read_at(0, &mut bytes)?;
+            blob_of(&bytes)
+        }
+    }
+}
+
+fn blob_of(bytes: &[u8]) -> io::Result<Blob> {
+    Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).map_err(unreadable)
 }
 
 struct Parts(Array);
 
 impl Write for Parts {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let part = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))
-            .map_err(unreadable)?;
-        self.0.push(&part);
+        self.0.push(&blob_of(bytes)?.into());
         Ok(bytes.len())
     }
 

@@ -1,67 +1,16 @@
-//! Runs in a worker: plans what was dropped, reads one tab's traces, and answers for them.
+//! Runs in a worker: reads one tab's traces, and answers for them.
 
 use super::blobs::{self, ReadAhead};
 use super::parse;
 use crate::base::options::Options;
+use crate::base::{Refusal, Result};
 use crate::formats;
-use crate::input::Bundle;
-use crate::load::{FolderLoader, Intake, Job, Loader, Planned};
+use crate::load::{FolderLoader, Job, Loader};
 use crate::model::Recording;
 use crate::query::Session;
+use crate::query::protocol::JobTicket;
 use js_sys::Array;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
-use web_sys::Blob;
-
-/// A job as it travels between workers, beside the Blobs of its files.
-#[derive(Serialize, Deserialize)]
-struct JobTicket {
-    name: String,
-    format: String,
-    files: Vec<String>,
-    damage: Option<String>,
-}
-
-/// Sorts one bundle into jobs and refusals, as JSON. The jobs' Blobs are pushed to `job_files`, in
-/// the same order.
-#[wasm_bindgen]
-pub fn plan(
-    folder: Option<String>,
-    names: Vec<String>,
-    files: Vec<Blob>,
-    job_files: &Array,
-) -> Result<String, JsError> {
-    let mut intake = Intake::default();
-    let sources = names
-        .iter()
-        .zip(files)
-        .map(|(name, blob)| blobs::to_source(name, &blob.clone(), blob))
-        .collect();
-    intake.add(Bundle { name: folder, sources, damage: None }, &Default::default(), blobs::spool);
-    let describe = |planned: Vec<Planned>| -> Result<Value, JsError> {
-        let describe_one = |planned: Planned| match planned {
-            Ok(Job { name, format, sources, damage, .. }) => {
-                for source in &sources {
-                    job_files.push(&blobs::to_blob(source)?.into());
-                }
-                let files = sources.into_iter().map(|source| source.name).collect();
-                Ok(
-                    json!({ "ticket": JobTicket { name, format: format.id.to_owned(), files, damage } }),
-                )
-            }
-            Err(rejected) => {
-                Ok(json!({ "name": rejected.name, "refusal": rejected.refusal.to_string() }))
-            }
-        };
-        planned.into_iter().map(describe_one).collect()
-    };
-    let mut groups = vec![json!({ "link": null, "traces": describe(intake.traces)? })];
-    for (link, traces) in intake.reports {
-        groups.push(json!({ "link": link, "traces": describe(traces)? }));
-    }
-    Ok(Value::from(groups).to_string())
-}
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -73,8 +22,8 @@ pub struct TabEngine {
     session: Option<Session>,
 }
 
-fn out_of_turn() -> JsError {
-    JsError::new("no trace is ready for that")
+fn out_of_turn() -> Refusal {
+    Refusal::internal("no trace is ready for that")
 }
 
 #[wasm_bindgen]
@@ -91,7 +40,7 @@ impl TabEngine {
         ticket: &str,
         files: Vec<ReadAhead>,
         options: &str,
-    ) -> Result<bool, JsError> {
+    ) -> Result<bool> {
         let JobTicket { name, format, files: names, damage } = parse(ticket)?;
         let options = parse::<Options>(options)?.of_run(self.loaded.len());
         let sources = names
@@ -115,7 +64,7 @@ impl TabEngine {
     }
 
     /// Gives how many more bytes have been read, or nothing once the folder is.
-    pub fn step(&mut self) -> Result<Option<f64>, JsError> {
+    pub fn step(&mut self) -> Result<Option<f64>> {
         let (job, mut loader) = self.stepping.take().ok_or_else(out_of_turn)?;
         if loader.step(&mut |bytes| self.unreported_bytes += bytes)? {
             self.stepping = Some((job, loader));
@@ -125,42 +74,43 @@ impl TabEngine {
         Ok(None)
     }
 
-    pub fn feed(&mut self, chunk: &[u8]) -> Result<(), JsError> {
-        Ok(self.loading.as_mut().ok_or_else(out_of_turn)?.1.feed(chunk)?)
+    pub fn feed(&mut self, chunk: &[u8]) -> Result<()> {
+        self.loading.as_mut().ok_or_else(out_of_turn)?.1.feed(chunk)
     }
 
-    pub fn end_file(&mut self) -> Result<(), JsError> {
-        Ok(self.loading.as_mut().ok_or_else(out_of_turn)?.1.end_source()?)
+    pub fn end_file(&mut self) -> Result<()> {
+        self.loading.as_mut().ok_or_else(out_of_turn)?.1.end_source()
     }
 
-    pub fn end_job(&mut self) -> Result<(), JsError> {
+    pub fn end_job(&mut self) -> Result<()> {
         let (job, loader) = self.loading.take().ok_or_else(out_of_turn)?;
         self.loaded.push((job, loader.finish()?));
         Ok(())
     }
 
-    pub fn analyse(&mut self, mode: &str) -> Result<(), JsError> {
+    pub fn analyse(&mut self, mode: &str) -> Result<()> {
         self.session = Some(Session::new(std::mem::take(&mut self.loaded), parse(mode)?)?);
         Ok(())
     }
 
-    pub fn ask(&mut self, context: &str, question: &str) -> Result<String, JsError> {
+    pub fn ask(&mut self, context: &str, question: &str) -> Result<String> {
         Ok(self.session()?.ask(&parse(context)?, &parse(question)?)?.to_string())
     }
 
-    pub fn draw(&mut self, context: &str, layer: &str) -> Result<Vec<u8>, JsError> {
-        Ok(postcard::to_allocvec(&self.session()?.draw(&parse(context)?, &parse(layer)?)?)?)
+    pub fn draw(&mut self, context: &str, layer: &str) -> Result<Vec<u8>> {
+        postcard::to_allocvec(&self.session()?.draw(&parse(context)?, &parse(layer)?)?)
+            .map_err(Refusal::internal)
     }
 
     /// Gives the file, and whether it holds all that was asked for.
-    pub fn export(&mut self, context: &str, export: &str) -> Result<Array, JsError> {
+    pub fn export(&mut self, context: &str, export: &str) -> Result<Array> {
         let session = self.session()?;
         let (blob, is_whole) =
             blobs::collect(|output| session.export(&parse(context)?, parse(export)?, output))?;
         Ok(Array::of2(&blob, &is_whole.into()))
     }
 
-    fn session(&mut self) -> Result<&mut Session, JsError> {
+    fn session(&mut self) -> Result<&mut Session> {
         self.session.as_mut().ok_or_else(out_of_turn)
     }
 }

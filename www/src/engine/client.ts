@@ -1,5 +1,6 @@
 // The main thread's handle on a worker.
 import { wasmModule } from "./assets.ts";
+import { Ended, Refused } from "./failure.ts";
 import { packBlobs, unpackBlobs } from "./memory-blobs.ts";
 import type { Call, Reply, WorkerMethods } from "./protocol.ts";
 
@@ -63,11 +64,11 @@ export class Engine {
     if ("bytesRead" in reply) {
       this.onProgress(reply.bytesRead);
     } else if ("error" in reply && reply.isFatal) {
-      this.crash(reply.error);
+      this.crash(new Refused(reply.error).message);
     } else {
       const waiter = this.waiting.get(reply.id);
       this.waiting.delete(reply.id);
-      if ("error" in reply) waiter?.reject(new Error(reply.error));
+      if ("error" in reply) waiter?.reject(new Refused(reply.error));
       else waiter?.resolve(reply.result);
     }
   }
@@ -79,7 +80,7 @@ export class Engine {
   }
 
   private send(method: keyof WorkerMethods, parameters: unknown[]): Promise<unknown> {
-    if (this.endedBy !== undefined) return Promise.reject(new Error(this.endedBy));
+    if (this.endedBy !== undefined) return Promise.reject(new Ended(this.endedBy));
     const call: Call = { id: ++this.lastId, method, parameters };
     this.worker?.postMessage(call);
     return new Promise((resolve, reject) => this.waiting.set(call.id, { resolve, reject }));
@@ -101,7 +102,7 @@ export class Engine {
   end(cause = "it was cancelled"): void {
     this.endedBy ??= cause;
     this.worker?.terminate();
-    for (const waiter of this.waiting.values()) waiter.reject(new Error(cause));
+    for (const waiter of this.waiting.values()) waiter.reject(new Ended(cause));
     this.waiting.clear();
   }
 }

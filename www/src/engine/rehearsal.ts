@@ -10,7 +10,7 @@ export async function rehearse(isIdle: () => boolean): Promise<void> {
   try {
     for (const { id } of await registry) {
       if (!isIdle()) return;
-      const [group] = await engine.call("plan", { files: [{ name: id, blob: asset(id) }] });
+      const [group] = await engine.call("plan", { files: [{ name: id, blob: asset(id) }] }, {});
       await engine.call(
         "load",
         group?.traces.filter((planned) => "ticket" in planned) ?? [],

@@ -1,5 +1,7 @@
 // Holds one tab's traces. Ending the worker cancels a load and gives all of its memory back.
 import init, { memory_bytes, plan, TabEngine } from "../../wasm/highwater.js";
+import { failureOf, isTrap } from "./failure.ts";
+import { glanceAt } from "./glancing.ts";
 import { replaceUnreadableBlobs, unpackBlobs } from "./memory-blobs.ts";
 import type { Call, Job, PlannedGroup, Reply, WorkerMethods } from "./protocol.ts";
 import { ReadAhead, readChunks } from "./reading.ts";
@@ -50,16 +52,20 @@ const methods: WorkerMethods = {
     engine = new TabEngine();
     return needsBytes;
   },
-  plan({ folder, files }) {
+  async plan({ folder, files }, options, maxTraces = 2 ** 31) {
     const jobBlobs: Blob[] = [];
     const [names, blobs] = [files.map((file) => file.name), files.map((file) => file.blob)];
-    const groups: PlannedGroup[] = JSON.parse(plan(folder, names, blobs, jobBlobs));
+    const glances = await glanceAt(blobs, advance);
+    const groups: PlannedGroup[] = JSON.parse(
+      plan(folder, names, glances, JSON.stringify(options), maxTraces, jobBlobs),
+    );
     for (const planned of groups.flatMap((group) => group.traces)) {
       if ("ticket" in planned) planned.blobs = jobBlobs.splice(0, planned.ticket.files.length);
     }
     return groups;
   },
   async load(jobs, options, mode) {
+    bytesRead = 0;
     for (const job of jobs) await read(job, JSON.stringify(options));
     reply({ bytesRead });
     engine.analyse(JSON.stringify(mode));
@@ -72,16 +78,6 @@ const methods: WorkerMethods = {
     engine.export(JSON.stringify(context), JSON.stringify(what)) as [Blob, boolean],
 };
 
-function explain(error: unknown): string {
-  if (error instanceof WebAssembly.RuntimeError) {
-    return `the reader stopped, most likely for lack of memory (${error.message}). The native highwater command has no 4 GiB ceiling`;
-  }
-  if (error instanceof DOMException || error instanceof TypeError) {
-    return `the browser could not read the file (${error.message}). It may have changed or moved since it was chosen`;
-  }
-  return error instanceof Error ? error.message : String(error);
-}
-
 self.onmessage = async ({ data: { id, method, parameters } }: MessageEvent<Call>) => {
   try {
     const result: unknown = await Reflect.apply(
@@ -91,6 +87,6 @@ self.onmessage = async ({ data: { id, method, parameters } }: MessageEvent<Call>
     );
     reply({ id, result }, result instanceof Uint8Array ? [result.buffer] : []);
   } catch (error) {
-    reply({ id, error: explain(error), isFatal: error instanceof WebAssembly.RuntimeError });
+    reply({ id, error: failureOf(error), isFatal: isTrap(error) });
   }
 };

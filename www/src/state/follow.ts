@@ -1,6 +1,7 @@
 // Follow: keeps a tab current while its file or address is still being written.
 import { signal } from "@preact/signals";
 import { Engine } from "../engine/client.ts";
+import { Refused } from "../engine/failure.ts";
 import type { Bundle, Job, NamedFile } from "../engine/protocol.ts";
 import { caughtUp, tailOfHandle, tails } from "../intake/growing.ts";
 import { messageOf, type Tab } from "./tab.ts";
@@ -52,14 +53,14 @@ async function current(file: NamedFile): Promise<NamedFile> {
 async function jobIn(bundles: Bundle[], tab: Tab): Promise<Job> {
   // The tab's own worker is gone if its file could not be read.
   const engine = Engine.take();
-  const plans = await Promise.all(bundles.map((bundle) => engine.call("plan", bundle))).finally(
-    () => engine.end(),
-  );
+  const plans = await Promise.all(
+    bundles.map((bundle) => engine.call("plan", bundle, tab.view.value.options)),
+  ).finally(() => engine.end());
   const traces = plans.flat().flatMap((group) => group.traces);
   const name = tab.name.value;
   const planned = traces.find((each) => ("ticket" in each ? each.ticket : each).name === name);
   if (!planned) throw new Error(`${name} is no longer there`);
-  if (!("ticket" in planned)) throw new Error(planned.refusal);
+  if (!("ticket" in planned)) throw new Refused(planned.refusal);
   return planned;
 }
 

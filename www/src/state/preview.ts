@@ -35,7 +35,7 @@ function worthReading({ doing, bytes, bytesRead }: Progress, shown: number): num
 async function read(part: Tab, whole: Tab, progress: Progress, bytes: number): Promise<void> {
   const arrived = progress.arrived?.();
   const jobs = arrived
-    ? (await part.engine.call("plan", { files: [arrived] }))
+    ? (await part.engine.call("plan", { files: [arrived] }, whole.origin.link.view.options))
         .flatMap((group) => group.traces)
         .filter((planned) => "ticket" in planned)
     : whole.jobs.map((job) => startOf(job, bytes / progress.bytes));

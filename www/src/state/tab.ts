@@ -1,10 +1,12 @@
 // One open trace, or one comparison: its worker, and how the user is looking at it.
 import { batch, computed, signal } from "@preact/signals";
 import { Engine } from "../engine/client.ts";
+import { Refused } from "../engine/failure.ts";
 import type {
   Bundle,
   Context,
   Export,
+  Failure,
   Job,
   Layer,
   Mode,
@@ -58,6 +60,8 @@ export class Tab {
   readonly name = signal("");
   readonly progress = signal<Progress | null>(null);
   readonly failure = signal<string | null>(null);
+  /** The failure in parts, where the crate gave it. */
+  refusal: Failure | undefined;
   readonly outline = signal<Outline | null>(null);
   readonly view = signal<View>(BLANK_LINK.view);
   readonly zoom = signal<Span | null>(null);
@@ -109,7 +113,9 @@ export class Tab {
     if (progress) this.progress.value = { ...progress, ...change };
   }
 
-  fail(cause: string): void {
+  fail(error: unknown): void {
+    const cause = messageOf(error);
+    this.refusal = error instanceof Refused ? error.failure : undefined;
     this.engine.end(cause);
     batch(() => {
       this.failure.value = cause;
@@ -135,7 +141,7 @@ export class Tab {
       this.beginReading();
       await this.read(this.engine, jobs, view, () => ({ view, zoom }));
     } catch (error) {
-      this.fail(messageOf(error));
+      this.fail(error);
     }
   }
 

@@ -2,11 +2,12 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Report } from "../embed/api.d.ts";
 import { asset, registry, wasmModule } from "../engine/assets.ts";
+import { Refused } from "../engine/failure.ts";
 import type { Bundle, Job, Planned } from "../engine/protocol.ts";
 import { type Download, downloadAll } from "../intake/download.ts";
 import { bundlesOf } from "../intake/files.ts";
 import { BLANK_LINK, isFetched, type Link, namesTraces, overruled, type Source } from "./link.ts";
-import { messageOf, type Origin, Tab } from "./tab.ts";
+import { type Origin, Tab } from "./tab.ts";
 
 /** Each trace has a worker of its own. */
 const MAX_TABS = 32;
@@ -67,9 +68,17 @@ function arrange(traces: Planned[], link: Link, usual: Link): Omit<Content, "pla
 const runsOf = (bundle: Bundle): Bundle[] =>
   bundle.folder === undefined ? bundle.files.map((file) => ({ files: [file] })) : [bundle];
 
-async function contentsOf(bundles: Bundle[], link: Link, tab: Tab): Promise<Content[]> {
+async function contentsOf(
+  bundles: Bundle[],
+  link: Link,
+  tab: Tab,
+  maxTraces?: number,
+): Promise<Content[]> {
   const parts = bundles.flatMap((bundle) => (link.mode === "compare" ? runsOf(bundle) : bundle));
-  const plans = await Promise.all(parts.map((bundle) => tab.engine.call("plan", bundle)));
+  tab.engine.onProgress = (bytesRead) => tab.advance({ bytesRead });
+  const plans = await Promise.all(
+    parts.map((bundle) => tab.engine.call("plan", bundle, link.view.options, maxTraces)),
+  );
   const folders = new Map(
     plans.flatMap((groups, index) =>
       groups.flatMap(({ traces }) => traces.map((each) => [each, parts[index]?.folder] as const)),
@@ -95,12 +104,15 @@ async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Pr
   first.bundles = bundles;
   if (only && bundles.length === 1) first.name.value = only.folder ?? only.files[0]?.name ?? "";
   first.begin("Opening", 0);
-  const contents = await contentsOf(bundles, origin.link, first);
+  // Traces that are combined share one tab.
+  const maxTraces = origin.link.mode === "single" ? MAX_TABS : undefined;
+  const contents = await contentsOf(bundles, origin.link, first, maxTraces);
   if (contents.length === 0) throw new Error("there is no file in it");
   if (tabs.value.length - 1 + contents.length > MAX_TABS) {
     first.name.value = only?.folder ?? "these files";
+    const count = contents.length > MAX_TABS ? `more than ${MAX_TABS}` : contents.length;
     throw new Error(
-      `it would open ${contents.length} traces, and at most ${MAX_TABS} can be open. Choose fewer, or close some`,
+      `it would open ${count} traces, and at most ${MAX_TABS} can be open. Choose fewer, or close some`,
     );
   }
   // The first tab is the one on show, so it gets a trace that can be read.
@@ -119,7 +131,7 @@ async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Pr
     const [planned] = traces;
     if (!planned || isJob(planned)) return tab.load(traces.filter(isJob), link.mode, link);
     tab.name.value = planned.name;
-    return tab.fail(planned.refusal);
+    return tab.fail(new Refused(planned.refusal));
   });
   await Promise.all(loads);
 }
@@ -135,7 +147,7 @@ function start(name: string, origin: Origin, work: (first: Tab) => Promise<void>
   activeTab.value = first;
   openings.set(
     origin,
-    work(first).catch((error) => first.fail(messageOf(error))),
+    work(first).catch((error) => first.fail(error)),
   );
 }
 
@@ -186,7 +198,7 @@ async function fetchRun(source: Source, tab: Tab): Promise<Job> {
   const traces = contents.flatMap((content) => content.traces);
   const planned = traces.find((each) => source.trace === null || nameOf(each) === source.trace);
   if (!planned) throw new Error(`it holds no trace named ${source.trace}`);
-  if (!isJob(planned)) throw new Error(`${planned.name}: ${planned.refusal}`);
+  if (!isJob(planned)) throw new Error(`${planned.name}: ${new Refused(planned.refusal).message}`);
   return planned;
 }
 

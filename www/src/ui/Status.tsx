@@ -1,9 +1,11 @@
 // What a tab shows in place of a trace.
 import type { JSX } from "preact";
 import { format_bytes } from "../../wasm/highwater.js";
+import { registry } from "../engine/assets.ts";
 import type { Tab } from "../state/tab.ts";
 import { closeTab } from "../state/workspace.ts";
 import { FollowButton } from "./Follow.tsx";
+import { useAnswer } from "./hooks.ts";
 import { Pickers } from "./Pickers.tsx";
 import { Prose } from "./Prose.tsx";
 import { sentence } from "./words.ts";
@@ -39,14 +41,25 @@ export function Loading({ tab }: { tab: Tab }): JSX.Element | null {
 }
 
 export function Failure({ tab, cause }: { tab: Tab; cause: string }): JSX.Element {
-  const [reason = "", supported] = cause.split(" Highwater reads: ");
+  const { refusal } = tab;
+  const formats = useAnswer(() => registry, []);
   return (
     <section class="card status failure" role="alert">
       <h1>Cannot open {tab.name.value}</h1>
       <p>
-        <Prose text={sentence(reason)} />
+        <Prose text={sentence(refusal?.cause ?? cause)} />
       </p>
-      {supported && <p class="muted">Highwater reads: {supported}.</p>}
+      {refusal?.remedy && (
+        <p>
+          <Prose text={sentence(refusal.remedy)} />
+        </p>
+      )}
+      {refusal?.kind === "unrecognised" && (
+        <details class="muted">
+          <summary>What Highwater reads</summary>
+          {formats?.map((format) => format.name).join("; ")}; also inside gzip, zstd, zip and tar.
+        </details>
+      )}
       <div class="buttons">
         <Pickers isPrimary />
         <FollowButton tab={tab} />

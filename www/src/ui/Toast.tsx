@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { Ended } from "../engine/failure.ts";
 import { messageOf } from "../state/tab.ts";
 import { sentence } from "./words.ts";
 
@@ -13,6 +14,10 @@ export function say(text: string): void {
   timer = setTimeout(() => {
     toast.value = "";
   }, SHOWN_MS);
+}
+
+export function complain(error: unknown): void {
+  if (!(error instanceof Ended)) say(sentence(messageOf(error)));
 }
 
 /** For work that nothing else waits for: if it fails, the user hears why. */

@@ -1,6 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Tab } from "../state/tab.ts";
+import { complain } from "./Toast.tsx";
 
 /** Runs one task at a time. Of those that arrive meanwhile, only the last is run. */
 export function latestOnly(): (task: () => Promise<void>) => void {
@@ -10,8 +11,7 @@ export function latestOnly(): (task: () => Promise<void>) => void {
     isRunning = true;
     for (let task = next; task; task = next) {
       next = undefined;
-      // A question fails only when its worker has gone, and the tab then shows why.
-      await task().catch(() => {});
+      await task().catch(complain);
     }
     isRunning = false;
   };

@@ -16,6 +16,7 @@ use serde::Deserialize;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
     Single,

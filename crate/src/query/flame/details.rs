@@ -14,6 +14,7 @@ const MAX_PLACES: usize = 4;
 
 /// Where the pointer is.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameSpot {
     pub view: FlameView,
     /// As in the layout that is on show.
@@ -25,6 +26,7 @@ pub struct FlameSpot {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameBox {
     /// `None` for the box that small functions share.
     token: Option<String>,
@@ -37,12 +39,14 @@ pub struct FlameBox {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameChoice {
     pub view: FlameView,
     pub token: String,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameStack {
     /// `None` where the stack holds nothing of what the graph shows.
     chosen: Option<FlameBox>,
@@ -51,6 +55,7 @@ pub struct FlameStack {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameFrame {
     name: String,
     whole_name: String,
@@ -62,6 +67,7 @@ pub struct FlameFrame {
 
 /// An arrow key.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameMove {
     pub view: FlameView,
     /// The token of the chosen box.
@@ -70,6 +76,7 @@ pub struct FlameMove {
 }
 
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum FlameStep {
     Up,

@@ -32,6 +32,7 @@ const TINT_SHIFT: i32 = 7;
 pub(super) const CHANGE_SHIFT: i32 = 9;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameWindow {
     pub view: FlameView,
     /// The token of the box that fills the width.
@@ -46,6 +47,7 @@ pub struct FlameWindow {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameLayout {
     /// Four numbers for each box, from left to right: its left edge, its width, its look, and the
     /// index of its label or -1.

@@ -12,12 +12,14 @@ use serde::{Deserialize, Serialize};
 const MAX_ROWS: usize = 50;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameRanks {
     pub view: FlameView,
     pub list: FlameList,
 }
 
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum FlameList {
     Sites,
@@ -25,6 +27,7 @@ pub enum FlameList {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameRanking {
     rows: Vec<FlameRank>,
     /// With those that are left out.
@@ -32,6 +35,7 @@ pub struct FlameRanking {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FlameRank {
     name: String,
     whole_name: String,

@@ -1,9 +1,10 @@
 // Keeps the canvases of the charts up to date.
+
 import { effect, signal } from "@preact/signals";
 import { paint } from "../../../wasm/highwater.js";
 import type { Layer } from "../../engine/protocol.ts";
-import { messageOf } from "../../state/tab.ts";
 import type { latestOnly } from "../hooks.ts";
+import { complain } from "../Toast.tsx";
 import type { Crosshair } from "./crosshair.ts";
 
 /** Where a full frame takes longer than this, those of a gesture are drafts of what is on screen. */
@@ -49,7 +50,8 @@ export function keepPainted(
 
   const paintFully = (): Promise<void> =>
     paintFrame(fullFrameMs === undefined ? all : zoomed).catch((error) => {
-      if (!tab.isDrawn.peek() && !tab.failure.peek()) tab.fail(messageOf(error));
+      if (tab.isDrawn.peek()) complain(error);
+      else if (!tab.failure.peek()) tab.fail(error);
     });
 
   const measure = (): string => zoomed.map((canvas) => canvas.clientHeight).join();

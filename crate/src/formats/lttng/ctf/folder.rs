@@ -57,7 +57,7 @@ pub fn claim(sources: &[Source]) -> Vec<usize> {
         let (folder, name) = folder_and_name(source);
         let is_other_trace = || {
             let is_packed =
-                [".gz", ".tgz", ".tar", ".zip"].iter().any(|ending| name.ends_with(ending));
+                [".gz", ".zst", ".tgz", ".tar", ".zip"].iter().any(|ending| name.ends_with(ending));
             is_packed || name.contains('.') && formats::recognise(&head(source)).is_some()
         };
         traces.contains(folder) && !is_other_trace()
