@@ -68,12 +68,13 @@ fn nor_can_they_through_json_which_still_holds_them_whole() {
 
 #[test]
 fn strict_fails_unless_it_is_better_or_there_is_no_problem() {
+    let brief = Saved::new("seconds,rss_mib\n0,50\n1,50\n2,50\n");
     for (before, after, status, verdict) in [
         (LEAK, HEALTHY, 0, "fixed"),
         (HEALTHY, HEALTHY, 0, "unchanged"),
         (LEAK, LEAK, 1, "unchanged"),
         (HEALTHY, LEAK, 1, "worse"),
-        ("series-csv/node-leak.csv", "series-csv/nvidia-smi.csv", 1, "inconclusive"),
+        ("series-csv/node-leak.csv", brief.path(), 1, "inconclusive"),
     ] {
         let words = format!(r#""verdict": "{verdict}""#);
         expect(&["compare", "--strict", "--json", before, after], status, &words);

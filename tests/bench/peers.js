@@ -124,13 +124,16 @@ export function heaptrackPrint({ path }) {
 export const nativeCommand = ({ path }) =>
   timeCommand(join(target, "release/highwater"), ["report", "--json", path]);
 
+export const nativePicture = ({ path }) =>
+  timeCommand(join(target, "release/highwater"), ["report", path, "-o", `${path}.svg`]);
+
 const PEAK_MEMORY = `
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))`;
 
 /** The command's peak resident memory, in bytes. */
-export function nativePeakBytes({ path }) {
-  const words = ["-c", PEAK_MEMORY, join(target, "release/highwater"), "report", path];
+export function nativePeakBytes({ path }, flags = []) {
+  const words = ["-c", PEAK_MEMORY, join(target, "release/highwater"), "report", ...flags, path];
   return Number(execFileSync("python3", words, { encoding: "utf8" }));
 }

@@ -184,6 +184,39 @@ const groups = {
     );
     print("turning that graph over", `${turnMs.toFixed(0)} ms`);
   },
+  async shapes() {
+    const [few, many] = [
+      await trace("gstreamer-types", 1900),
+      await trace("gstreamer-types", 19_000),
+    ];
+    const best = await race({
+      few: () => peers.nativePicture(few),
+      many: () => peers.nativePicture(many),
+    });
+    printSlowDown(
+      "an SVG of 19,000 growing GStreamer types, and of 1,900",
+      best.many,
+      best.few,
+      12,
+    );
+    for (const [work, size, variant] of [
+      ["short-lived Chrome processes", 19_000, {}],
+      ["Chrome allocator paths of 92 parts", 10_000, { parts: 92 }],
+    ]) {
+      for (const count of [size / 10, size]) {
+        const file = await trace("chrome-shapes", count, variant);
+        const peak = peers.nativePeakBytes(file, ["--json"]);
+        // A small file weighs less than the command itself.
+        const hasGoal = count === size;
+        print(
+          `the command's peak memory, ${count.toLocaleString("en")} ${work}`,
+          `${mebibytes(peak)} for a file of ${mebibytes(file.bytes)}`,
+          hasGoal ? "at most 3 times the file" : "",
+          hasGoal ? peak <= 3 * file.bytes : undefined,
+        );
+      }
+    }
+  },
   async rows() {
     const formats = [
       "gstreamer-memory",

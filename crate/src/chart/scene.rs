@@ -130,13 +130,10 @@ impl<'a> Scene<'a> {
 
     /// The user's choice; else that of the first finding that has one; else the format's first.
     pub fn group(&self) -> Option<&'a str> {
-        let Presentation { groups, findings, .. } = self.presentation;
+        let groups = &self.presentation.groups;
         let known = |id: &str| groups.iter().find(|group| group.id == id);
-        let of_finding = || {
-            findings
-                .iter()
-                .find_map(|finding| known(self.panel_of(finding.series.as_ref()?)?.group.as_ref()?))
-        };
+        let of_finding =
+            || self.suspects.iter().find_map(|id| known(self.panel_of(id)?.group.as_ref()?));
         self.view
             .group
             .as_deref()

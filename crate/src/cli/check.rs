@@ -64,7 +64,8 @@ fn share(text: &str) -> Result<f64> {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { paths, fail_on, max_peak, baseline, tolerance, requests, flags, .. } =
         arguments;
-    let inputs: Vec<PathBuf> = paths.iter().chain(baseline).cloned().collect();
+    let inputs: Vec<PathBuf> =
+        paths.iter().chain(baseline).chain(&flags.suppression_files).cloned().collect();
     let outputs = requests.outputs(&inputs, flags)?;
     let junit =
         arguments.junit.as_deref().map(|path| Destination::new(path, &inputs, &flags.options));
@@ -95,7 +96,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
     let (report, top) = (GateReport::of(&checks, &runs), Settings::parse(&flags.options)?.top);
     print(&match arguments.json {
-        true => text::json(&export::gate::json(&report)),
+        true => text::json(&export::gate::json(&report))?,
         false => export::gate::text(&report, top),
     })?;
     if let Some(target) = junit {

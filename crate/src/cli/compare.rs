@@ -7,7 +7,7 @@ use super::{FAILED, print};
 use crate::analysis::comparison::Comparison;
 use crate::base::options::Settings;
 use crate::base::{Result, refuse};
-use crate::export::{comparison, text};
+use crate::export::{json, text};
 use crate::present::combine;
 use crate::present::comparison::ComparisonReport;
 use std::path::PathBuf;
@@ -47,8 +47,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let compared = Comparison::of(&before.runs[0], &after.runs[0])?;
     let report = ComparisonReport::of(&compared);
     print(&match arguments.json {
-        true => text::json(&comparison::json(&report)),
-        false => comparison::text(&report, settings.top),
+        true => text::json(&json::comparison(&report))?,
+        false => text::comparison(&report, settings.top),
     })?;
 
     if !outputs.is_empty() {

@@ -8,7 +8,7 @@ use super::png::rasterise;
 use crate::base::{Refusal, Result, refuse};
 use crate::chart::{self, Caption, Scene, View};
 use crate::export::document::{Part, document};
-use crate::export::{comparison, folded, json, markdown, saved, text};
+use crate::export::{folded, json, markdown, saved, text};
 use crate::load::Job;
 use crate::load::saved::LinkPairs;
 use crate::present::Presentation;
@@ -94,12 +94,9 @@ impl<'a> Content<'a> {
         }
     }
 
-    pub fn json_text(&self) -> String {
-        let traces = self.traces.iter().map(|(_, presentation)| json::trace(presentation));
-        text::json(&match self.shown.first().and_then(|shown| shown.comparison.as_ref()) {
-            Some(compared) => comparison::json_with_traces(compared, traces.collect()),
-            None => json::report(traces.collect()),
-        })
+    pub fn json_text(&self) -> Result<String> {
+        let compared = self.shown.first().and_then(|shown| shown.comparison.as_ref());
+        text::json(&json::Report::of(self.traces.iter().map(|(_, trace)| trace), compared))
     }
 }
 
@@ -155,7 +152,7 @@ impl<'a> Output<'a> {
                 let reports: String = traces.iter().map(as_markdown).collect();
                 (markdown::render(&content.preface) + &reports).into_bytes()
             }
-            Kind::Json => content.json_text().into_bytes(),
+            Kind::Json => content.json_text()?.into_bytes(),
             Kind::Folded => folded::text(traces)?.into_bytes(),
             Kind::Html => {
                 let jobs: Vec<_> = content.traces.iter().map(|(job, _)| job.clone()).collect();

@@ -38,7 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         };
         let content = Content::of(&loaded, &arguments.flags);
         print(&if arguments.json {
-            content.json_text()
+            content.json_text()?
         } else {
             loaded.traces.iter().map(as_text).collect()
         })?;

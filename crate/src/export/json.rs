@@ -1,6 +1,7 @@
 //! The JSON report. Its keys and meanings are fixed once released; docs/report.md lists them.
 
 use crate::analysis::Verdict;
+use crate::analysis::comparison::Conclusion;
 use crate::analysis::stacks::StackAnalysis;
 use crate::base::options::Settings;
 use crate::base::{Cell, TimeRange};
@@ -8,7 +9,11 @@ use crate::model::Finding;
 use crate::model::{Rows, Table};
 use crate::present::Line;
 use crate::present::Presentation;
-use serde_json::{Map, Value, json};
+use crate::present::comparison::ComparisonReport;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+use std::rc::Rc;
 
 pub const SCHEMA: u64 = 1;
 const TABLE_ROWS: usize = 10_000;
@@ -19,8 +24,60 @@ pub fn report(traces: Vec<Value>) -> Value {
 }
 
 pub fn trace(presentation: &Presentation) -> Value {
+    json!(Entry(presentation))
+}
+
+/// The same report, to be written out. Series and rows become JSON one at a time, since all of them
+/// as values would take ten times the room of their text.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    /// The schema, and any verdict on the traces.
+    #[serde(flatten)]
+    head: Value,
+    traces: Vec<Entry<'a>>,
+}
+
+impl<'a> Report<'a> {
+    pub fn of(
+        traces: impl Iterator<Item = &'a Presentation>,
+        compared: Option<&ComparisonReport>,
+    ) -> Self {
+        let head = compared.map_or_else(|| json!({ "schema": SCHEMA }), comparison);
+        Self { head, traces: traces.map(Entry).collect() }
+    }
+}
+
+struct Entry<'a>(&'a Presentation);
+
+impl Serialize for Entry<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(presentation) = self;
+        let tables = cut_tables(&presentation.tables, &presentation.settings);
+        let (small_parts, mut entry) = (small_parts(presentation), serializer.serialize_map(None)?);
+        for (key, value) in small_parts.as_object().into_iter().flatten() {
+            match key.as_str() {
+                "series" => entry.serialize_entry(key, &AllSeries(presentation))?,
+                "tables" => entry.serialize_entry(key, &tables)?,
+                "row_counts" => entry.serialize_entry(key, &tables.row_counts())?,
+                _ => entry.serialize_entry(key, value)?,
+            }
+        }
+        entry.end()
+    }
+}
+
+struct AllSeries<'a>(&'a Presentation);
+
+impl Serialize for AllSeries<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let figures = |line: &Line| series_figures(line, self.0.verdict(&line.id));
+        serializer.collect_map(self.0.lines().map(|line| (&line.id, figures(line))))
+    }
+}
+
+/// A null holds the place of each large part.
+fn small_parts(presentation: &Presentation) -> Value {
     let Presentation { recording, settings, totals, .. } = presentation;
-    let (tables, row_counts) = tables_by_id(&presentation.tables, settings);
     let mut entry = json!({
         "name": recording.name,
         "format": recording.format,
@@ -38,16 +95,17 @@ pub fn trace(presentation: &Presentation) -> Value {
         [entry["begin_utc"], entry["end_utc"]] = dates.map(Value::from);
     }
     entry["totals"] = totals.iter().map(|total| (total.id, json!(total.value))).collect();
-    let figures = |line: &Line| series_figures(line, presentation.verdict(&line.id));
-    entry["series"] = presentation.lines().map(|line| (line.id.as_str(), figures(line))).collect();
+    entry["series"] = Value::Null;
     if let Some(analysis) = &presentation.assessment.stacks {
         entry["stacks"] = stacks(analysis, settings);
     }
-    entry["tables"] = tables.into();
-    entry["row_counts"] = row_counts.into();
+    entry["tables"] = Value::Null;
+    entry["row_counts"] = Value::Null;
     if let Some(asked) = settings.range {
         let TimeRange { begin, end } = recording.within_run(asked);
-        let (tables, row_counts) = tables_by_id(&presentation.tables_of_range(asked), settings);
+        let of_range = presentation.tables_of_range(asked);
+        let tables = cut_tables(&of_range, settings);
+        let row_counts = tables.row_counts();
         entry["range"] =
             json!({ "begin_ns": begin, "end_ns": end, "tables": tables, "row_counts": row_counts });
     }
@@ -95,18 +153,64 @@ fn finding(finding: &Finding, presentation: &Presentation) -> Value {
     entry
 }
 
-/// The rows of each table, and their true number.
-fn tables_by_id(tables: &[Table], settings: &Settings) -> (Map<String, Value>, Map<String, Value>) {
-    let (mut all_rows, mut row_counts) = (Map::new(), Map::new());
-    for table in tables {
-        let rows = table.rows(settings.range);
-        let ranked = if table.is_ranking { settings.top } else { usize::MAX };
-        let most =
-            if settings.all_rows || table.is_listing { ranked } else { ranked.min(TABLE_ROWS) };
-        all_rows.insert(table.id.to_owned(), table_rows(table, &*rows, most));
-        row_counts.insert(table.id.to_owned(), rows.count().into());
+/// A table's rows, and how many of them the report has.
+struct CutTable<'a> {
+    table: &'a Table,
+    rows: Rc<dyn Rows>,
+    most: usize,
+}
+
+impl Serialize for CutTable<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let kept = 0..self.rows.count().min(self.most);
+        serializer.collect_seq(kept.map(|row| row_object(self.table, &*self.rows, row)))
     }
-    (all_rows, row_counts)
+}
+
+struct CutTables<'a>(Vec<CutTable<'a>>);
+
+impl CutTables<'_> {
+    /// The true ones.
+    fn row_counts(&self) -> Value {
+        self.0.iter().map(|cut| (cut.table.id, cut.rows.count())).collect()
+    }
+}
+
+impl Serialize for CutTables<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|cut| (cut.table.id, cut)))
+    }
+}
+
+fn cut_tables<'a>(tables: &'a [Table], settings: &Settings) -> CutTables<'a> {
+    let cut = |table: &'a Table| {
+        let ranked = if table.is_ranking { settings.top } else { usize::MAX };
+        let is_whole = settings.all_rows || table.is_listing;
+        let most = if is_whole { ranked } else { ranked.min(TABLE_ROWS) };
+        CutTable { table, rows: table.rows(settings.range), most }
+    };
+    CutTables(tables.iter().map(cut).collect())
+}
+
+/// What `highwater compare --json` prints.
+pub fn comparison(report: &ComparisonReport) -> Value {
+    let ComparisonReport { conclusion, answers, headline, sentences, table, pairs } = report;
+    let outcome = match conclusion {
+        Conclusion::Fixed | Conclusion::Improved => "better",
+        Conclusion::Unchanged | Conclusion::Inconclusive => "same",
+        Conclusion::Worse => "worse",
+    };
+    let rows = table.rows(None);
+    json!({
+        "schema": SCHEMA,
+        "verdict": conclusion.id(),
+        "outcome": outcome,
+        "answers": answers,
+        "headline": headline,
+        "sentences": sentences,
+        "changes": (0..rows.count()).map(|row| row_object(table, &*rows, row)).collect::<Value>(),
+        "pairs": pairs,
+    })
 }
 
 fn series_figures(series: &Line, verdict: Option<&Verdict>) -> Value {
@@ -131,17 +235,8 @@ fn series_figures(series: &Line, verdict: Option<&Verdict>) -> Value {
     figures
 }
 
-pub fn table_rows(table: &Table, rows: &dyn Rows, most: usize) -> Value {
-    let object = |row| -> Value {
-        let cells = table
-            .headings
-            .iter()
-            .enumerate()
-            .map(|(column, heading)| (heading.0, rows.cell(row, column)));
-        cells
-            .filter(|(_, cell)| *cell != Cell::Missing)
-            .map(|(id, cell)| (id, json!(cell)))
-            .collect()
-    };
-    (0..rows.count().min(most)).map(object).collect()
+fn row_object(table: &Table, rows: &dyn Rows, row: usize) -> Value {
+    let headings = table.headings.iter().enumerate();
+    let cells = headings.map(|(column, heading)| (heading.0, rows.cell(row, column)));
+    cells.filter(|(_, cell)| *cell != Cell::Missing).map(|(id, cell)| (id, json!(cell))).collect()
 }

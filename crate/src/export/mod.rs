@@ -3,7 +3,6 @@
 #[cfg(not(target_arch = "wasm32"))]
 #[warn(dead_code)]
 pub mod baseline;
-pub mod comparison;
 pub mod csv;
 pub mod document;
 pub mod folded;

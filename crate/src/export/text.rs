@@ -2,8 +2,12 @@
 
 use super::document::{Part, prefix};
 pub use crate::base::printable;
+use crate::base::{Refusal, Result, acts_on_terminal};
+use crate::present::comparison::ComparisonReport;
 use crate::present::sheet::Sheet;
+use serde::Serialize;
 
+const ROWS_PER_SERIES: usize = 4;
 const BAR_CHARACTERS: f64 = 24.0;
 
 pub fn render(parts: &[Part]) -> String {
@@ -53,15 +57,29 @@ pub fn sheet(sheet: &Sheet) -> String {
     text
 }
 
+/// The table stops after `top` series.
+pub fn comparison(report: &ComparisonReport, top: usize) -> String {
+    let ComparisonReport { headline, sentences, table, .. } = report;
+    let details: String = sentences.iter().map(|it| format!("  {}\n", printable(it))).collect();
+    let rows = Sheet::top(table, &*table.rows(None), top.saturating_mul(ROWS_PER_SERIES));
+    let table = if rows.rows.is_empty() { String::new() } else { format!("\n{}", sheet(&rows)) };
+    format!("{}\n{details}{table}", printable(headline))
+}
+
 /// Indented, and with all escaped that could act on a terminal. JSON itself escapes only some of
 /// that.
-pub fn json(value: &serde_json::Value) -> String {
+pub fn json(value: &impl Serialize) -> Result<String> {
+    let plain = serde_json::to_string_pretty(value).map_err(Refusal::internal)? + "\n";
+    let is_unsafe = |character| character != '\n' && acts_on_terminal(character);
+    if !plain.contains(is_unsafe) {
+        return Ok(plain);
+    }
     let mut text = String::new();
-    for character in format!("{value:#}\n").chars() {
-        match character != '\n' && crate::base::acts_on_terminal(character) {
+    for character in plain.chars() {
+        match is_unsafe(character) {
             true => text += &format!("\\u{:04x}", u32::from(character)),
             false => text.push(character),
         }
     }
-    text
+    Ok(text)
 }

@@ -189,6 +189,8 @@ pub fn of(recording: &Recording, derived: &[Series]) -> Vec<Panel> {
         let lines = &mut panels[place].lines;
         lines.push(Line::new(series, family.has_long_tail && lines.len() >= SHOWN_LINES));
     }
+    // Most panels of a trace with thousands of processes have a line or two.
+    panels.iter_mut().for_each(|panel| panel.lines.shrink_to_fit());
     let is_unranked = |panel: &Panel| panel.family().relevance == Relevance::Unranked;
     let (unranked, mut panels): (Vec<Panel>, Vec<Panel>) =
         panels.into_iter().partition(is_unranked);

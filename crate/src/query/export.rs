@@ -6,7 +6,7 @@ use super::{Context, Session};
 use crate::base::{Refusal, Result};
 use crate::chart::{self, Caption};
 use crate::export::document::{Part, document};
-use crate::export::{comparison, csv, folded, html, json, markdown, saved, wikitext};
+use crate::export::{csv, folded, html, json, markdown, saved, wikitext};
 use crate::load::saved::LinkPairs;
 use serde::Deserialize;
 use std::io::Write;
@@ -66,11 +66,7 @@ impl Session {
         let shown = self.combined.as_ref().unwrap_or(&self.parts[0]);
         match export {
             Export::Json {} => {
-                let traces = self.parts.iter().map(json::trace).collect();
-                let report = match &shown.comparison {
-                    Some(compared) => comparison::json_with_traces(compared, traces),
-                    None => json::report(traces),
-                };
+                let report = json::Report::of(self.parts.iter(), shown.comparison.as_ref());
                 serde_json::to_writer_pretty(output, &report).map_err(Refusal::new)?;
             }
             Export::Svg {} => output.write_all(

@@ -214,7 +214,7 @@ fn unfreed_memory_leads_and_a_cut_file_proves_no_fix() {
     let leaky = recorded("gstreamer-memory/leak.csv");
     let fixed = report(&leaky, &recorded("gstreamer-memory/healthy.csv.gz"));
     assert_eq!(fixed.headline, "The fix worked: Nothing is left unfreed; 3.8 MiB was before.");
-    let first = &crate::export::comparison::json(&fixed)["changes"][0];
+    let first = &json::comparison(&fixed)["changes"][0];
     assert_eq!(
         (&first["figure"], &first["change"]),
         (&json!("unfreed"), &json!(-35.0 * 115_207.0))

@@ -65,6 +65,14 @@ pub fn describe(mut capture: Capture, request: Request, log: &mut Log) -> Result
     for note in notes(&dumps, &ranked) {
         builder.note(note);
     }
+    let ranks = ranked.iter().enumerate();
+    let passers_by = ranks.filter(|(rank, it)| series::is_passer_by(it, *rank, &dumps)).count();
+    if passers_by > 0 {
+        builder.note(format!(
+            "The allocators of short-lived processes ({passers_by} of them) are in the tables and the \
+             explorer, but have no lines. --pid draws those of one."
+        ));
+    }
     Ok(builder)
 }
 

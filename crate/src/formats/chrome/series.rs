@@ -20,6 +20,11 @@ const MIN_ALLOCATOR_BYTES: f64 = 2.0 * MIB;
 const MIN_SMALL_OBJECTS: f64 = 200.0;
 const MIN_LARGE_OBJECTS: f64 = 10.0;
 
+/// So many processes have series of their allocators however briefly they lived.
+const DETAILED_PROCESSES: usize = 500;
+/// A life below this part of the run is well short of what the growth rule judges.
+const BRIEF_LIFE_PART: i64 = 16;
+
 const NODE_HINT: &str = "Look for detached elements in a heap snapshot.";
 const LISTENER_HINT: &str = "Look for an addEventListener that is never undone.";
 
@@ -36,7 +41,7 @@ const PROCESS_FIGURES: [(&str, &str, Figure); 3] = [
 pub fn all(processes: &[&Process<'_>], dumps: &Dumps, origin: i64) -> Result<Vec<Series>> {
     let (mut wholes, mut parts) = (PROCESS_FIGURES.map(|_| Vec::new()), Vec::new());
     let mut polled = Vec::<Series>::new();
-    for &process in processes {
+    for (rank, &process) in processes.iter().enumerate() {
         limits::check_memory()?;
         let run = process.best_run(|run| run.len() as i64);
         let mut history =
@@ -45,7 +50,9 @@ pub fn all(processes: &[&Process<'_>], dumps: &Dumps, origin: i64) -> Result<Vec
             family.extend(history.of_whole_process(figure));
         }
         polled.extend(history.of_polling(origin));
-        parts.extend(history.of_allocators()?);
+        if !is_passer_by(process, rank, dumps) {
+            parts.extend(history.of_allocators()?);
+        }
         parts.extend(of_counters(process, origin));
         check_lines(parts.len())?;
     }
@@ -61,6 +68,14 @@ pub fn all(processes: &[&Process<'_>], dumps: &Dumps, origin: i64) -> Result<Vec
     }
     all.extend(parts);
     Ok(all)
+}
+
+/// One of thousands of processes, and too brief to be judged. Its allocators get no series.
+pub fn is_passer_by(process: &Process<'_>, rank: usize, dumps: &Dumps) -> bool {
+    let time = |it: Option<&Appearance<'_>>| it.map_or(0, |it| it.dump.time);
+    let life = time(process.appearances.last()) - time(process.appearances.first());
+    let run = dumps.list.last().map_or(0, |dump| dump.time);
+    rank >= DETAILED_PROCESSES && !process.appearances.is_empty() && life < run / BRIEF_LIFE_PART
 }
 
 fn across_processes(id: &'static str, name: &'static str) -> Family {

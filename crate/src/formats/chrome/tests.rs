@@ -378,3 +378,17 @@ fn deep_paths_keep_their_sums_without_a_row_for_every_part() {
         ]
     );
 }
+
+#[test]
+fn among_many_processes_only_the_brief_ones_lose_their_lines() {
+    let lasting = (0..=40).map(|id| dump(id, 9_000, graph(&[("v8", 1)], &[])));
+    let brief = (1..=600).map(|pid| dump(pid % 40, pid, graph(&[("v8", 1)], &[])));
+    let file = json!(lasting.chain(brief).collect::<Vec<_>>()).to_string();
+    let (all, one) = (report_of(&file, &[]).unwrap(), report_of(&file, &[("pid", "600")]).unwrap());
+    let has_line =
+        |report: &Value, pid| report["series"][format!("effective.{pid}/v8")].is_object();
+    let drawn =
+        [has_line(&all, 9_000), has_line(&all, 500), has_line(&all, 600), has_line(&one, 600)];
+    assert_eq!((drawn, &all["row_counts"]["allocators"]), ([true, true, false, true], &json!(601)));
+    assert!(all["notes"][0].as_str().unwrap().contains("(100 of them)"));
+}
