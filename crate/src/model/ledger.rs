@@ -1,29 +1,32 @@
 //! Pairs allocations with their frees, and knows what was live at any moment.
 
+mod addressed;
 mod blocks;
+mod builders;
 mod classed;
 mod groups;
 mod holdings;
+mod partners;
 mod replay;
 
+pub use builders::{LedgerBuilder, OrderedLedgerBuilder};
 pub use classed::ClassedLedgerBuilder;
 pub use groups::{BlockGroup, OwnedGroups, OwnerKey, RankedGroups};
 
 use super::Events;
-use crate::base::{Result, TimeRange, Unit};
-use crate::store::{Column, Points, SortedRows};
+use crate::base::{TimeRange, Unit};
+use crate::store::{BATCH, Column, Points};
 use blocks::Blocks;
-use replay::Replay;
+use partners::Partners;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 const NEVER_FREED: u32 = u32::MAX;
-const BATCH: usize = 1024;
 
 /// An event's operation, owner and call site in one integer.
 #[derive(Clone, Copy)]
-struct Tag(i64);
+pub struct Tag(i64);
 
 impl Tag {
     fn new(is_alloc: bool, owner: u32, site: u32) -> Self {
@@ -52,115 +55,6 @@ pub enum Pairing {
     ByOwner,
     /// As `ByOwner`, but failing that, the first other owner that has the pointer.
     ByOwnerThenAny,
-}
-
-/// Takes events in any order, on the file's own clock. Owners and sites are small numbers of the
-/// format's choosing.
-#[derive(Default)]
-pub struct LedgerBuilder {
-    rows: SortedRows<4>,
-}
-
-impl LedgerBuilder {
-    #[inline(always)]
-    pub fn record(
-        &mut self,
-        time: i64,
-        is_alloc: bool,
-        pointer: u64,
-        size: i64,
-        owner: u32,
-        site: u32,
-    ) {
-        self.rows.push([time, pointer as i64, size, Tag::new(is_alloc, owner, site).0]);
-    }
-
-    pub fn earliest(&self) -> Option<i64> {
-        self.rows.earliest()
-    }
-
-    /// `owners` names each owner, and `owner_noun` says what they are: "Type".
-    pub fn finish(
-        self,
-        origin: i64,
-        pairing: Pairing,
-        owner_noun: &'static str,
-        owners: &[Rc<str>],
-    ) -> Result<Ledger> {
-        let columns = self.rows.finish(origin);
-        let mut replay = Replay::new(pairing, columns[0].len());
-        owners.iter().for_each(|_| replay.add_owner(None));
-        let mut batch: [Vec<i64>; 4] = Default::default();
-        for start in (0..columns[0].len()).step_by(BATCH) {
-            for (column, values) in columns.iter().zip(&mut batch) {
-                column.read(start..(start + BATCH).min(column.len()), values);
-            }
-            replay.apply(batch.each_ref().map(Vec::as_slice))?;
-        }
-        replay.finish(columns, owner_noun, owners)
-    }
-}
-
-/// As [`LedgerBuilder`], for events that come in order from time zero. It pairs them as they come,
-/// which is quicker.
-pub struct OrderedLedgerBuilder {
-    batch: Box<[[i64; BATCH]; 4]>,
-    waiting: usize,
-    columns: [Column; 4],
-    replay: Replay,
-}
-
-impl OrderedLedgerBuilder {
-    pub fn new(pairing: Pairing) -> Self {
-        Self {
-            batch: Box::new([[0; BATCH]; 4]),
-            waiting: 0,
-            columns: Default::default(),
-            replay: Replay::new(pairing, 0),
-        }
-    }
-
-    /// Owners count from 0. The new one's lines start with a point at `time`, at level 0.
-    pub fn add_owner(&mut self, time: i64) {
-        self.replay.add_owner(Some(time));
-    }
-
-    /// From now on, pairs as [`Pairing::ByOwnerThenAny`].
-    pub fn let_owners_share(&mut self) -> Result<()> {
-        self.flush()?;
-        self.replay.pairing = Pairing::ByOwnerThenAny;
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub fn record(
-        &mut self,
-        time: i64,
-        is_alloc: bool,
-        pointer: u64,
-        size: i64,
-        owner: u32,
-        site: u32,
-    ) -> Result<()> {
-        let ([times, pointers, sizes, tags], at) = (&mut *self.batch, self.waiting % BATCH);
-        (times[at], pointers[at], sizes[at], tags[at]) =
-            (time, pointer as i64, size, Tag::new(is_alloc, owner, site).0);
-        self.waiting += 1;
-        if self.waiting == BATCH { self.flush() } else { Ok(()) }
-    }
-
-    #[inline(never)]
-    fn flush(&mut self) -> Result<()> {
-        let count = std::mem::take(&mut self.waiting);
-        let batch = self.batch.each_ref().map(|values| &values[..count]);
-        self.columns.iter_mut().zip(batch).for_each(|(column, values)| column.extend(values));
-        self.replay.apply(batch)
-    }
-
-    pub fn finish(mut self, owner_noun: &'static str, owners: &[Rc<str>]) -> Result<Ledger> {
-        self.flush()?;
-        self.replay.finish(self.columns, owner_noun, owners)
-    }
 }
 
 /// The figures of one owner, or of all.
@@ -219,7 +113,7 @@ pub struct Ledger {
     blocks: Blocks,
     /// For an allocation, the event that ended it. For a free, its allocation, or itself if it had
     /// none.
-    partners: Vec<u32>,
+    partners: Partners,
     live_by_size: OnceCell<OwnedGroups>,
 }
 
@@ -235,11 +129,10 @@ impl Ledger {
     /// The blocks that the events in `born` allocated and that the first `after` events did not
     /// free.
     pub fn survivors(&self, born: Range<usize>, after: usize) -> impl Iterator<Item = Block> + '_ {
-        let born = born.start.min(after)..born.end.min(after);
-        let partners = self.partners[born.clone()].iter().zip(born);
-        partners
-            .filter(move |(partner, _)| **partner as usize >= after)
-            .map(|(_, event)| self.block(event))
+        let end = born.end.min(after);
+        let next = move |from: usize| self.partners.next_reaching(from, end, after);
+        std::iter::successors(next(born.start), move |event| next(event + 1))
+            .map(|event| self.block(event))
     }
 
     /// Visits the blocks that the events in `born` allocated at a wanted site, in order of birth.
@@ -251,7 +144,7 @@ impl Ledger {
         mut visit: impl FnMut(Life),
     ) {
         self.blocks.visit(born, is_wanted, |born| {
-            let freed = self.partners[born] as usize;
+            let freed = self.partners.get(born) as usize;
             if freed > born {
                 let (class, owner) = self.blocks.class(born);
                 visit(Life { born, freed, size: class.size, owner, site: class.site });
@@ -283,7 +176,7 @@ impl Events for Ledger {
     }
 
     fn describe(&self, event: usize) -> String {
-        let partner = self.partners[event] as usize;
+        let partner = self.partners.get(event) as usize;
         let block = self.block(event.min(partner));
         let life = || Unit::Ns.format((self.times.get(event.max(partner)) - block.born) as f64);
         let (operation, fate) = match partner {

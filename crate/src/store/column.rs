@@ -1,62 +1,18 @@
 //! A long list of integers, packed in blocks, that answers "least and greatest in this range"
 //! without a scan.
 
+mod block;
 mod search;
 
-use crate::base::word_at;
+use block::{BLOCK, Block, WORD};
 use std::cell::OnceCell;
 use std::ops::Range;
 
-const BLOCK: usize = 128;
 /// Packed bytes lie in chunks of this size, so that growing never copies or doubles a long column.
 const CHUNK_BYTES: usize = 1 << 16;
-/// Values are read as whole words, so a chunk ends in this much padding.
-const WORD: usize = 8;
 
 type Extremes = (i64, i64);
 const NO_EXTREMES: Extremes = (i64::MAX, i64::MIN);
-
-#[inline(always)]
-fn put_word(place: &mut [u8], value: i64) {
-    if let Some(word) = place.first_chunk_mut() {
-        *word = value.to_le_bytes();
-    }
-}
-
-/// `BLOCK` values, each stored as its distance from `min` in `width` bytes.
-#[derive(Clone, Copy)]
-struct Block {
-    min: i64,
-    max: i64,
-    chunk: u32,
-    offset: u16,
-    width: u8,
-}
-
-impl Block {
-    #[inline(always)]
-    fn mask(self) -> u64 {
-        u64::MAX.checked_shr(64 - 8 * u32::from(self.width)).unwrap_or(0)
-    }
-
-    #[inline(always)]
-    fn value(self, chunk: &[u8], index: usize) -> i64 {
-        self.min.wrapping_add(
-            (word_at(chunk, self.offset as usize + index * self.width as usize) & self.mask())
-                as i64,
-        )
-    }
-
-    #[inline(never)]
-    fn unpack(self, chunk: &[u8], first: usize, places: &mut [i64]) {
-        let (mask, width) = (self.mask(), self.width as usize);
-        let mut at = self.offset as usize + first * width;
-        for place in places {
-            *place = self.min.wrapping_add((word_at(chunk, at) & mask) as i64);
-            at += width;
-        }
-    }
-}
 
 #[derive(Clone, Default)]
 pub struct Column {
@@ -104,28 +60,11 @@ impl Column {
         self.tail = tail;
     }
 
-    /// Unrolled by hand, since the wasm build optimises for size. Every value of a trace passes
-    /// here several times.
     #[inline(never)]
     fn pack(&mut self, values: &[i64; BLOCK]) {
-        let (fours, _) = values.as_chunks();
-        let (mut min, mut max) = NO_EXTREMES;
-        for &[a, b, c, d] in fours {
-            (min, max) = (min.min(a.min(b).min(c.min(d))), max.max(a.max(b).max(c.max(d))));
-        }
-        let width =
-            (64 - (max.wrapping_sub(min) as u64).leading_zeros() as usize).div_ceil(8).min(WORD);
-        let mut packed = [0; (BLOCK + 4) * WORD];
-        let mut at = 0;
-        for &[a, b, c, d] in if width > 0 { fours } else { &[] } {
-            let place = &mut packed[at % (BLOCK * WORD)..][..4 * WORD];
-            put_word(place, a.wrapping_sub(min));
-            put_word(&mut place[width..], b.wrapping_sub(min));
-            put_word(&mut place[2 * width..], c.wrapping_sub(min));
-            put_word(&mut place[3 * width..], d.wrapping_sub(min));
-            at += 4 * width;
-        }
-        let packed = &packed[..BLOCK * width + WORD];
+        let mut packed = [0; block::MAX_BYTES];
+        let block = Block::pack(values, &mut packed);
+        let packed = &packed[..block.bytes() + WORD];
         if self.chunks.last().is_none_or(|chunk| chunk.len() + packed.len() > CHUNK_BYTES) {
             self.chunks.push(Vec::with_capacity(if self.chunks.is_empty() {
                 0
@@ -138,13 +77,7 @@ impl Column {
         let offset = chunk.len().saturating_sub(WORD);
         chunk.truncate(offset);
         chunk.extend_from_slice(packed);
-        self.blocks.push(Block {
-            min,
-            max,
-            chunk: chunk_index as u32,
-            offset: offset as u16,
-            width: width as u8,
-        });
+        self.blocks.push(Block { chunk: chunk_index as u32, offset: offset as u16, ..block });
         self.pyramid.take();
     }
 

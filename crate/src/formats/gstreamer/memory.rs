@@ -2,12 +2,13 @@
 //! in decimal, parent in hexadecimal, type and size. A row with a parent is a share: a view that
 //! owns nothing.
 
-use super::memory_trace::{self, Shares};
+use super::memory_trace;
+use super::shares::Shares;
 use crate::base::{Log, Position, Result, limits};
 use crate::formats::{Format, Input, Signature};
 use crate::model::{LIVE_AT_END, LedgerBuilder, Pairing, RecordingBuilder, UNFREED};
 use crate::parse::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
-use crate::store::{Names, SortedRows};
+use crate::store::Names;
 
 pub static FORMAT: Format = Format {
     id: "gstreamer-memory",
@@ -47,8 +48,7 @@ struct Rows {
     splitter: Splitter,
     types: Names,
     ledger: LedgerBuilder,
-    /// Time, pointer, and the parent for an alloc or 0 for a free.
-    shares: SortedRows<3>,
+    shares: Shares,
 }
 
 impl Default for Rows {
@@ -57,8 +57,8 @@ impl Default for Rows {
         Self {
             splitter: Splitter::default(),
             types,
-            ledger: LedgerBuilder::default(),
-            shares: SortedRows::default(),
+            ledger: LedgerBuilder::new(Pairing::Shared),
+            shares: Shares::default(),
         }
     }
 }
@@ -70,11 +70,7 @@ impl Rows {
             let owner = self.types.intern(type_name)?;
             self.ledger.record(row.time, row.is_alloc, row.pointer, row.size, owner, 0);
         } else {
-            self.shares.push([
-                row.time,
-                row.pointer as i64,
-                if row.is_alloc { row.parent as i64 } else { 0 },
-            ]);
+            self.shares.record(row.time, row.is_alloc, row.pointer, row.parent);
         }
         Ok(())
     }
@@ -127,10 +123,10 @@ impl LineFormat for Rows {
     }
 
     fn finish(self, log: &mut Log) -> Result<RecordingBuilder> {
-        let origin =
-            self.ledger.earliest().into_iter().chain(self.shares.earliest()).min().unwrap_or(0);
-        let ledger = self.ledger.finish(origin, Pairing::Shared, "Type", self.types.all())?;
-        Ok(memory_trace::describe(ledger, &Shares::replay(self.shares.finish(origin)), origin, log))
+        let first_share = self.shares.span.map(|(first, _)| first);
+        let origin = self.ledger.earliest().into_iter().chain(first_share).min().unwrap_or(0);
+        let ledger = self.ledger.finish(origin, "Type", self.types.all())?;
+        Ok(memory_trace::describe(ledger, &self.shares, origin, log))
     }
 }
 

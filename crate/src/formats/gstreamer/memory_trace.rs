@@ -1,13 +1,12 @@
 //! The series, totals and tables of a memory tracer file.
 
+use super::shares::Shares;
 use crate::base::{Clock, Log, Position, TimeRange, Unit, counted, row};
 use crate::model::metrics::{MIN_PAIRED_BYTES, MIN_PAIRED_COUNT};
 use crate::model::{
     Account, Allocations, Block, BlockGroup, Events, Family, Heading, Ledger, Metric, OwnedGroups,
     Owner, RankedGroups, RecordingBuilder, Sampling, Series, Subject, Table, Teardown, Total,
 };
-use crate::store::Column;
-use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 const LIVE_MEMORY: Family = Family::primary("memory", "Live memory");
@@ -18,42 +17,6 @@ const TYPE: Heading = Heading("type", "Type", Unit::Text);
 const BLOCKS: Heading = Heading("count", "Blocks", Unit::Count);
 const BYTES: Heading = Heading("bytes", "Total", Unit::Bytes);
 
-pub struct Shares {
-    created: i64,
-    live: usize,
-    live_parents: FxHashSet<u64>,
-    last_time: i64,
-}
-
-impl Shares {
-    pub fn replay([times, pointers, parents]: [Column; 3]) -> Self {
-        let (mut live, mut created) = (FxHashMap::default(), 0);
-        for (pointer, parent) in pointers.iter().zip(parents.iter()) {
-            created += i64::from(parent != 0);
-            let _ = if parent == 0 {
-                live.remove(&pointer)
-            } else {
-                live.insert(pointer, parent as u64)
-            };
-        }
-        Self {
-            created,
-            live: live.len(),
-            live_parents: live.into_values().collect(),
-            last_time: times.last().unwrap_or(0),
-        }
-    }
-
-    /// The bytes that are live at the end and have a live share.
-    fn pinned_bytes(&self, ledger: &Ledger) -> i64 {
-        if self.live == 0 {
-            return 0;
-        }
-        let is_pinned = |block: &Block| self.live_parents.contains(&block.pointer);
-        ledger.live_at_end().filter(is_pinned).map(|block| block.size).sum()
-    }
-}
-
 pub fn describe(ledger: Ledger, shares: &Shares, origin: i64, log: &mut Log) -> RecordingBuilder {
     let total = &ledger.total;
     let peak_event = total.bytes.peak(0..total.bytes.len()).filter(|_| total.peak_bytes > 0);
@@ -62,10 +25,11 @@ pub fn describe(ledger: Ledger, shares: &Shares, origin: i64, log: &mut Log) -> 
     let at_peak = groups(ledger.survivors(0..until_peak, until_peak));
     let pinned_bytes = shares.pinned_bytes(&ledger);
     let last_event = ledger.times().last().unwrap_or(0);
+    let last_share = shares.span.map_or(0, |(_, last)| last - origin);
     warn_of_unpaired_rows(total, log);
 
     let mut recording = RecordingBuilder::default();
-    recording.set_time(Clock::Shared(super::CLOCK, origin), Some(last_event.max(shares.last_time)));
+    recording.set_time(Clock::Shared(super::CLOCK, origin), Some(last_event.max(last_share)));
     recording.completeness().starts_mid_run = total.unmatched_frees > 0;
     recording.completeness().lacks_records = total.replaced > 0;
     recording.add_series(series(&ledger));
@@ -150,7 +114,7 @@ fn totals(total: &Account, shares: &Shares, peak_time: i64, pinned_bytes: i64) -
         Total::new("allocs", "Allocs", Count, total.allocs),
         Total::new("frees", "Frees", Count, total.frees),
         Total::new("shares", "Shares created", Count, shares.created),
-        Total::new("end_shares", "Shares at the end", Count, shares.live),
+        Total::new("end_shares", "Shares at the end", Count, shares.live_parents().count()),
         Total::new("pinned_bytes", "Pinned by shares", Bytes, pinned_bytes),
         Total::new("unmatched_frees", "Frees with no alloc", Count, total.unmatched_frees),
         Total::new("unmatched_free_bytes", "Freed with no alloc", Bytes, total.unmatched_bytes),

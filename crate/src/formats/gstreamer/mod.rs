@@ -8,6 +8,7 @@ mod named_rows;
 mod namesakes;
 mod pad_push;
 mod queue_levels;
+mod shares;
 mod track;
 
 pub static FORMATS: &[&super::Format] =

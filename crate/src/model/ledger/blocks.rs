@@ -1,5 +1,6 @@
 //! What each of a ledger's events allocates.
 
+use super::addressed::Addressed;
 use super::{BATCH, Tag};
 use crate::store::Column;
 use std::ops::Range;
@@ -11,13 +12,8 @@ pub struct BlockClass {
     pub site: u32,
 }
 
-/// Each column is by event.
 pub enum Blocks {
-    Addressed {
-        pointers: Column,
-        sizes: Column,
-        tags: Column,
-    },
+    Addressed(Box<Addressed>),
     /// They have one owner, and no pointers.
     Classed {
         classes: Vec<BlockClass>,
@@ -25,11 +21,12 @@ pub enum Blocks {
     },
 }
 
+/// An event that is asked for is an allocation, or a free that found none.
 impl Blocks {
     #[inline]
     pub fn pointer(&self, event: usize) -> Option<u64> {
         match self {
-            Self::Addressed { pointers, .. } => Some(pointers.get(event) as u64),
+            Self::Addressed(rows) => Some(rows.pointers.get(rows.row(event)) as u64),
             Self::Classed { .. } => None,
         }
     }
@@ -38,9 +35,10 @@ impl Blocks {
     #[inline]
     pub fn class(&self, event: usize) -> (BlockClass, u32) {
         match self {
-            Self::Addressed { sizes, tags, .. } => {
-                let tag = Tag(tags.get(event));
-                (BlockClass { size: sizes.get(event), site: tag.site() }, tag.owner())
+            Self::Addressed(rows) => {
+                let row = rows.row(event);
+                let tag = Tag(rows.tags.get(row));
+                (BlockClass { size: rows.sizes.get(row), site: tag.site() }, tag.owner())
             }
             Self::Classed { classes, class_ids } => (classes[class_ids.get(event) as usize], 0),
         }
@@ -52,13 +50,14 @@ impl Blocks {
         &self,
         events: Range<usize>,
         is_wanted: impl Fn(u32) -> bool,
-        visit: impl FnMut(usize),
+        mut visit: impl FnMut(usize),
     ) {
         match self {
-            Self::Addressed { tags, .. } => {
-                let fits = |tag: i64| Tag(tag).is_alloc() && is_wanted(Tag(tag).site());
-                visit_where(tags, events, fits, visit);
-            }
+            Self::Addressed(rows) => rows.visit(events, |event, tag| {
+                if tag.is_alloc() && is_wanted(tag.site()) {
+                    visit(event);
+                }
+            }),
             Self::Classed { classes, class_ids } => {
                 let wanted: Vec<bool> = classes.iter().map(|it| is_wanted(it.site)).collect();
                 visit_where(class_ids, events, |class| wanted[class as usize], visit);

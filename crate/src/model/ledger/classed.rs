@@ -145,7 +145,7 @@ impl ClassedLedgerBuilder {
             tick_ns,
             times,
             blocks: Blocks::Classed { classes: self.classes, class_ids },
-            partners: self.partners,
+            partners: self.partners.into(),
             live_by_size: Default::default(),
         })
     }

@@ -1,7 +1,9 @@
 //! Goes through events in time order, pairing them and keeping each owner's levels.
 
+use super::addressed::Addressed;
 use super::blocks::Blocks;
 use super::holdings::{Holding, Holdings, NOTHING};
+use super::partners::Partners;
 use super::{Account, BATCH, Ledger, NEVER_FREED, Pairing, Tag};
 use crate::base::{Result, limits};
 use crate::store::{Column, Points};
@@ -76,11 +78,15 @@ pub struct Replay {
     /// The total's bytes and blocks after each event; and the same for the batch in hand.
     levels: [Column; 2],
     batch_levels: [Vec<i64>; 2],
-    partners: Vec<u32>,
+    partners: Partners,
+    times: Column,
+    rows: Addressed,
+    /// It can give its events back.
+    is_lossless: bool,
 }
 
 impl Replay {
-    pub fn new(pairing: Pairing, expected_events: usize) -> Self {
+    pub fn new(pairing: Pairing) -> Self {
         Self {
             pairing,
             holdings: Holdings::new(pairing == Pairing::Shared),
@@ -88,13 +94,28 @@ impl Replay {
             total: Account::default(),
             levels: Default::default(),
             batch_levels: Default::default(),
-            partners: Vec::with_capacity(expected_events),
+            partners: Partners::default(),
+            times: Column::default(),
+            rows: Addressed::default(),
+            is_lossless: false,
         }
     }
 
-    pub fn add_owner(&mut self, zero_at: Option<i64>) {
+    pub fn lossless(pairing: Pairing) -> Self {
+        Self { is_lossless: true, ..Self::new(pairing) }
+    }
+
+    /// Adds owners up to this one, with no first point.
+    #[inline(always)]
+    pub fn know_owner(&mut self, owner: u32) {
+        if owner as usize >= self.tallies.len() {
+            self.tallies.resize_with(owner as usize + 1, Tally::default);
+        }
+    }
+
+    pub fn add_owner(&mut self, zero_at: i64) {
         let mut tally = Tally::default();
-        zero_at.into_iter().for_each(|time| tally.note_point(time));
+        tally.note_point(zero_at);
         self.tallies.push(tally);
     }
 
@@ -103,11 +124,13 @@ impl Replay {
         limits::check_memory()?;
         let (first, count) = (self.partners.len(), batch[0].len());
         check_event_count(first + count)?;
-        self.partners.resize(first + count, NEVER_FREED);
+        self.partners.grow(count);
+        self.times.extend(batch[0]);
         self.batch_levels.iter_mut().for_each(|levels| levels.resize(count, 0));
         let ended = &mut [NOTHING; BATCH][..count];
         self.holdings.make_room(count, self.total.live_blocks as usize);
         self.exchange(first, batch, ended);
+        self.rows.extend(first, batch, ended, self.is_lossless);
         limits::checked(self.tally(first, batch, ended), "sizes")?;
         self.levels
             .iter_mut()
@@ -158,8 +181,8 @@ impl Replay {
             if is_usual {
                 let (bytes, blocks) =
                     (select(is_alloc, size, -old.size), 2 * i64::from(is_alloc) - 1);
-                self.partners[select(is_alloc, event, old.birth) as usize] = event;
-                self.partners[event as usize] = old.birth;
+                self.partners.set(select(is_alloc, event, old.birth), event);
+                self.partners.set(event, old.birth);
                 self.total.change(bytes, blocks);
                 let tally = &mut self.tallies[owner as usize];
                 let account = &mut tally.account;
@@ -184,7 +207,7 @@ impl Replay {
         let (is_alloc, owner) = (Tag(tag).is_alloc(), Tag(tag).owner());
         let ended = Some(old).filter(Holding::is_live);
         if let Some(old) = ended {
-            self.partners[old.birth as usize] = event;
+            self.partners.set(old.birth, event);
             self.total.change(-old.size, -1);
             let tally = &mut self.tallies[old.owner as usize];
             tally.account.change(-old.size, -1);
@@ -206,20 +229,36 @@ impl Replay {
                 account.unmatched_frees += 1;
                 account.unmatched_bytes = account.unmatched_bytes.checked_add(size)?;
             }
-            self.partners[event as usize] = ended.map_or(event, |old| old.birth);
+            self.partners.set(event, ended.map_or(event, |old| old.birth));
         }
         tally.note_point(time);
         Some(())
     }
 
+    /// Each event as it came: its time, pointer, size and tag. The replay must be lossless.
+    pub fn into_events(self) -> impl Iterator<Item = [i64; 4]> {
+        let Self { times, mut rows, partners, .. } = self;
+        rows.close();
+        (0..times.len()).map(move |event| {
+            let is_own = rows.has_row(event);
+            let row = rows.row(if is_own { event } else { partners.get(event) as usize });
+            let tag = Tag(rows.tags.get(row));
+            let tag = if is_own { tag } else { Tag::new(false, tag.owner(), 0) };
+            [times.get(event), rows.pointers.get(row), rows.sizes.get(row), tag.0]
+        })
+    }
+
+    /// Times then count from `origin`.
     pub fn finish(
-        self,
-        columns: [Column; 4],
+        mut self,
+        origin: i64,
         owner_noun: &'static str,
         owners: &[Rc<str>],
     ) -> Result<Ledger> {
-        let ([times, pointers, sizes, tags], [bytes, blocks]) = (columns, self.levels);
-        let times = Rc::new(times);
+        self.rows.close();
+        self.times.rebase(origin);
+        self.tallies.iter_mut().for_each(|tally| tally.times.rebase(origin));
+        let (times, [bytes, blocks]) = (Rc::new(self.times), self.levels);
         let accounts: Vec<Account> = (self.tallies.into_iter().zip(owners))
             .map(|(tally, name)| {
                 close(tally.account, name.clone(), Rc::new(tally.times), tally.bytes, tally.blocks)
@@ -233,7 +272,7 @@ impl Replay {
             total,
             tick_ns: 0,
             times,
-            blocks: Blocks::Addressed { pointers, sizes, tags },
+            blocks: Blocks::Addressed(Box::new(self.rows)),
             partners: self.partners,
             live_by_size: Default::default(),
         })

@@ -12,7 +12,7 @@ struct Life {
 #[test]
 fn survivors_equal_a_plain_scan() {
     let mut random = fastrand::Rng::with_seed(5);
-    let (mut builder, mut lives) = (LedgerBuilder::default(), Vec::new());
+    let (mut builder, mut lives) = (LedgerBuilder::new(Pairing::Shared), Vec::new());
     for pointer in 0..12_000 {
         let (born, owner, size) = (random.i64(0..900), random.u32(..2), 1 << random.u32(..4));
         let freed = if random.u8(..8) == 0 { i64::MAX } else { born + random.i64(0..100) };
@@ -23,7 +23,7 @@ fn survivors_equal_a_plain_scan() {
         lives.push(Life { born, freed, owner, size });
     }
     let names = ["b", "a"].map(Rc::from);
-    let ledger = Rc::new(builder.finish(0, Pairing::Shared, "Type", &names).unwrap());
+    let ledger = Rc::new(builder.finish(0, "Type", &names).unwrap());
     for _ in 0..100 {
         let begin = random.i64(0..1_000);
         let range = TimeRange { begin, end: begin + (random.i64(0..1_000) >> random.u32(..10)) };

@@ -2,7 +2,6 @@
 //! every pixel column.
 
 use super::{BLOCK, Block, Column, Extremes, NO_EXTREMES};
-use crate::base::word_at;
 use std::ops::Range;
 
 const FAN_OUT: usize = 16;
@@ -94,13 +93,11 @@ impl Column {
         if range.is_empty() || (block.min >= found.0 && block.max <= found.1) {
             return found;
         }
-        let (chunk, mask, width) =
-            (&self.chunks[block.chunk as usize][..], block.mask(), block.width as usize);
-        let (mut at, mut least, mut most) =
-            (block.offset as usize + range.start % BLOCK * width, u64::MAX, 0);
-        for _ in range {
-            let distance = word_at(chunk, at) & mask;
-            (least, most, at) = (least.min(distance), most.max(distance), at + width);
+        let chunk = &self.chunks[block.chunk as usize][..];
+        let (mut least, mut most) = (u64::MAX, 0);
+        for index in range {
+            let distance = block.distance(chunk, index % BLOCK);
+            (least, most) = (least.min(distance), most.max(distance));
         }
         widen(found, (block.min.wrapping_add(least as i64), block.min.wrapping_add(most as i64)))
     }

@@ -3,9 +3,8 @@ use super::*;
 #[test]
 fn a_column_answers_like_a_plain_vector() {
     let mut random = fastrand::Rng::with_seed(1);
-    for (length, bits) in
-        [(0, 1), (1, 9), (127, 0), (128, 64), (5_000, 17), (40_000, 64), (300_000, 33)]
-    {
+    let long = [(0, 1), (1, 9), (127, 0), (128, 64), (5_000, 17), (40_000, 64), (300_000, 33)];
+    for (length, bits) in long.into_iter().chain((0..64).map(|bits| (300, bits))) {
         let plain: Vec<i64> =
             (0..length).map(|_| random.i64(..).checked_shr(64 - bits).unwrap_or(7)).collect();
         let column: Column = plain.iter().copied().collect();

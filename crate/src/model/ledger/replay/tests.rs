@@ -1,4 +1,4 @@
-use crate::model::{LedgerBuilder, OrderedLedgerBuilder, Pairing};
+use crate::model::{Events, LedgerBuilder, OrderedLedgerBuilder, Pairing};
 use std::collections::BTreeMap;
 
 #[test]
@@ -7,7 +7,7 @@ fn both_builders_keep_what_a_plain_map_would() {
     let owners = ["a".into(), "b".into(), "c".into()];
     for pairing in [Pairing::Shared, Pairing::ByOwner, Pairing::ByOwnerThenAny] {
         let (mut any_order, mut ordered) =
-            (LedgerBuilder::default(), OrderedLedgerBuilder::new(pairing));
+            (LedgerBuilder::new(pairing), OrderedLedgerBuilder::new(pairing));
         owners.iter().for_each(|_| ordered.add_owner(0));
         let (mut plain, mut levels, mut unmatched) = (BTreeMap::new(), Vec::new(), 0);
         for time in 0..6_000 {
@@ -31,10 +31,9 @@ fn both_builders_keep_what_a_plain_map_would() {
         }
         let mut live: Vec<_> = plain.into_values().collect();
         live.sort_unstable();
-        for ledger in [
-            any_order.finish(0, pairing, "", &owners).unwrap(),
-            ordered.finish("", &owners).unwrap(),
-        ] {
+        for ledger in
+            [any_order.finish(0, "", &owners).unwrap(), ordered.finish("", &owners).unwrap()]
+        {
             assert!(
                 ledger
                     .live_at_end()
@@ -52,4 +51,31 @@ fn both_builders_keep_what_a_plain_map_would() {
             }
         }
     }
+}
+
+#[test]
+fn events_that_come_long_after_their_time_give_the_same_ledger() {
+    let mut random = fastrand::Rng::with_seed(9);
+    // Frees that disagree with their blocks, and frees with no block, are common here.
+    let sorted: Vec<_> = (100..30_000)
+        .map(|time| (time, random.bool(), random.u64(..60), random.i64(1..3), random.u32(..2)))
+        .collect();
+    let (overdue, mut shuffled): (Vec<_>, Vec<_>) =
+        sorted.iter().partition(|event| event.0 % 11 == 1);
+    shuffled.extend(overdue);
+    let [expected, found] = [sorted, shuffled].map(|events| {
+        let mut builder = LedgerBuilder::new(Pairing::Shared);
+        for (time, is_alloc, pointer, size, owner) in events {
+            builder.record(time, is_alloc, pointer, size, owner, 0);
+        }
+        assert_eq!(builder.earliest(), Some(100));
+        let ledger = builder.finish(100, "", &["a".into(), "b".into()]).unwrap();
+        let events = (0..ledger.event_count()).map(|event| ledger.describe(event));
+        let accounts = ledger.accounts.iter().map(|account| {
+            let times: Vec<_> = account.bytes.times().iter().collect();
+            (account.unmatched_bytes, account.peak_bytes, times)
+        });
+        (events.collect::<Vec<_>>(), accounts.collect::<Vec<_>>())
+    });
+    assert!(found == expected);
 }
