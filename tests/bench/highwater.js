@@ -18,21 +18,26 @@ function watchLoad() {
       requestAnimationFrame(() => {
         const seconds = (performance.now() - start) / 1000;
         const { wasmBytes } = performance.getEntriesByName("highwater-read")[0].detail;
+        const drawn = performance.getEntriesByType("measure").find((it) => it.startTime > start);
+        const firstChartMs = drawn ? drawn.startTime + drawn.duration - start : seconds * 1000;
         const longTasks = () =>
           tasks.filter((task) => task.startTime > start).map((task) => task.duration);
-        setTimeout(() => resolve({ seconds, wasmBytes, longTasks: longTasks() }), 300);
+        setTimeout(
+          () => resolve({ seconds, wasmBytes, firstChartMs, longTasks: longTasks() }),
+          300,
+        );
       });
     }).observe(document.body, { attributeFilter: ["data-state"] });
   });
 }
 
-/** `then` may measure more on the loaded page. */
-export async function dropToChart(browser, { path, isFolder }, then = () => ({})) {
+/** `then` may measure more on the loaded page. A fresh page has had no time to compile ahead. */
+export async function dropToChart(browser, { path, isFolder, isFresh }, then = () => ({})) {
   const page = await browser.newPage();
   const worker = page.waitForEvent("worker");
   await page.goto(pathToFileURL(join(dist, "highwater.html")).href);
   await worker;
-  await settle();
+  if (!isFresh) await settle();
   await page.evaluate(watchLoad);
   await page.locator(isFolder ? "#folder" : "#files").setInputFiles(path);
   const figures = { ...(await page.evaluate(() => window.loaded)), ...(await then(page)) };

@@ -69,6 +69,10 @@ function printMemory(work, { wasmBytes }, file, most) {
   );
 }
 
+function printFirstChart(work, { firstChartMs }) {
+  print(`the first chart, ${work}`, `${firstChartMs.toFixed(0)} ms`, "300 ms", firstChartMs <= 300);
+}
+
 function printInteraction(work, { zoomMs, panMs, hoverMs, exactMs, rangeMs, longTasks }) {
   const frames = [zoomMs, panMs, hoverMs];
   print(
@@ -106,7 +110,9 @@ const groups = {
       "GStreamer, 5 million rows, and a bare `Blob.stream()` read",
       best.ours,
       best.read,
+      1.4,
     );
+    printFirstChart("GStreamer", best.ours);
     printSlowDown("ten times the rows", best.ours, best.tenth, 12);
     printSlowDown("a leak with a million live blocks", best.leak, best.ours, 2);
     printMemory("GStreamer", best.ours, file, file.bytes + 32 * MIB);
@@ -114,8 +120,13 @@ const groups = {
   },
   async duckdb() {
     const file = await trace("gstreamer-memory", 5 * MILLION);
-    const best = await race({ ours: page(file), peer: () => peers.duckDb(browser, file) });
-    printSpeedUp("GStreamer, 5 million rows, and DuckDB-Wasm", best.ours, best.peer, 8);
+    const best = await race({
+      ours: page(file),
+      fresh: page({ ...file, isFresh: true }),
+      peer: () => peers.duckDb(browser, file),
+    });
+    printSpeedUp("GStreamer, 5 million rows, and DuckDB-Wasm", best.ours, best.peer, 11);
+    printSpeedUp("the same on a page that has only just opened", best.fresh, best.peer, 9);
   },
   async native() {
     const file = await trace("gstreamer-memory", 5 * MILLION);
@@ -128,12 +139,8 @@ const groups = {
   async chrome() {
     const file = await trace("chrome-json", 300 * MILLION);
     const best = await race({ ours: page(file), peer: () => peers.nodeParse(file) });
-    printSpeedUp(
-      "Chrome JSON, 300 MB, and Node's read and `JSON.parse`",
-      best.ours,
-      best.peer,
-      2.5,
-    );
+    printSpeedUp("Chrome JSON, 300 MB, and Node's read and `JSON.parse`", best.ours, best.peer, 6);
+    printFirstChart("Chrome JSON", best.ours);
     printMemory("Chrome JSON", best.ours, file, file.bytes / 2);
   },
   async ctf() {
@@ -143,8 +150,9 @@ const groups = {
       "CTF, 5 million heap events, and babeltrace2 only decoding",
       best.ours,
       best.peer,
-      4,
+      5,
     );
+    printFirstChart("CTF", best.ours);
   },
   async heaptrack() {
     const file = await trace("heaptrack", 5 * MILLION);
@@ -156,6 +164,7 @@ const groups = {
     const work = "heaptrack, 5 million allocations,";
     printSpeedUp(`${work} in the command, and \`heaptrack_print\``, best.command, best.peer, 2.5);
     printSpeedUp(`${work} in the page, and \`heaptrack_print\``, best.ours, best.peer, 1);
+    printFirstChart("heaptrack", best.ours);
     printMemory("heaptrack", best.ours, file, 256 * MIB);
   },
   async sizes() {
@@ -255,6 +264,7 @@ const groups = {
   async scale() {
     for (const [work, format, size] of [
       ["GStreamer", "gstreamer-memory", 33 * MILLION],
+      ["GStreamer", "gstreamer-memory", 153 * MILLION],
       ["Chrome JSON", "chrome-json", 3000 * MILLION],
     ]) {
       const file = await trace(format, size);
@@ -264,7 +274,10 @@ const groups = {
         name,
         `opens in ${seconds(result)}, with ${mebibytes(result.wasmBytes)} of wasm memory`,
       );
-      if (result.zoomMs) printInteraction(name, result);
+      if (result.zoomMs) {
+        printMemory(name, result, file, 0.3 * file.bytes);
+        printInteraction(name, result);
+      }
       rmSync(file.path);
     }
   },

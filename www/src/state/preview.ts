@@ -4,7 +4,10 @@ import { BLANK_LINK, withRange } from "./link.ts";
 import { type Progress, Tab } from "./tab.ts";
 
 /** A smaller trace is drawn whole about as soon. */
-const MIN_TRACE_BYTES = 8 << 20;
+const MIN_TRACE_BYTES = 1 << 20;
+/** Below this, only a trace that proves slow, such as a compressed one, gets a preview. */
+const LARGE_BYTES = 16 << 20;
+const SLOW_MS = 100;
 const FIRST_BYTES = 512 << 10;
 const MAX_BYTES = 1 << 30;
 const MIN_PAUSE_MS = 1000;
@@ -19,16 +22,19 @@ export interface Preview {
 
 /** The same share of each file. Small ones, such as a folder's metadata, stay whole. */
 function startOf(job: Job, share: number): Job {
-  const cut = (blob: Blob): Blob => blob.slice(0, Math.max(blob.size * share, FIRST_BYTES));
+  const least = job.blobs.length > 1 ? FIRST_BYTES : 0;
+  const cut = (blob: Blob): Blob => blob.slice(0, Math.max(blob.size * share, least));
   return { ...job, blobs: job.blobs.map(cut) };
 }
 
 /** How much to read next, or 0 if that would gain nothing. */
-function worthReading({ doing, bytes, bytesRead }: Progress, shown: number): number {
+function worthReading({ doing, bytes, bytesRead, startedAt }: Progress, shown: number): number {
   if (doing === "Downloading") return bytesRead >= shown + FIRST_BYTES ? bytesRead : 0;
   // From a third on, the whole would be there almost as soon.
   if (doing !== "Reading" || bytes < MIN_TRACE_BYTES || bytesRead > bytes / 3) return 0;
-  const wanted = Math.max(bytesRead, FIRST_BYTES);
+  if (bytes < LARGE_BYTES && performance.now() - startedAt < SLOW_MS) return 0;
+  const first = Math.min(FIRST_BYTES, Math.floor(bytes / 32));
+  const wanted = shown === 0 ? first : bytesRead;
   return wanted > shown ? wanted : 0;
 }
 
