@@ -127,7 +127,7 @@ impl Leaks {
             let is_calm =
                 |verdict: &&mut Verdict| !matches!(verdict.trend, Trend::Growing | Trend::TooShort);
             let Some(verdict) = verdicts.get_mut(id).filter(is_calm) else { continue };
-            verdict.trend = Trend::Leaking;
+            (verdict.trend, verdict.doubt) = (Trend::Leaking, None);
             if let Some(begin) = begin {
                 let (amount, level) = (amount as f64, verdict.settled.max(amount as f64));
                 (verdict.from, verdict.to) = ((begin, level - amount), (end, level));

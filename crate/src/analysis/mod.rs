@@ -9,6 +9,7 @@ pub mod gate;
 mod growth;
 pub mod leaks;
 mod level;
+mod limits;
 pub mod range;
 pub mod stacks;
 pub mod summary;
@@ -18,12 +19,15 @@ mod verdict;
 
 pub use answer::Answer;
 pub use level::TypedLevel;
-pub use verdict::{Trend, Verdict};
+pub use limits::UnusedLimit;
+pub use verdict::{Doubt, Trend, Verdict};
 
-use crate::base::options::{LIMIT, Settings};
-use crate::base::{Result, Unit};
-use crate::model::{Harm, Recording, Series};
+use crate::base::Result;
+use crate::base::options::Settings;
+use crate::model::{Recording, Restart, Series};
+use growth::Circumstances;
 use leaks::Leaks;
+use limits::Limits;
 use rustc_hash::FxHashMap;
 use stacks::StackAnalysis;
 use std::rc::Rc;
@@ -36,27 +40,38 @@ pub struct Assessment {
     pub stacks: Option<Rc<StackAnalysis>>,
     /// A leak would have shown: finding none is a result.
     pub is_judged: bool,
+    pub unused_limits: Vec<UnusedLimit>,
 }
 
 impl Assessment {
     pub fn of(recording: &Recording, settings: &Settings) -> Result<Self> {
         let stacks = StackAnalysis::of(recording, settings)?;
         let leaks = Leaks::find(recording, stacks.as_ref(), &settings.suppressions);
-        let limits = limits(recording, settings)?;
-        let run_end = recording.duration_ns.unwrap_or(0);
+        let limits = Limits::of(recording, settings)?;
+        let restarts = restarts_by_subject(recording);
         let judge = |series: &Series| {
-            let mut verdict =
-                growth::judge(&leaks.unsuppressed(series), run_end, settings.warm_up_ns)?;
-            if verdict.trend == Trend::Growing {
-                verdict.limit = limits.get(series.id.as_str()).copied();
-            }
-            Some((series.id.clone(), verdict))
+            let own = series.subject.as_ref().and_then(|it| restarts.get(&Some(it.id.as_str())));
+            let restarts = own.into_iter().chain(restarts.get(&None)).flatten();
+            let known = Circumstances {
+                run_end: recording.duration_ns.unwrap_or(0),
+                warm_up_ns: settings.warm_up_ns,
+                restarts: &restarts.copied().collect::<Vec<_>>(),
+                stated_limit: limits.stated.get(series.id.as_str()).copied(),
+                typed_limit: limits.typed.get(series.id.as_str()).copied(),
+            };
+            Some((series.id.clone(), growth::judge(&leaks.unsuppressed(series), known)?))
         };
         let mut verdicts = recording.series.iter().filter_map(judge).collect();
         leaks.overrule(recording, &mut verdicts);
         let stacks = stacks.map(|it| Rc::new(it.warmed_up(recording, &verdicts)));
         let is_judged = is_judged(recording, &verdicts);
-        Ok(Self { verdicts, leaks: Rc::new(leaks), stacks, is_judged })
+        Ok(Self {
+            verdicts,
+            leaks: Rc::new(leaks),
+            stacks,
+            is_judged,
+            unused_limits: limits.unused,
+        })
     }
 }
 
@@ -74,22 +89,12 @@ fn is_judged(recording: &Recording, verdicts: &FxHashMap<String, Verdict>) -> bo
     (is_checked && !recording.completeness.is_cut) || recording.series.iter().any(is_told)
 }
 
-/// The user's limits by series id. One that names its series overrules one that does not.
-fn limits<'a>(recording: &'a Recording, settings: &Settings) -> Result<FxHashMap<&'a str, f64>> {
-    let judged = || recording.series.iter().filter(|series| series.harm() != Harm::None);
-    let mut limits = FxHashMap::default();
-    for limit in settings.limits.iter().map(|text| TypedLevel::new(LIMIT.key, text)) {
-        if let Some(id) = limit.series {
-            let unknown = || limit.matches_nothing(judged().map(|series| series.id.as_str()));
-            let series = judged().find(|series| series.id == id).ok_or_else(unknown)?;
-            limits.insert(series.id.as_str(), limit.amount(series.metric.unit)?);
-        } else {
-            let bytes = limit.amount(Unit::Bytes)?;
-            let is_size = |series: &&Series| series.metric.unit == Unit::Bytes;
-            for series in judged().filter(is_size).filter(|series| series.harm().is_rising()) {
-                limits.entry(series.id.as_str()).or_insert(bytes);
-            }
-        }
+/// By subject id. Those that concern every series are under `None`.
+fn restarts_by_subject(recording: &Recording) -> FxHashMap<Option<&str>, Vec<&Restart>> {
+    let mut restarts = FxHashMap::<_, Vec<_>>::default();
+    for restart in &recording.restarts {
+        let subject = restart.subject.as_ref().map(|subject| subject.id.as_str());
+        restarts.entry(subject).or_default().push(restart);
     }
-    Ok(limits)
+    restarts
 }

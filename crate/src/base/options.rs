@@ -160,7 +160,7 @@ pub const LIMIT: OptionSpec = OptionSpec::value(
     "limit",
     "[SERIES=]SIZE",
     "Limit",
-    "Say when growing series will reach this level, such as 2GiB",
+    "Say when growing series will reach this level, such as 2GiB, 90% or rss=512MiB",
 );
 pub const CLOCK: OptionSpec = OptionSpec::switch(
     "clock",

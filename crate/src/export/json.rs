@@ -149,6 +149,12 @@ fn finding(finding: &Finding, presentation: &Presentation) -> Value {
         entry["from_ns"] = verdict.from.0.into();
         entry["to_ns"] = verdict.to.0.into();
         entry["released"] = verdict.released.into();
+        if verdict.restarts > 0 {
+            entry["restarts"] = verdict.restarts.into();
+        }
+        if let Some(ns) = verdict.more_needed_ns() {
+            entry["more_needed_ns"] = ns.into();
+        }
     }
     entry
 }
@@ -228,6 +234,13 @@ fn series_figures(series: &Line, verdict: Option<&Verdict>) -> Value {
         figures["rate_per_s"] = verdict.rate_per_s.into();
         figures["settled"] = verdict.settled.into();
         figures["warm_up_ns"] = verdict.warm_up_ns.into();
+        if verdict.restarts > 0 {
+            figures["restarts"] = verdict.restarts.into();
+        }
+        if let Some(limit) = verdict.limit {
+            figures["limit"] = limit.into();
+            figures["limit_reached"] = verdict.has_reached_limit.into();
+        }
         if let Some(ns) = verdict.until_limit_ns() {
             figures["until_limit_ns"] = ns.into();
         }

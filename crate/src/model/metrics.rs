@@ -66,6 +66,23 @@ impl Harm {
     }
 }
 
+/// What happens when a quantity reaches its limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtLimit {
+    /// Allocations fail, or the process is killed.
+    Fails,
+    /// A collector runs, so a fall from the limit is no kill.
+    Collects,
+    /// Its producer waits, as at a bounded queue. That is no fault.
+    Waits,
+}
+
+/// In the name of a logged column, these mark a heap that is collected.
+const COLLECTED_WORDS: [&str; 12] = [
+    "heap", "gc", "jvm", "java", "eden", "old", "young", "tenured", "survivor", "gen", "alloc",
+    "managed",
+];
+
 /// How much a family says about the question that its producer is run for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relevance {
@@ -131,6 +148,7 @@ pub struct Metric {
     pub unit: Unit,
     pub sampling: Sampling,
     pub harm: Harm,
+    pub at_limit: AtLimit,
 }
 
 /// Below this, a pool that rounds its requests up can pass for growth.
@@ -158,6 +176,7 @@ pub const HEAP_IN_USE: Metric = Metric {
     unit: Unit::Bytes,
     sampling: Sampling::Held,
     harm: Harm::Rising { min_change: MIN_PAIRED_BYTES },
+    at_limit: AtLimit::Fails,
 };
 pub const HEAP_BLOCKS: Metric = Metric {
     family: Family::primary("heap_blocks", "Live blocks"),
@@ -167,6 +186,7 @@ pub const HEAP_BLOCKS: Metric = Metric {
     unit: Unit::Count,
     sampling: Sampling::Held,
     harm: Harm::None,
+    at_limit: AtLimit::Fails,
 };
 
 impl Metric {
@@ -183,13 +203,23 @@ impl Metric {
             unit: Unit::Bytes,
             sampling: Sampling::Sampled,
             harm,
+            at_limit: AtLimit::Fails,
         }
     }
 
     /// One that the catalogue lacks. It has no id of its own, and is not judged.
     pub fn new(family: Family, phrase: impl Into<Text>, unit: Unit, sampling: Sampling) -> Self {
         let (id, label, phrase) = ("".into(), "".into(), phrase.into());
-        Self { family, id, label, phrase, unit, sampling, harm: Harm::None }
+        Self {
+            family,
+            id,
+            label,
+            phrase,
+            unit,
+            sampling,
+            harm: Harm::None,
+            at_limit: AtLimit::Fails,
+        }
     }
 
     /// A sampled quantity of which only the name, the unit and the harm are known, as in a user's log.
@@ -205,7 +235,14 @@ impl Metric {
                 Family { id: format!("other.{name}").into(), name: phrase.clone().into(), ..MEMORY }
             }
         };
-        Self::new(family, phrase, unit, Sampling::Sampled).named(name.to_owned()).harmful(harm)
+        let lower = name.to_lowercase();
+        let is_collected = COLLECTED_WORDS.iter().any(|word| lower.contains(word));
+        let metric = Self::new(family, phrase, unit, Sampling::Sampled).named(name.to_owned());
+        metric.harmful(harm).at_limit(if is_collected { AtLimit::Collects } else { AtLimit::Fails })
+    }
+
+    pub fn at_limit(self, at_limit: AtLimit) -> Self {
+        Self { at_limit, ..self }
     }
 
     pub fn in_family(self, family: Family) -> Self {

@@ -30,7 +30,7 @@ pub use ledger::{
     Account, Block, BlockGroup, ClassedLedgerBuilder, Ledger, LedgerBuilder, OrderedLedgerBuilder,
     OwnedGroups, OwnerKey, Pairing, RankedGroups,
 };
-pub use metrics::{Family, Harm, Metric, Relevance, Sampling};
+pub use metrics::{AtLimit, Family, Harm, Metric, Relevance, Sampling};
 pub use particulars::{Guess, Particulars, Total};
 pub use profile::{
     LeakCheck, LeakKind, LeakRecord, Measures, PageRun, Profile, StackSnapshot, StackWeights,

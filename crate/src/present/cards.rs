@@ -1,9 +1,9 @@
 //! Ranks findings, and gathers those of one cause on one card.
 
 use super::Line;
-use crate::analysis::Verdict;
+use crate::analysis::{Answer, Verdict};
 use crate::base::sorted_by;
-use crate::model::{Finding, GROWTH, Series, UNFREED};
+use crate::model::{Finding, GROWTH, LIMIT_REACHED, Series, UNFREED};
 use rustc_hash::FxHashMap;
 
 /// Parents come from the file, so the walk up them is bounded.
@@ -29,7 +29,7 @@ pub fn arrange(
             && finding.series.as_deref().is_some_and(|id| main_parts.contains_key(id))
     };
     let findings = sorted_by(findings, |finding| {
-        [finding.severity as i64, finding.bytes.saturating_neg(), repeats(finding).into()]
+        [urgency(finding), finding.bytes.saturating_neg(), repeats(finding).into()]
     });
 
     let mut causes = Causes::default();
@@ -49,8 +49,9 @@ pub fn arrange(
             let finding = &findings[card[*place]];
             let is_count = finding.bytes == 0;
             (
-                finding.severity,
+                urgency(finding),
                 finding.kind != UNFREED,
+                finding.kind == LIMIT_REACHED,
                 finding.kind == GROWTH,
                 is_count,
                 repeats(finding),
@@ -59,7 +60,20 @@ pub fn arrange(
         let leader = (0..card.len()).min_by_key(claim).unwrap_or(0);
         card[..=leader].rotate_right(1);
     }
+    // The gravest card comes first, whatever its size.
+    let gravest = |card: &Vec<usize>| {
+        let answers = card.iter().filter_map(|&index| Answer::implied_by(&findings[index]));
+        answers.min().unwrap_or(Answer::Clean)
+    };
+    if let Some(first) = (0..cards.len()).min_by_key(|&place| gravest(&cards[place])) {
+        cards[..=first].rotate_right(1);
+    }
     (findings, cards)
+}
+
+/// Warnings, then doubts, then what only informs: the first card gives the answer.
+fn urgency(finding: &Finding) -> i64 {
+    finding.severity as i64 + i64::from(Answer::implied_by(finding).is_none())
 }
 
 fn cause(series: &Series) -> &str {

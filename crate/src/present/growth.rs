@@ -1,10 +1,11 @@
 //! Words the growth rule's verdicts.
 
-use super::{Line, Presentation};
-use crate::analysis::{Assessment, Trend, Verdict};
-use crate::base::{Cell, TimeRange, Unit, descending, row, sorted_by};
+use super::{Line, Presentation, limits};
+use crate::analysis::{Assessment, Doubt, Trend, UnusedLimit, Verdict};
+use crate::base::{Cell, Clock, TimeRange, Unit, counted, descending, row, sorted_by};
 use crate::model::{
-    Finding, GROWTH, Heading, LIVE_AT_END, Recording, Severity, Statement, Table, UNFREED,
+    Finding, GROWTH, Heading, LIVE_AT_END, POSSIBLE_GROWTH, Recording, Severity, Statement, Table,
+    UNFREED,
 };
 use rustc_hash::FxHashSet;
 
@@ -32,17 +33,19 @@ pub fn pace(unit: Unit, rate_per_s: f64) -> String {
     unit.format_rate(rate_per_s.abs()).replacen('+', "", 1)
 }
 
-/// What else is known of a growing series.
-struct Context {
+/// What else is known of a series that climbs.
+struct Context<'a> {
+    clock: Clock,
     /// The recording pairs allocations with frees, so that it can tell a backlog from a leak.
     is_paired: bool,
     /// A part of it was never freed, so it is no backlog, whatever else was given back.
     leaks: bool,
     /// A clause on lost events that could fake its growth.
     losses: Option<String>,
+    unused_limit: Option<&'a UnusedLimit>,
 }
 
-/// One for each growing line. `earlier` are the findings about leaks.
+/// Those on growth and on limits, for each line. `earlier` are the findings about leaks.
 pub fn findings(
     recording: &Recording,
     assessment: &Assessment,
@@ -54,36 +57,46 @@ pub fn findings(
     let leaking_causes: FxHashSet<_> = leaks().filter_map(|leak| leak.cause.as_ref()).collect();
     let owners = recording.allocations.iter().flat_map(|allocations| &allocations.owners);
     let paired_series: FxHashSet<_> = owners.map(|owner| &owner.series).collect();
-    let findings = lines.iter().filter_map(|line| {
-        let verdict = assessment.verdicts.get(&line.id).filter(|it| it.trend == Trend::Growing)?;
-        let context = Context {
+    let judged = lines.iter().filter_map(|line| Some((line, assessment.verdicts.get(&line.id)?)));
+    let findings = judged.flat_map(|(line, verdict)| {
+        let losses = recording.completeness.losses;
+        let context = || Context {
+            clock: recording.clock,
             is_paired: recording.allocations.is_some(),
             leaks: leaking_series.contains(&line.id)
                 || line.cause.as_ref().is_some_and(|cause| leaking_causes.contains(cause)),
-            losses: recording
-                .completeness
-                .losses
-                .words()
-                .filter(|_| paired_series.contains(&line.id)),
+            losses: losses.words().filter(|_| paired_series.contains(&line.id)),
+            unused_limit: assessment.unused_limits.first().filter(|_| verdict.limit.is_none()),
         };
-        Some(finding(line, verdict, &context))
+        let growth = verdict.climbs().then(|| finding(line, verdict, &context()));
+        let warns = growth.as_ref().is_some_and(|finding| finding.kind == GROWTH);
+        [growth, limits::finding(line, verdict, warns)]
     });
-    findings.collect()
+    findings.flatten().collect()
 }
 
-fn finding(line: &Line, verdict: &Verdict, context: &Context) -> Finding {
-    let doubt = context
+fn finding(line: &Line, verdict: &Verdict, context: &Context<'_>) -> Finding {
+    let losses = context
         .losses
         .as_ref()
         .map(|losses| format!("That need not be real: {losses}, and lost frees look like growth."));
-    let (kind, severity) = match doubt {
+    let (kind, severity) = match losses {
+        _ if verdict.trend == Trend::PossiblyGrowing => (POSSIBLE_GROWTH, Severity::Info),
         Some(_) if !context.leaks => (LIVE_AT_END, Severity::Info),
         _ => (GROWTH, Severity::Warning),
     };
-    let further =
-        [release(verdict, context), forecast(line.unit(), verdict), line.hint.clone(), doubt];
-    let statement =
-        further.iter().flatten().fold(rise(line, verdict), |all, next| all.adding(next));
+    let further = [
+        lives(verdict),
+        verdict.doubt.map(|doubt| doubt_words(doubt).to_owned()),
+        remedy(verdict, context.clock),
+        release(verdict, context),
+        limits::forecast(line, verdict, context.clock),
+        context.unused_limit.map(limits::unused),
+        line.hint.clone(),
+        losses,
+    ];
+    let rise = rise(line, verdict, context.clock);
+    let statement = further.iter().flatten().fold(rise, |all, next| all.adding(next));
     let bytes_each = match line.unit() {
         Unit::Bytes => 1.0,
         Unit::Pages => PAGE_BYTES,
@@ -99,24 +112,78 @@ fn finding(line: &Line, verdict: &Verdict, context: &Context) -> Finding {
     }
 }
 
-fn rise(line: &Line, verdict: &Verdict) -> Statement {
-    let (&Verdict { rate_per_s, from, to, released, .. }, unit) = (verdict, line.unit());
-    let (verb, edge) =
-        if rate_per_s < 0.0 { ("falls", "ceiling sank") } else { ("grows", "floor rose") };
-    let until = if released { " until shutdown" } else { "" };
-    let moment =
-        |time: i64| if time == 0 { "0 s".to_owned() } else { Unit::Ns.format(time as f64) };
-    let level = |fitted: f64| {
-        let is_whole = matches!(unit, Unit::Bytes | Unit::Count | Unit::Pages);
-        // A fitted line can start below a level that is never negative.
-        unit.format(if is_whole { fitted.round() } else { fitted }.max(line.extremes().0))
+fn rise(line: &Line, verdict: &Verdict, clock: Clock) -> Statement {
+    let (&Verdict { rate_per_s, from, to, .. }, unit) = (verdict, line.unit());
+    let (verb, edge) = match (line.harm().is_falling(), verdict.trend == Trend::Growing) {
+        (false, true) => ("grows", "floor rose"),
+        (false, false) => ("may be growing,", "floor rose"),
+        (true, true) => ("falls", "ceiling sank"),
+        (true, false) => ("may be falling,", "ceiling sank"),
     };
-    let (first, last, begin, end) = (level(from.1), level(to.1), moment(from.0), moment(to.0));
-    Statement::new(format!("{} {verb} by {}{until}.", line.phrase, pace(unit, rate_per_s)))
+    let until = match verdict {
+        Verdict { climbing_lives: 1.., .. } => " between restarts",
+        Verdict { released: true, .. } => " until shutdown",
+        _ => "",
+    };
+    let rounded = |fitted: f64| {
+        let is_whole = matches!(unit, Unit::Bytes | Unit::Count | Unit::Pages);
+        if is_whole { fitted.round() } else { fitted }
+    };
+    // A fitted line can start below a level that is never negative.
+    let [first, last] = [from.1, to.1].map(|fitted| rounded(fitted).max(line.extremes().0));
+    let speed = match clock.is_counter() {
+        true => format!("{} over the run", unit.format((last - first).abs())),
+        false => pace(unit, rate_per_s),
+    };
+    let [first, last] = [first, last].map(|level| unit.format(level));
+    let [begin, end] = [from.0, to.0].map(|time| clock.words(time));
+    Statement::new(format!("{} {verb} by {speed}{until}.", line.phrase))
         .adding(&format!("Its {edge} from {first} to {last} between {begin} and {end}."))
 }
 
-fn release(verdict: &Verdict, context: &Context) -> Option<String> {
+fn lives(verdict: &Verdict) -> Option<String> {
+    let (restarts, lives) = (counted(verdict.restarts, "time"), verdict.climbing_lives);
+    let all = verdict.restarts + 1;
+    (lives > 0).then(|| {
+        format!("The process restarted {restarts}, and {lives} of its {all} lives went that way to the end.")
+    })
+}
+
+fn doubt_words(doubt: Doubt) -> &'static str {
+    match doubt {
+        Doubt::Late => "Nothing earlier was like it, but it began too late to tell from a burst.",
+        Doubt::JustStopped => "It has been level since, but too briefly to trust.",
+        Doubt::Slowing => {
+            "It is slowing, as a cache does that nears its size, but has not stopped."
+        }
+        Doubt::Scattered => "The samples are too few or too scattered to be sure.",
+        Doubt::Small => "That is steady, but too little to be sure.",
+        Doubt::FewTeeth => "It then fell and went on as before: after a collection, or a restart.",
+        Doubt::SomeLives => "The other lives did not.",
+        Doubt::Ceiling => {
+            "It stopped at the limit, which may hide a leak. Run with a higher limit to settle it."
+        }
+    }
+}
+
+/// What would settle a doubt.
+fn remedy(verdict: &Verdict, clock: Clock) -> Option<String> {
+    let more_ns = verdict.more_needed_ns()?;
+    Some(if clock.is_counter() {
+        let percent = (100.0 * more_ns as f64 / verdict.judged_ns.max(1) as f64).round();
+        format!("Record a run that is {percent}% longer to settle it.")
+    } else {
+        format!("Record for {} more to settle it.", rough_duration(more_ns as f64))
+    })
+}
+
+/// Rounded up to whole units, as it is only a guide.
+fn rough_duration(ns: f64) -> String {
+    let scale = Unit::Ns.scale(ns);
+    Unit::Ns.format_scaled((ns / scale.0).ceil() * scale.0, scale, 0)
+}
+
+fn release(verdict: &Verdict, context: &Context<'_>) -> Option<String> {
     let sentence = if context.is_paired {
         "It was freed at the end, so it is a backlog: it comes in faster than it is used."
     } else {
@@ -125,22 +192,12 @@ fn release(verdict: &Verdict, context: &Context) -> Option<String> {
     (verdict.released && !context.leaks).then(|| sentence.to_owned())
 }
 
-fn forecast(unit: Unit, verdict: &Verdict) -> Option<String> {
-    let (limit, until_ns) = (unit.format(verdict.limit?), verdict.until_limit_ns()?);
-    Some(if until_ns > 0.0 {
-        format!("At this rate it reaches {limit} in another {}.", Unit::Ns.format(until_ns))
-    } else {
-        format!("It is already past the limit of {limit}.")
-    })
-}
-
 /// Every judged series, those that grow first.
 pub fn table(presentation: &Presentation) -> Table {
     let judged =
         presentation.lines().filter_map(|line| Some((line, presentation.verdict(&line.id)?)));
     let judged = sorted_by(judged.collect(), |(line, verdict): &(&Line, &Verdict)| {
-        let size =
-            if verdict.trend == Trend::Growing { verdict.rate_per_s } else { verdict.settled };
+        let size = if verdict.climbs() { verdict.rate_per_s } else { verdict.settled };
         [verdict.trend as i64, (line.unit() != Unit::Bytes).into(), descending(size.abs())]
     });
     let rows = judged.iter().map(|(line, verdict)| {
@@ -164,7 +221,7 @@ pub fn table(presentation: &Presentation) -> Table {
         Heading("from_ns", "Since", Unit::Time),
         Heading("settled", "Floor at the end", Unit::Number),
     ];
-    if judged.iter().any(|(_, verdict)| verdict.limit.is_some()) {
+    if judged.iter().any(|(_, verdict)| verdict.until_limit_ns().is_some()) {
         headings.push(Heading("until_limit_ns", "Limit reached in", Unit::Ns));
     }
     Table::new("verdicts", "Growth verdicts", &headings, rows.collect::<Vec<_>>()).about(

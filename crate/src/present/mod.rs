@@ -10,6 +10,7 @@ pub mod gate;
 mod growth;
 mod heap;
 mod leaks;
+mod limits;
 mod panels;
 mod range;
 pub mod sheet;
@@ -116,7 +117,10 @@ impl Presentation {
     /// What a reader must know to read the figures rightly.
     pub fn notes(&self) -> Vec<String> {
         let stated = self.recording.particulars.notes.iter().cloned();
-        symbols::notes(&self.recording).chain(stated).collect()
+        limits::notes(&self.assessment)
+            .chain(symbols::notes(&self.recording))
+            .chain(stated)
+            .collect()
     }
 
     /// The findings of each cause, the leading one first.

@@ -66,3 +66,79 @@ fn a_limit_gives_the_time_until_it_is_reached() {
         assert!(refusal.to_string().contains(cause), "{refusal}");
     }
 }
+
+/// A log of 100 seconds with one column.
+fn log_of(heading: &str, level: impl Fn(i32) -> i32) -> String {
+    let rows = (0..100).map(|second| format!("{second},{}\n", level(second)));
+    format!("seconds,{heading}\n{}", rows.collect::<String>())
+}
+
+/// The messages of the findings, then the notes.
+fn said_with_limit(log: String, limit: &str) -> String {
+    let report = crate::testing::report_of(log, &[("limit", limit)]).unwrap();
+    let findings = report["findings"].as_array().unwrap().iter().map(|it| &it["message"]);
+    let said = findings.chain(report["notes"].as_array().unwrap());
+    said.map(|text| text.as_str().unwrap()).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn every_limit_gives_a_forecast_or_the_reason_for_none() {
+    let rising = |heading| log_of(heading, |second| 101 + second);
+    let cases = [
+        (rising("rss_mib"), "rss=512MiB", "reaches 512 MiB in another 5.2 min"),
+        (rising("Resident (MiB)"), "RSS = 512MiB", "reaches 512 MiB in another 5.2 min"),
+        (log_of("mem %", |second| 1 + second / 2), "90%", "reaches 90% in another"),
+        (
+            log_of("available_mib", |second| 999 - 5 * second),
+            "4MiB",
+            "reaches 4 MiB in another 100 s",
+        ),
+        (rising("memory"), "250", "reaches 250 in another 50 s"),
+        (rising("memory"), "512MiB", "no judged series is known to be a size"),
+        (rising("rss_mib"), "90%", "no judged series is a percentage"),
+        (rising("rss_mib"), "100MiB", "already past the limit of 100 MiB"),
+        (log_of("rss_mib", |_| 200), "1GiB", "nothing that it applies to keeps moving"),
+        (log_of("rss_mib", |_| 200), "100MiB", "is at 200 MiB, above the limit of 100 MiB"),
+    ];
+    for (log, limit, words) in cases {
+        let said = said_with_limit(log, limit);
+        assert!(said.contains(words), "{limit}: {said}");
+    }
+}
+
+#[test]
+fn the_users_limit_makes_no_warning_of_a_run_that_had_none() {
+    let log = log_of("rss_mib", |second| 100 + 5 * second.min(20));
+    for (limit, kind, answer) in
+        [("150MiB", "limit_passed", "clean"), ("201MiB", "possible_growth", "suspect")]
+    {
+        let report = crate::testing::report_of(&log, &[("limit", limit)]).unwrap();
+        assert_eq!(crate::testing::finding_kinds(&report), [kind]);
+        assert_eq!([&report["findings"][0]["severity"], &report["answer"]], ["info", answer]);
+    }
+}
+
+#[test]
+fn only_a_run_that_was_judged_is_clean() {
+    let cases = [
+        (log_of("rss_mib", |second| 100 + second), "growth"),
+        (log_of("rss_mib", |second| 100 + 20 * (second - 94).max(0)), "suspect"),
+        (log_of("rss_mib", |_| 100), "clean"),
+        (log_of("rss_mib", |_| 0), "unknown"),
+        (log_of("cpu %", |second| second % 7), "unknown"),
+        ("seconds,rss_mib\n0,100\n1,101\n2,100\n3,100\n".to_owned(), "unknown"),
+    ];
+    for (log, answer) in cases {
+        assert_eq!(crate::testing::report_of(&log, &[]).unwrap()["answer"], answer, "{log}");
+    }
+    assert_eq!(fixture_report(LEAK, &[])["answer"], "leak");
+}
+
+#[test]
+fn a_doubt_says_what_would_settle_it() {
+    let log = log_of("rss_mib", |second| 100 + 20 * (second - 94).max(0));
+    let finding = &crate::testing::report_of(log, &[]).unwrap()["findings"][0];
+    let message = finding["message"].as_str().unwrap();
+    assert_eq!([&finding["kind"], &finding["severity"]], ["possible_growth", "info"]);
+    assert!(message.ends_with("Record for 33 s more to settle it."), "{message}");
+}

@@ -1,216 +1,241 @@
-//! Whether a floor keeps rising over its last windows. docs/growth.md gives these tests in words.
+//! The test at the heart of the rule: does this floor rise surely, by enough, and up to the end?
 
-use super::floor::{Floor, changes, greatest, median, nth_greatest};
-use std::ops::Range;
+use super::floor::{Floor, Line, OUTLIER, WINDOWS};
+use super::stats::{
+    MEDIAN_TO_DEVIATION, Regression, greatest, jitter, median, root_mean_square, z_of_order,
+};
+use super::teeth::teeth;
+use super::threshold::Threshold;
+use crate::analysis::Doubt;
 
-/// A rise must pass these shares of the level and of the swing above it, and this many times the
-/// noise.
-const LEVEL_SHARE: f64 = 0.01;
-/// Of a level that is huge beside the format's least change, a smaller share is still a lot of
-/// memory.
-const HUGE_LEVEL_SHARE: f64 = 0.002;
-const AMPLE_CHANGES: f64 = 32.0;
-const SWING_SHARE: f64 = 0.15;
-const NOISE_TIMES: f64 = 4.0;
-
-/// A floor made ready for the tests.
-pub struct Climb {
-    pub floor: Floor,
-    /// The level that each window's floor never goes below again.
-    pub kept: Vec<f64>,
-    pub noise: f64,
-    /// The least rise that counts.
-    pub threshold: f64,
+/// How clearly a stretch must rise.
+#[derive(Clone, Copy)]
+struct Confidence {
+    /// For growth and for a doubt: one-sided, in standard deviations.
+    sure: f64,
+    likely: f64,
+    /// A sure rise is also this many times the scatter, however many points there are.
+    scatters: f64,
 }
 
-/// The windows from `start` to the end, and what is asked of them.
+/// 99.5% and 97.5%.
+const OF_THE_RUN: Confidence = Confidence { sure: 2.58, likely: 1.96, scatters: 3.0 };
+/// 99.9% and 99%: each further look is a further chance to be wrong.
+const OF_ITS_END: Confidence = Confidence { sure: 3.09, likely: 2.33, scatters: 4.0 };
+/// A rise that is not plain to see must follow its line this closely.
+const CLEAN_SCATTERS: f64 = 8.0;
+/// Three points can suggest a line, but not prove one.
+const MIN_SURE_POINTS: usize = 4;
+/// The first part of the run that proves nothing, as programs warm up in it.
+pub const WARM_UP_PART: usize = 8;
+/// A pace that halves within this share of the run is that of a cache nearing its size.
+const MIN_HALF_LIFE: f64 = 1.0 / 3.0;
+/// A rise for less than this share of the run may be a burst.
+const MIN_RISE_SHARE: f64 = 1.0 / 8.0;
+/// A rise of which the first half holds less than this share began late in its stretch.
+const MIN_EARLY_SHARE: f64 = 0.1;
+/// A rest of the first share of the run casts doubt on growth; one of the second ends it.
+pub const DOUBTFUL_REST: f64 = 1.0 / 6.0;
+const SETTLED_REST: f64 = 1.0 / 4.0;
+/// Stairs rest too, so a rest counts only if it is this many times the longest on the way up.
+const REST_TIMES: f64 = 1.5;
+/// A floor rests while it gains less than this share of its rise.
+pub const REST_TOLERANCE: f64 = 0.03;
+/// A rise that has stopped is worth a doubt only if it was this many thresholds high.
+const STEEP_THRESHOLDS: f64 = 5.0;
+/// A climb was given back if this share of it was.
+pub const GIVEN_BACK: f64 = 0.75;
+
+/// Growth, or with a doubt, the sign of it.
 #[derive(Clone, Copy)]
-struct Trial {
-    start: usize,
-    /// Multiplies the threshold.
-    strictness: f64,
-    /// The least ratio of the second step between thirds to the first.
-    pace: f64,
+pub struct Climb {
+    pub line: Line,
+    pub doubt: Option<Doubt>,
 }
 
 impl Climb {
-    pub fn new(floor: Floor, least: f64) -> Self {
-        let (kept, noise) = (floor.kept(), floor.noise(floor.len() / 4));
-        let level = kept[kept.len() / 2].abs();
-        let ample = if least > 0.0 {
-            (AMPLE_CHANGES * least).max(HUGE_LEVEL_SHARE * level)
-        } else {
-            f64::INFINITY
-        };
-        let threshold = least
-            .max(ample.min(LEVEL_SHARE * level))
-            .max(SWING_SHARE * floor.swing)
-            .max(NOISE_TIMES * noise);
-        Self { floor, kept, noise, threshold }
+    /// The first that is sure, or else the first.
+    pub fn best(climbs: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut doubted = None;
+        let mut climbs = climbs.into_iter().inspect(|climb| doubted = doubted.or(Some(*climb)));
+        climbs.find(|climb| climb.doubt.is_none()).or(doubted)
     }
 
-    /// The level at the end. The last windows may be part of a tooth, unless they stand above the
-    /// earlier teeth.
-    pub fn settled(&self) -> f64 {
-        let (kept, count) = (&self.kept, self.kept.len());
-        let (before_last_tooth, last) = (kept[count * 3 / 4], kept[count - 1]);
-        let tooth = (count / 4..count)
-            .map(|index| self.floor.levels[index] - kept[index])
-            .fold(0.0, f64::max);
-        if last - before_last_tooth > (NOISE_TIMES * self.noise).max(1.5 * tooth) {
-            last
-        } else {
-            before_last_tooth
-        }
+    pub fn doubting(self, doubt: Option<Doubt>) -> Self {
+        Self { doubt: self.doubt.or(doubt), ..self }
+    }
+}
+
+/// The number of points at the start of a floor that count as warm-up.
+pub fn warm_up_of(floor: &Floor) -> usize {
+    if floor.len() > MIN_SURE_POINTS { floor.len().div_ceil(WARM_UP_PART) } else { 0 }
+}
+
+/// A floor made ready for the test.
+pub struct Trial {
+    floor: Floor,
+    /// Where earlier bursts are looked for.
+    with_bursts: Floor,
+    threshold: Threshold,
+    /// The length of the run in nanoseconds.
+    run: f64,
+}
+
+impl Trial {
+    pub fn new(floor: &Floor, threshold: Threshold, run: f64) -> Self {
+        Self { floor: floor.smoothed(), with_bursts: floor.without_dips(), threshold, run }
     }
 
-    /// The window in which growth starts, if the floor grows. The first `warm_up` windows prove
-    /// nothing.
-    pub fn growth_start(&self, warm_up: usize) -> Option<usize> {
+    /// Tries what follows the warm-up, then for later starts the last half and the last quarter.
+    pub fn climb(&self, warm_up: usize) -> Option<Climb> {
         let count = self.floor.len();
-        let later_half = Trial { start: count / 2, strictness: 1.0, pace: 0.25 };
-        // Long stairs and short traces have too few steps in one half.
-        let whole = Trial { start: warm_up, strictness: 1.5, pace: 0.5 };
-        let last_quarter = Trial { start: count * 3 / 4, strictness: 1.5, pace: 0.7 };
-        let trials = [(later_half, 12), (whole, 4), (last_quarter, 24)];
-        let mut passed = trials
-            .into_iter()
-            .filter(|&(trial, least_count)| count >= least_count && self.passes(trial));
-        passed.find_map(|(trial, _)| {
-            Some(self.onset(trial.start)).filter(|&start| !self.repeats_a_tooth(start))
-        })
+        let stretches = [
+            Some((self.after_fall(warm_up), OF_THE_RUN)),
+            // Of a handful of samples, none can be spared.
+            (count < WARM_UP_PART && warm_up > 0).then_some((0, OF_THE_RUN)),
+            (count >= WINDOWS / 4).then_some((count / 2, OF_ITS_END)),
+            (count >= WINDOWS / 2).then_some((count * 3 / 4, OF_ITS_END)),
+        ];
+        let stretches = stretches.into_iter().flatten();
+        let climbs = stretches.filter_map(|(start, confidence)| self.climb_from(start, confidence));
+        Climb::best(climbs).map(|climb| self.at_present_pace(climb))
     }
 
-    fn passes(&self, trial: Trial) -> bool {
-        let (levels, jump) = self.steady_levels(trial.start);
-        let last = levels.len() - 1;
-        let [early, middle, late] = [1.0, 3.0, 5.0].map(|sixths| level_at(&levels, sixths / 6.0));
-        let (first_step, second_step) = (middle - early, late - middle);
-        let rise = 1.5 * (late - early);
-        let reaches = |share: f64| levels.partition_point(|level| *level < share * levels[last]);
-        let is_spread = 5 * (reaches(0.9) + 1 - reaches(0.1)) >= 2 * last;
-        rise - 2.0 * jump > trial.strictness * self.threshold
-            && first_step >= 0.15 * second_step
-            && second_step >= trial.pace * first_step
-            && is_spread
-            && !self.is_slowing(first_step, second_step, trial.start)
-            && !self.has_stopped(trial.start)
+    /// A forecast needs the pace of the last half, where that is clean enough to stand alone.
+    fn at_present_pace(&self, climb: Climb) -> Climb {
+        let middle = self.floor.len() / 2;
+        if self.floor.len() < WINDOWS / 4 || climb.line.origin >= self.floor.times[middle] {
+            return climb;
+        }
+        let half = self.floor.since(middle);
+        let is_clean = Regression::rising(&half.times, &half.levels)
+            .is_some_and(|it| it.slope * half.duration() > 2.0 * CLEAN_SCATTERS * it.scatter);
+        let lately = is_clean.then(|| self.climb_from(middle, OF_ITS_END)).flatten();
+        lately.filter(|lately| lately.doubt.is_none()).unwrap_or(climb)
     }
 
-    /// What is kept from `start` on, counted from there, with the two biggest jumps cut to the size
-    /// of the third. So one or two steps vanish, and stairs stay. Gives that size too.
-    fn steady_levels(&self, start: usize) -> (Vec<f64>, f64) {
-        let mut changes = changes(&self.kept[start..]);
-        let usual = median(changes.clone());
-        let jumps = jumps(&changes);
-        let excess = |jump: &Range<usize>, changes: &[f64]| {
-            changes[jump.clone()].iter().map(|each| each - usual).sum()
+    /// A runtime gives back what it took to start, and that fall is warm-up too.
+    fn after_fall(&self, warm_up: usize) -> usize {
+        let (levels, noise) = (&self.floor.levels, jitter(&self.floor.levels));
+        let pairs = levels[warm_up..(levels.len() / 2).max(warm_up)].windows(2);
+        let end = warm_up + pairs.take_while(|pair| pair[1] < pair[0] - noise).count();
+        let fall = greatest(&levels[..=warm_up]) - levels[end];
+        if fall > 2.0 * OUTLIER * noise { end } else { warm_up }
+    }
+
+    fn climb_from(&self, start: usize, confidence: Confidence) -> Option<Climb> {
+        let (stretch, steps) = self.floor.without_steps(start);
+        let Regression { slope, scatter, z } = Regression::rising(&stretch.times, &stretch.levels)?;
+        let z = if steps.is_empty() { z.max(z_of_order(&stretch.levels)) } else { z };
+        let lasting = stretch.lasting();
+        let (rise, level) = (lasting.rise().min(slope * stretch.duration()), stretch.levels[0]);
+        let (least, ample) = (self.threshold.least(level), self.threshold.ample(level));
+        if z < confidence.likely || rise <= least || self.was_given_back_before(&lasting, rise) {
+            return None;
+        }
+
+        let [early, middle, late] = stretch.thirds();
+        let (first_gain, second_gain) = (middle - early, late - middle);
+        let kept_pace = 0.5_f64.powf(stretch.duration() / 3.0 / (MIN_HALF_LIFE * self.run));
+        let has_some_pace = second_gain > kept_pace * kept_pace * first_gain;
+        let tolerance = rest_tolerance(&stretch, &lasting, rise);
+        let rest = self.unusual_rest(&lasting, tolerance, slope);
+        let is_late = lasting.rise_time() < MIN_RISE_SHARE * self.run
+            || first_gain < MIN_EARLY_SHARE * second_gain;
+        let is_clean = rise > CLEAN_SCATTERS * scatter;
+        // Among a few samples, what is left beside a great step may be its tail.
+        let stepped: f64 = steps.iter().map(|step| step.size).sum();
+        let is_swamped = stretch.len() < WINDOWS / 4 && stepped > OUTLIER * rise;
+        let is_sure = !is_swamped
+            && z >= confidence.sure
+            && rise >= confidence.scatters * scatter.max(self.scatter_before(start))
+            && (is_clean || rise > self.threshold.plain(level));
+
+        // Each doubt comes with whether there is enough left to be worth it.
+        let doubt = if rest > DOUBTFUL_REST {
+            let is_steep = has_some_pace && rise > STEEP_THRESHOLDS * least;
+            Some((Doubt::JustStopped, rest < SETTLED_REST && is_steep))
+        } else if second_gain < kept_pace * first_gain {
+            let still_rises = lasting.since(lasting.len() * 2 / 3).rise() > least;
+            Some((Doubt::Slowing, has_some_pace && still_rises))
+        } else if is_late {
+            Some((Doubt::Late, rise > ample))
+        } else if !is_sure || stretch.len() < MIN_SURE_POINTS {
+            Some((Doubt::Scattered, rise > ample))
+        } else {
+            (rise < ample).then_some((Doubt::Small, is_clean))
         };
-        let third = nth_greatest(jumps.iter().map(|jump| excess(jump, &changes)).collect(), 2);
-        for jump in jumps {
-            let share = (third / excess(&jump, &changes)).min(1.0);
-            changes[jump].iter_mut().for_each(|change| *change = usual + (*change - usual) * share);
-        }
-        let mut level = 0.0;
-        let sums = changes.iter().map(|change| {
-            level += change;
-            level
-        });
-        ([0.0].into_iter().chain(sums).collect(), third)
-    }
-
-    /// A cache that fills ever more slowly: the pace drops within the span, and has dropped since
-    /// before it.
-    fn is_slowing(&self, first_step: f64, second_step: f64, start: usize) -> bool {
-        let count = self.kept.len();
-        let pace =
-            |from: usize, to: usize| (self.kept[to] - self.kept[from]) / (to - from).max(1) as f64;
-        let late_pace = 3.0 * second_step / (count - 1 - start) as f64;
-        second_step < 0.75 * first_step && late_pace < 0.45 * pace(count / 6, count / 2)
-    }
-
-    /// The floor has rested for the last sixth of the run, and for longer than it ever did on the
-    /// way up.
-    fn has_stopped(&self, start: usize) -> bool {
-        let pauses = self.pauses(start.min(self.kept.len() / 4), start);
-        let Some((last, earlier)) = pauses.split_last() else { return false };
-        6 * last >= self.kept.len()
-            && *last > 1
-            && 2 * last > 3 * earlier.iter().copied().max().unwrap_or(0)
-    }
-
-    /// The lengths in windows of the stretches from `from` on in which the floor rises by next to
-    /// nothing, as measured by its rise since `start`. They are cut from the end backwards.
-    fn pauses(&self, from: usize, start: usize) -> Vec<usize> {
-        let (steady, _) = self.steady_levels(start);
-        let tolerance = (2.0 * self.noise).max(0.03 * steady[steady.len() - 1]);
-        let (mut pauses, mut end) = (Vec::new(), self.kept.len());
-        while end > from {
-            let length = self.kept[from..end]
-                .iter()
-                .filter(|level| **level >= self.kept[end - 1] - tolerance)
-                .count();
-            pauses.insert(0, length.max(1));
-            end -= length.max(1);
-        }
-        pauses
-    }
-
-    /// Moves the start of a span that grows: past a long rest at its head, or back while the floor
-    /// follows its line.
-    fn onset(&self, start: usize) -> usize {
-        if let [rest, later @ ..] = self.pauses(start, start).as_slice()
-            && *rest > 2 * later.iter().copied().max().unwrap_or(usize::MAX / 2)
-        {
-            return start + rest - 1;
-        }
-        let line = self.floor.fit(start);
-        let distance = |index: usize| (self.kept[index] - line.at(self.floor.times[index])).abs();
-        let usual = median((start..self.kept.len()).map(distance).collect());
-        let rise = line.at(self.floor.times[self.kept.len() - 1]) - line.level;
-        let tolerance = (4.0 * usual).max(2.0 * self.noise).max(0.05 * rise);
-        (0..start).rev().find(|&index| distance(index) > tolerance).map_or(0, |index| index + 1)
-    }
-
-    /// It has climbed about as long and as high before, and gave that back: this may be one more
-    /// tooth.
-    fn repeats_a_tooth(&self, start: usize) -> bool {
-        let last = self.kept.len() - 1;
-        let (levels, _) = self.steady_levels(start);
-        let rise = levels[last - start];
-        let start = start + levels.partition_point(|level| *level <= 0.1 * rise).saturating_sub(1);
-        let above: Vec<f64> =
-            self.floor.levels.iter().zip(&self.kept).map(|(level, kept)| level - kept).collect();
-        let mut teeth = above.split(|height| *height <= 0.1 * rise);
-        teeth.any(|tooth| {
-            5 * tooth.len() >= 2 * (last - start).max(1) && tooth[greatest(tooth)] >= 0.5 * rise
+        doubt.is_none_or(|(_, is_worth_it)| is_worth_it).then(|| Climb {
+            line: self.line(start, &lasting, tolerance),
+            doubt: doubt.map(|(doubt, _)| doubt),
         })
     }
-}
 
-/// The short runs of changes that stand out from the rest. A longer run is a climb.
-pub fn jumps(changes: &[f64]) -> Vec<Range<usize>> {
-    let mean = changes.iter().sum::<f64>() / changes.len() as f64;
-    let stands_out =
-        |change: &f64| *change > mean.min(4.0 * median(changes.to_vec())).max(mean / 2.0) * 1.25;
-    let marks: Vec<bool> = changes.iter().map(stands_out).collect();
-    let (mut jumps, mut start) = (Vec::new(), 0);
-    for run in marks.chunk_by(|left, right| left == right && changes.len() >= 8) {
-        if run[0] && run.len() <= (changes.len() / 4).clamp(1, 5) {
-            jumps.push(start..start + run.len());
+    /// How far the floor wandered between the warm-up and a late stretch.
+    fn scatter_before(&self, start: usize) -> f64 {
+        let warm = warm_up_of(&self.floor);
+        if start < self.floor.len() / 2 || start < warm + MIN_SURE_POINTS {
+            return 0.0;
         }
-        start += run.len();
+        let earlier = self.floor.part(warm..start);
+        let line = earlier.fit();
+        let distances = earlier.times.iter().zip(&earlier.levels);
+        MEDIAN_TO_DEVIATION * median(distances.map(|(&time, level)| (level - line.at(time)).abs()))
     }
-    jumps
+
+    /// The share of the run for which the floor has now rested; zero if it did so on the way up
+    /// too, or if noise could hide a steady rise for that long.
+    fn unusual_rest(&self, lasting: &Floor, tolerance: f64, slope: f64) -> f64 {
+        let pauses = lasting.pauses(tolerance);
+        let on_the_way = pauses.get(1..pauses.len() - 1).unwrap_or_default();
+        let usual = greatest(on_the_way).max(tolerance / slope);
+        if pauses[0] > REST_TIMES * usual { pauses[0] / self.run } else { 0.0 }
+    }
+
+    /// Whether an earlier climb, at least half as high and half as long, was given back. Then this
+    /// may be one more of the kind, unless it starts well above all that came before.
+    fn was_given_back_before(&self, lasting: &Floor, rise: f64) -> bool {
+        let (floor, middle) = (&self.with_bursts, lasting.times[0].midpoint(lasting.last().0));
+        let before = &floor.levels[..floor.len() - lasting.len()];
+        if !before.is_empty() && lasting.levels[0] > greatest(before) + rise / 2.0 {
+            return false;
+        }
+        teeth(floor, rise / 2.0).into_iter().any(|tooth| {
+            let climb = floor.part(tooth.foot..tooth.peak + 1).lasting();
+            let kept = floor.levels[tooth.trough];
+            let given_back = climb.with_levels(climb.levels.iter().map(|level| level.max(kept)));
+            floor.times[tooth.peak] <= middle
+                && tooth.climb(floor) >= rise / 2.0
+                && tooth.fall(floor) >= GIVEN_BACK * tooth.climb(floor).min(rise)
+                && given_back.rise_time() >= lasting.rise_time() / 2.0
+        })
+    }
+
+    /// The fit from where the climb sets in: after a long rest at the head of the stretch, or as
+    /// far before the stretch as the floor follows its line.
+    fn line(&self, start: usize, lasting: &Floor, tolerance: f64) -> Line {
+        let floor = &self.floor;
+        let fit_since = |start: usize| {
+            let stretch = floor.since(start.min(floor.len() - 2));
+            Some(stretch.fit())
+                .filter(|line| line.per_ns > 0.0)
+                .unwrap_or(stretch.lasting().chord())
+        };
+        let bottom = lasting.levels[0] + tolerance;
+        let resting = lasting.levels.partition_point(|level| *level <= bottom).saturating_sub(1);
+        let first_rest = (lasting.times[resting] - lasting.times[0]) as f64;
+        let later_pauses = lasting.since((resting + 1).min(lasting.len() - 1)).pauses(tolerance);
+        if first_rest > 2.0 * greatest(&later_pauses) {
+            return fit_since(start + resting);
+        }
+        let line = fit_since(start);
+        let distance = |index: usize| (floor.levels[index] - line.at(floor.times[index])).abs();
+        let reach = tolerance.max(OUTLIER * median((start..floor.len()).map(distance)));
+        fit_since((0..start).rfind(|&index| distance(index) > reach).map_or(0, |index| index + 1))
+    }
 }
 
-/// The mean level in the third of the list whose centre lies at `share` of its length.
-fn level_at(levels: &[f64], share: f64) -> f64 {
-    let at = |share: f64| {
-        let place = share * (levels.len() - 1) as f64;
-        let (below, above) =
-            (levels[place as usize], levels[(place.ceil() as usize).min(levels.len() - 1)]);
-        below + (above - below) * place.fract()
-    };
-    (-3..=3).map(|part| at(share + f64::from(part) / 21.0)).sum::<f64>() / 7.0
+fn rest_tolerance(stretch: &Floor, lasting: &Floor, rise: f64) -> f64 {
+    let wander = root_mean_square(stretch.levels.iter().zip(&lasting.levels).map(|(a, b)| a - b));
+    (2.0 * wander.max(jitter(&stretch.levels))).max(REST_TOLERANCE * rise)
 }

@@ -1,164 +1,216 @@
-//! A series boiled down to the least level in each of a few dozen windows, and robust figures on
-//! such lists.
+//! A short list of levels that stands for a series, and the ways to clean it.
 
-use crate::base::TimeRange;
-use crate::store::Points;
+use super::stats::{changes, index_of_greatest, isotonic, jitter, median};
 use std::ops::Range;
 
-const WINDOWS: usize = 48;
-
-/// A series as the rule sees it: where falling is the danger, `sign` is -1 and levels are mirrored.
-#[derive(Clone, Copy)]
-pub struct Samples<'a> {
-    pub points: &'a Points,
-    pub sign: f64,
-    /// A level holds until the next point.
-    pub holds: bool,
-}
-
-impl Samples<'_> {
-    pub fn highest(self, range: TimeRange) -> Option<f64> {
-        let Range { start, end } = self.points.indexes(range);
-        let (min, max) = self.points.extremes(start.saturating_sub(self.holds.into())..end)?;
-        Some((self.sign * min).max(self.sign * max))
-    }
-}
+/// Few enough for a window to outlast most peaks, and enough to test a quarter of the run alone.
+pub const WINDOWS: usize = 48;
+/// A level that lies this many standard deviations off is not noise.
+pub const OUTLIER: f64 = 4.0;
+/// A burst or a dip is what lasts less than this part of the run.
+const BRIEF_PART: usize = 12;
+/// A step takes up to this part of the run, and rises this many times as fast as what is next to it.
+const STEP_PART: usize = 16;
+const STEP_TIMES: f64 = 3.0;
 
 #[derive(Clone, Default)]
 pub struct Floor {
     pub times: Vec<i64>,
     pub levels: Vec<f64>,
-    /// How far the series typically moves above this floor.
-    pub swing: f64,
 }
 
-impl Floor {
-    pub fn of(samples: Samples<'_>, range: TimeRange) -> Self {
-        let Samples { points, sign, holds } = samples;
-        let inside = points.indexes(range);
-        let count = inside.len().min(WINDOWS);
-        let edge = |window: usize| range.begin + share(range.end - range.begin, window, count);
-        let by_time = (0..count).map(|window| {
-            let end = if window + 1 == count { range.end } else { edge(window + 1) - 1 };
-            let Range { start, end } = points.indexes(TimeRange { begin: edge(window), end });
-            match holds {
-                true => (
-                    edge(window),
-                    points.times().count_through(edge(window)).saturating_sub(1).min(start)..end,
-                ),
-                false => (points.time(start.min(points.len() - 1)), start..end),
-            }
-        });
-        let mut windows: Vec<(i64, Range<usize>)> =
-            by_time.filter(|(_, indexes)| !indexes.is_empty()).collect();
-        // Few or clumped samples would leave most windows empty.
-        if !holds && (count < WINDOWS || windows.len() < WINDOWS / 2) {
-            let start = |window| inside.start + share(inside.len() as i64, window, count) as usize;
-            windows = (0..count)
-                .map(|window| (points.time(start(window)), start(window)..start(window + 1)))
-                .collect();
-        }
-        let (mut floor, mut swings) = (Self::default(), Vec::new());
-        for (time, indexes) in windows {
-            let Some((min, max)) = points.extremes(indexes.clone()) else { continue };
-            let level = (sign * min).min(sign * max);
-            floor.times.push(time);
-            floor.levels.push(level);
-            // A sample from the middle is typical, which the greatest is not where there are
-            // spikes.
-            swings.push(2.0 * (sign * points.value(indexes.start.midpoint(indexes.end)) - level));
-        }
-        Self { swing: median(swings), ..floor }
+impl FromIterator<(i64, f64)> for Floor {
+    fn from_iter<I: IntoIterator<Item = (i64, f64)>>(points: I) -> Self {
+        let (times, levels) = points.into_iter().unzip();
+        Self { times, levels }
     }
+}
 
+/// A lasting rise that stands out from the rest.
+pub struct Step {
+    pub index: usize,
+    pub size: f64,
+}
+
+/// But for `len`, these need a floor that is not empty.
+impl Floor {
     pub fn len(&self) -> usize {
         self.levels.len()
     }
 
-    /// For each window, the level that the floor never goes below again.
-    pub fn kept(&self) -> Vec<f64> {
-        let mut kept = self.levels.clone();
-        (1..kept.len()).rev().for_each(|index| kept[index - 1] = kept[index - 1].min(kept[index]));
-        kept
+    pub fn point(&self, index: usize) -> (i64, f64) {
+        (self.times[index], self.levels[index])
     }
 
-    /// A standard deviation for the windows from `start` on, which steps and bursts do not inflate.
-    pub fn noise(&self, start: usize) -> f64 {
-        let levels = &self.levels[start..];
-        let changes = changes(levels);
-        let usual = median(changes.clone());
-        let jitter = median(changes.iter().map(|change| (change - usual).abs()).collect());
-        let given_back = median(
-            levels.iter().zip(&self.kept()[start..]).map(|(level, kept)| level - kept).collect(),
-        );
-        jitter.max(given_back / 2.0)
+    pub fn last(&self) -> (i64, f64) {
+        self.point(self.len() - 1)
     }
 
-    /// Fills the two deepest one-window dips: a failed sample must not undo all the growth before
-    /// it.
-    pub fn without_dips(&self) -> Self {
-        let mut floor = self.clone();
-        for _ in 0..floor.len() / 24 {
-            let depths: Vec<f64> =
-                floor.levels.windows(3).map(|near| near[0].min(near[2]) - near[1]).collect();
-            let deepest = greatest(&depths);
-            floor.levels[deepest + 1] += depths[deepest].max(0.0);
+    pub fn duration(&self) -> f64 {
+        (self.last().0 - self.times[0]) as f64
+    }
+
+    pub fn rise(&self) -> f64 {
+        self.last().1 - self.levels[0]
+    }
+
+    pub fn part(&self, indexes: Range<usize>) -> Self {
+        indexes.map(|index| self.point(index)).collect()
+    }
+
+    pub fn since(&self, start: usize) -> Self {
+        self.part(start..self.len())
+    }
+
+    pub fn with_levels(&self, levels: impl IntoIterator<Item = f64>) -> Self {
+        Self { times: self.times.clone(), levels: levels.into_iter().collect() }
+    }
+
+    /// The lowest point in each window.
+    pub fn windows(&self) -> Self {
+        if self.len() <= WINDOWS {
+            return self.clone();
         }
-        floor
+        let lowest_by = |window_of: &dyn Fn(usize) -> usize| -> Self {
+            let indexes: Vec<usize> = (0..self.len()).collect();
+            let windows = indexes.chunk_by(|&left, &right| window_of(left) == window_of(right));
+            let by_level = |a: &&usize, b: &&usize| self.levels[**a].total_cmp(&self.levels[**b]);
+            let lowest = windows.filter_map(|window| window.iter().min_by(by_level));
+            lowest.map(|&index| self.point(index)).collect()
+        };
+        let by_time = lowest_by(&|index| {
+            let share = (self.times[index] - self.times[0]) as f64 / self.duration();
+            ((share * WINDOWS as f64) as usize).min(WINDOWS - 1)
+        });
+        let is_clumped = by_time.len() < WINDOWS / 2;
+        if is_clumped { lowest_by(&|index| index * WINDOWS / self.len()) } else { by_time }
     }
 
-    /// The floor as if its one great fall had not happened, as when a runtime shrinks its heap
-    /// once. `None` unless it ends more than `margin` above where it fell from.
-    pub fn without_fall(&self, margin: f64) -> Option<Self> {
-        let falls: Vec<f64> = changes(&self.levels).iter().map(|change| -change).collect();
-        let top = greatest(&falls);
-        let fall = falls[top];
-        let is_alone = fall > margin && nth_greatest(falls, 1) < fall / 4.0;
-        let mut floor = self.clone();
-        floor.levels[top + 1..].iter_mut().for_each(|level| *level += fall);
-        (is_alone && self.levels[self.len() - 2] > self.levels[top] + margin.max(fall / 8.0))
-            .then_some(floor)
+    /// Without brief bursts and dips: a Hampel filter. A rise at the very end stays, since nothing
+    /// shows that it is brief.
+    pub fn smoothed(&self) -> Self {
+        let (levels, last, reach) = (&self.levels, self.len() - 1, self.len() / BRIEF_PART);
+        let tolerance = OUTLIER * jitter(levels);
+        let closing = median(levels[last - 2 * reach..].iter().copied());
+        self.with_levels(levels.iter().enumerate().map(|(index, &level)| {
+            let near = reach.min(index).min(last - index);
+            let usual = median(levels[index - near..=index + near].iter().copied());
+            let level = if (level - usual).abs() > tolerance { usual } else { level };
+            let is_last_dip = last - index < reach && level < closing - tolerance;
+            if is_last_dip { closing } else { level }
+        }))
     }
 
-    /// The bottom of each tooth, for a sawtooth whose teeth are longer than a window.
-    pub fn troughs(&self) -> Self {
-        let mut falls = Vec::new();
-        let mut top = 0;
-        for index in 1..self.len() {
-            if self.levels[index] >= self.levels[index - 1] {
-                top = index;
-            } else if self.levels.get(index + 1).is_none_or(|next| *next >= self.levels[index]) {
-                falls.push((index, self.levels[top] - self.levels[index]));
+    /// With its dips filled, and its bursts kept.
+    pub fn without_dips(&self) -> Self {
+        let both = self.smoothed().levels.into_iter().zip(&self.levels);
+        self.with_levels(both.map(|(smooth, &level)| smooth.max(level)))
+    }
+
+    /// The closest floor that never falls.
+    pub fn lasting(&self) -> Self {
+        self.with_levels(isotonic(&self.levels))
+    }
+
+    /// The floor from `start` on, with its two biggest steps cut to the size of the third. So one
+    /// or two steps vanish, and stairs stay. Gives what was cut too.
+    pub fn without_steps(&self, start: usize) -> (Self, Vec<Step>) {
+        let mut floor = self.since(start);
+        let rises = changes(&isotonic(&floor.levels));
+        let width = (self.len() / STEP_PART).max(1);
+        if rises.len() < 3 * width {
+            return (floor, Vec::new());
+        }
+        let mut left = rises.clone();
+        let [first, second, (_, third)] = [(); 3].map(|()| {
+            let sums: Vec<f64> = left.windows(width).map(|span| span.iter().sum()).collect();
+            let index = index_of_greatest(&sums);
+            let taken = left[index..index + width].iter_mut().map(std::mem::take);
+            (index, taken.collect::<Vec<f64>>())
+        });
+        let third: f64 = third.iter().sum();
+        let noise = OUTLIER * jitter(&floor.levels);
+        let usual =
+            if third > noise { third } else { width as f64 * median(rises.iter().copied()) };
+        let rise_in =
+            |span: Range<usize>| rises.iter().take(span.end).skip(span.start).sum::<f64>();
+
+        let mut steps = Vec::new();
+        for (index, parts) in [first, second] {
+            let size: f64 = parts.iter().sum();
+            let before = rise_in(index.saturating_sub(width)..index);
+            let after = rise_in(index + width..index + 2 * width);
+            if size > STEP_TIMES * before.max(after) && size > usual.max(noise) {
+                for (part, next) in parts.iter().zip(index + 1..) {
+                    let cut = part * (1.0 - usual / size);
+                    floor.levels[next..].iter_mut().for_each(|level| *level -= cut);
+                }
+                steps.push(Step { index, size: size - usual });
             }
         }
-        let tooth = nth_greatest(falls.iter().map(|(_, fall)| *fall).collect(), 2);
-        let bottoms = falls.iter().filter(|(_, fall)| *fall >= tooth / 4.0);
-        let (times, levels) =
-            bottoms.map(|&(index, _)| (self.times[index], self.levels[index])).unzip();
-        Self { times, levels, swing: self.swing.max(tooth) }
+        (floor, steps)
     }
 
-    /// The line from one window to the last.
-    pub fn chord(&self, start: usize) -> Line {
-        let (origin, level, last) = (self.times[start], self.levels[start], self.len() - 1);
-        Line {
-            origin,
-            level,
-            per_ns: (self.levels[last] - level) / (self.times[last] - origin).max(1) as f64,
-        }
+    /// For a floor that never falls: the last point in the lowest tenth of its rise, and the first
+    /// in the highest.
+    pub fn main_rise(&self) -> (usize, usize) {
+        let (bottom, tenth) = (self.levels[0], self.rise() / 10.0);
+        let low = self.levels.partition_point(|level| *level <= bottom + tenth);
+        let high = self.levels.partition_point(|level| *level < bottom + 9.0 * tenth);
+        (low.saturating_sub(1).min(high), high.min(self.len() - 1))
     }
 
-    /// The Theil-Sen line through the windows from `start` on.
-    pub fn fit(&self, start: usize) -> Line {
-        let (times, levels) = (&self.times[start..], &self.levels[start..]);
-        let mut slopes = Vec::new();
-        for (later, (time, level)) in times.iter().zip(levels).enumerate() {
-            let earlier = times[..later].iter().zip(levels).filter(|(earlier, _)| *earlier < time);
-            slopes.extend(earlier.map(|(then, before)| (level - before) / (time - then) as f64));
+    /// The time that [`Floor::main_rise`] takes.
+    pub fn rise_time(&self) -> f64 {
+        let (low, high) = self.main_rise();
+        (self.times[high] - self.times[low]) as f64
+    }
+
+    /// For a floor that never falls: how long it stays within `tolerance` of each level in turn,
+    /// from the end backwards.
+    pub fn pauses(&self, tolerance: f64) -> Vec<f64> {
+        let (mut pauses, mut count) = (Vec::new(), self.len());
+        while let Some(end) = count.checked_sub(1) {
+            count = self.levels[..end].partition_point(|it| *it < self.levels[end] - tolerance);
+            // The step onto a level belongs to its pause, unless the pause is still going on.
+            let begin = if pauses.is_empty() { count } else { count.saturating_sub(1) };
+            pauses.push((self.times[end] - self.times[begin]) as f64);
         }
-        let through_zero = Line { origin: times[0], level: 0.0, per_ns: median(slopes) };
-        let offsets = times.iter().zip(levels).map(|(&time, level)| level - through_zero.at(time));
-        Line { level: median(offsets.collect()), ..through_zero }
+        pauses
+    }
+
+    /// The mean level in each third of its time.
+    pub fn thirds(&self) -> [f64; 3] {
+        const PROBES: u32 = 16;
+        let level_at = |share: f64| {
+            let offset = |index: usize| (self.times[index] - self.times[0]) as f64;
+            let time = share * self.duration();
+            let next = (1..self.len()).find(|&index| offset(index) > time);
+            let Some(next) = next else { return self.last().1 };
+            let along = (time - offset(next - 1)) / (offset(next) - offset(next - 1));
+            self.levels[next - 1] + along * (self.levels[next] - self.levels[next - 1])
+        };
+        [0.0, 1.0, 2.0].map(|third| {
+            let shares = (0..PROBES).map(|probe| (f64::from(probe) + 0.5) / f64::from(PROBES));
+            shares.map(|share| level_at((third + share) / 3.0)).sum::<f64>() / f64::from(PROBES)
+        })
+    }
+
+    /// The Theil-Sen line.
+    pub fn fit(&self) -> Line {
+        let points = || self.times.iter().copied().zip(self.levels.iter().copied());
+        let slopes = points().flat_map(|later| {
+            let earlier = points().take_while(move |earlier| earlier.0 < later.0);
+            earlier.map(move |earlier| Line::through(earlier, later).per_ns)
+        });
+        let through_zero = Line { origin: self.times[0], level: 0.0, per_ns: median(slopes) };
+        let level = median(points().map(|(time, level)| level - through_zero.at(time)));
+        Line { level, ..through_zero }
+    }
+
+    /// The line from its first point to its last.
+    pub fn chord(&self) -> Line {
+        Line::through(self.point(0), self.last())
     }
 }
 
@@ -170,34 +222,11 @@ pub struct Line {
 }
 
 impl Line {
+    pub fn through((origin, level): (i64, f64), to: (i64, f64)) -> Self {
+        Self { origin, level, per_ns: (to.1 - level) / (to.0 - origin).max(1) as f64 }
+    }
+
     pub fn at(self, time: i64) -> f64 {
         self.level + self.per_ns * (time - self.origin) as f64
     }
-}
-
-fn share(whole: i64, part: usize, parts: usize) -> i64 {
-    (i128::from(whole) * part as i128 / parts as i128) as i64
-}
-
-pub fn changes(levels: &[f64]) -> Vec<f64> {
-    levels.windows(2).map(|pair| pair[1] - pair[0]).collect()
-}
-
-/// The index of the first greatest value.
-pub fn greatest(values: &[f64]) -> usize {
-    (0..values.len()).fold(0, |best, index| if values[index] > values[best] { index } else { best })
-}
-
-/// Counting from 0; zero if there are too few.
-pub fn nth_greatest(mut values: Vec<f64>, rank: usize) -> f64 {
-    if rank >= values.len() {
-        return 0.0;
-    }
-    *values.select_nth_unstable_by(rank, |left, right| right.total_cmp(left)).1
-}
-
-pub fn median(values: Vec<f64>) -> f64 {
-    let count = values.len();
-    nth_greatest(values.clone(), count / 2)
-        .midpoint(nth_greatest(values, count.saturating_sub(1) / 2))
 }

@@ -1,11 +1,11 @@
-//! Seeded runs of known shapes, varied in length, noise and rate.
+mod trials;
 
 use super::*;
+use crate::analysis::Answer;
 use crate::base::MIB;
 use crate::model::Harm;
 use crate::model::metrics::{HEAP_IN_USE, RESIDENT};
 use crate::store::PointsBuilder;
-use fastrand::Rng;
 
 const SECOND: i64 = 1_000_000_000;
 
@@ -19,7 +19,8 @@ fn series_of(mebibytes: impl IntoIterator<Item = f64>) -> Series {
 }
 
 fn verdict_of(series: &Series, warm_up_ns: Option<i64>) -> Verdict {
-    judge(series, series.points.times().last().unwrap(), warm_up_ns).unwrap()
+    let run_end = series.points.times().last().unwrap();
+    judge(series, Circumstances { run_end, warm_up_ns, ..Default::default() }).unwrap()
 }
 
 /// 1,000 seconds of a level in MiB, given by the share of the run that has passed.
@@ -27,111 +28,27 @@ fn run_of(level: impl Fn(f64) -> f64) -> Series {
     series_of((0..1_000).map(|second| level(f64::from(second) / 1e3)))
 }
 
-fn between(random: &mut Rng, low: f64, high: f64) -> f64 {
-    low * (high / low).powf(random.f64())
-}
-
-const HEALTHY: [&str; 10] = [
-    "flat",
-    "warm-up",
-    "cache",
-    "sawtooth",
-    "spikes",
-    "bursts",
-    "step",
-    "two steps",
-    "shutdown",
-    "wander",
-];
-const LEAKY: [&str; 10] = [
-    "steady", "warm-up", "late", "sawtooth", "spikes", "bursts", "step", "stairs", "shutdown",
-    "wander",
-];
-
-/// A level of 20 to 2,000 MiB with up to 1% of noise; a leak adds 20% to 300% of it.
-fn generate(shape: &str, leaks: bool, random: &mut Rng) -> Series {
-    let count = between(random, 60.0, 5_000.0) as usize;
-    let (base, noise) = (between(random, 20.0, 2_000.0), between(random, 0.0002, 0.01));
-    let (size, leak) =
-        (between(random, 0.1, 1.0), if leaks { between(random, 0.2, 3.0) } else { 0.0 });
-    let (when, other, phase) = (0.1 + 0.85 * random.f64(), random.f64(), random.f64());
-    let teeth = between(random, if leaks { 6.0 } else { 2.5 }, count as f64 / 8.0);
-    let (stairs, settling) = (between(random, 5.0, 30.0), between(random, 0.01, 0.2));
-    let (mut wander, mut burst_end) = (0.0, 0.0);
-    series_of((0..count).map(|index| {
-        let at = index as f64 / count as f64;
-        let gauss = (0..12).map(|_| random.f64()).sum::<f64>() - 6.0;
-        let step = |when: f64| size * f64::from(at > when);
-        let grown = match shape {
-            "late" => ((at - 0.4 - 0.4 * other) / (0.6 - 0.4 * other)).max(0.0),
-            "stairs" => (at * stairs + phase).floor() / stairs,
-            _ => at,
-        };
-        let extra = match shape {
-            "warm-up" => size * (1.0 - (-at / settling).exp()),
-            "cache" => size * (at / (0.05 + 0.7 * other)).min(1.0),
-            "sawtooth" => size * (at * teeth + phase).fract(),
-            "spikes" => 3.0 * size * f64::from(random.f64() < 0.03),
-            "bursts" => {
-                if at > burst_end + 0.03 && random.f64() < 8.0 / count as f64 {
-                    burst_end = at + 0.08 * random.f64();
-                }
-                size * f64::from(at < burst_end)
-            }
-            "step" => step(when),
-            "two steps" => step(when) + step(other),
-            "wander" => {
-                let memory = (-50.0 / count as f64).exp();
-                wander = wander * memory + gauss * (1.0 - memory * memory).sqrt();
-                noise * wander
-            }
-            _ => 0.0,
-        };
-        let left = if shape == "shutdown" {
-            ((1.0 - at) / (0.2 * other) * 2.0 - 1.0).clamp(0.05, 1.0)
-        } else {
-            1.0
-        };
-        base * ((1.0 + extra + leak * grown) * left + noise * gauss)
-    }))
-}
-
-/// The shapes of the false alarms among 500 healthy runs, and of the misses among 500 that leak.
-fn errors(seed: u64) -> [Vec<&'static str>; 2] {
-    let mut random = Rng::with_seed(seed);
-    [(HEALTHY, false), (LEAKY, true)].map(|(shapes, leaks)| {
-        let mut grows =
-            |shape| verdict_of(&generate(shape, leaks, &mut random), None).trend == Trend::Growing;
-        shapes.into_iter().cycle().take(500).filter(|shape| grows(shape) != leaks).collect()
-    })
-}
-
-#[test]
-fn a_thousand_runs_give_at_most_1_percent_false_alarms_and_98_percent_of_leaks() {
-    let [false_alarms, misses] = errors(6);
-    assert!(
-        false_alarms.len() <= 5 && misses.len() <= 10,
-        "false alarms {false_alarms:?}, misses {misses:?}"
-    );
-}
-
-#[test]
-#[ignore = "measures the error rates in docs/growth.md"]
-fn other_seeds_keep_to_the_error_rates() {
-    let mut counts = std::collections::BTreeMap::new();
-    for seed in 100..120 {
-        let [false_alarms, misses] = errors(seed);
-        println!("seed {seed}: {} false alarms, {} misses", false_alarms.len(), misses.len());
-        false_alarms
-            .iter()
-            .for_each(|shape| *counts.entry(("false alarm", *shape)).or_insert(0) += 1);
-        misses.iter().for_each(|shape| *counts.entry(("miss", *shape)).or_insert(0) += 1);
-    }
-    println!("{counts:?}");
-    let total = |kind| {
-        counts.iter().filter(|((each, _), _)| *each == kind).map(|(_, count)| count).sum::<i32>()
+/// With restarts at these seconds, and the file's limit in MiB.
+fn verdict_with(
+    series: &Series,
+    restarts: impl IntoIterator<Item = i64>,
+    limit: Option<f64>,
+) -> Verdict {
+    let restart = |second| Restart { time: second * SECOND, subject: None, was_killed: false };
+    let restarts: Vec<Restart> = restarts.into_iter().map(restart).collect();
+    let known = Circumstances {
+        run_end: series.points.times().last().unwrap(),
+        restarts: &restarts.iter().collect::<Vec<_>>(),
+        stated_limit: limit.map(|limit| limit * MIB),
+        ..Circumstances::default()
     };
-    assert!(total("false alarm") <= 100 && total("miss") <= 200);
+    judge(series, known).unwrap()
+}
+
+fn doubt_of(level: impl Fn(f64) -> f64) -> Option<Doubt> {
+    let verdict = verdict_of(&run_of(level), None);
+    assert_eq!(verdict.doubt.is_some(), verdict.trend == Trend::PossiblyGrowing);
+    verdict.doubt
 }
 
 #[test]
@@ -142,7 +59,7 @@ fn each_way_of_not_growing_has_its_name() {
     assert_eq!(trend(|at| 100.0 + 0.9 * at), Trend::Flat);
     assert_eq!(trend(|at| 100.0 + 200.0 * at.min(0.4)), Trend::LevelledOff);
     assert_eq!(trend(|at| if at < 0.6 { 100.0 } else { 140.0 }), Trend::SteppedUp);
-    assert_eq!(verdict_of(&series_of([10.0, 20.0, 30.0, 40.0, 50.0]), None).trend, Trend::TooShort);
+    assert_eq!(verdict_of(&series_of([30.0, 31.0, 30.0, 29.0, 30.0]), None).trend, Trend::TooShort);
 }
 
 #[test]
@@ -220,6 +137,109 @@ fn available_memory_is_judged_when_it_falls() {
 #[test]
 fn a_level_holds_from_its_last_event_to_the_end_of_the_run() {
     let pool = Series { metric: HEAP_IN_USE, ..run_of(|at| 100.0 * at) };
-    assert_eq!(judge(&pool, 999 * SECOND, None).unwrap().trend, Trend::Growing);
-    assert_eq!(judge(&pool, 5_000 * SECOND, None).unwrap().trend, Trend::LevelledOff);
+    let until = |second| Circumstances { run_end: second * SECOND, ..Circumstances::default() };
+    assert_eq!(judge(&pool, until(999)).unwrap().trend, Trend::Growing);
+    assert_eq!(judge(&pool, until(5_000)).unwrap().trend, Trend::LevelledOff);
+}
+
+#[test]
+fn each_doubt_has_its_reason() {
+    assert_eq!(doubt_of(|at| 100.0 + 900.0 * (at - 0.95).max(0.0)), Some(Doubt::Late));
+    assert_eq!(doubt_of(|at| 100.0 + 100.0 * at.min(0.8)), Some(Doubt::JustStopped));
+    assert_eq!(doubt_of(|at| 200.0 - 100.0 * (-at / 0.35).exp()), Some(Doubt::Slowing));
+    assert_eq!(doubt_of(|at| 100.0 + 1.8 * at), Some(Doubt::Small));
+    assert_eq!(doubt_of(|at| 100.0 + 50.0 * (at * 1.95).fract()), Some(Doubt::FewTeeth));
+    let few = verdict_of(&series_of([10.0, 20.0, 30.5, 40.0]), None);
+    assert_eq!((few.doubt, few.more_needed_ns()), (Some(Doubt::Scattered), Some(3 * SECOND)));
+}
+
+#[test]
+fn a_late_rise_like_earlier_ones_is_one_more_job() {
+    let jobs = run_of(|at| 100.0 + 500.0 * ((at * 3.0).fract() - 0.7).max(0.0));
+    assert_eq!(verdict_of(&jobs, None).trend, Trend::Flat);
+}
+
+#[test]
+fn troughs_that_creep_under_a_tall_sawtooth_give_their_own_rate() {
+    let teeth = |at: f64| 400.0 * ((at * 1e3).round() % 125.0) / 125.0;
+    let verdict = verdict_of(&run_of(|at| 100.0 + 20.0 * at + teeth(at)), None);
+    assert_eq!(verdict.trend, Trend::Growing);
+    assert!((verdict.rate_per_s / MIB / 0.02 - 1.0).abs() < 0.05, "{verdict:?}");
+    assert_eq!(verdict_of(&run_of(|at| 100.0 + teeth(at)), None).trend, Trend::Flat);
+}
+
+#[test]
+fn lives_that_climb_grow_and_planned_restarts_do_not() {
+    let age = |at: f64| (at * 1e3).round() % 300.0;
+    let verdict = verdict_with(&run_of(|at| 50.0 + age(at)), [300, 600, 900], None);
+    assert_eq!((verdict.trend, verdict.restarts, verdict.climbing_lives), (Trend::Growing, 3, 4));
+    assert_eq!((verdict.rate_per_s / MIB).round(), 1.0);
+    // The last life ends before it has warmed up.
+    let planned = verdict_with(&run_of(|at| 50.0 + age(at).min(120.0)), [300, 600, 900], None);
+    assert_eq!((planned.trend, planned.climbing_lives), (Trend::LevelledOff, 0));
+}
+
+#[test]
+fn a_leak_that_came_with_the_last_restart_is_growth() {
+    let series = run_of(|at| 50.0 + 200.0 * (at - 0.7).max(0.0));
+    assert_eq!(verdict_with(&series, [350, 700], None).trend, Trend::Growing);
+}
+
+#[test]
+fn falls_from_the_limit_are_kills_unless_a_collector_runs() {
+    let mut series = run_of(|at| 20.0 + 80.0 * (at * 4.5).fract());
+    let killed = verdict_with(&series, [], Some(100.0));
+    assert_eq!(
+        (killed.trend, killed.restarts, killed.has_reached_limit),
+        (Trend::Growing, 4, true)
+    );
+    assert!(!verdict_with(&series, [], Some(200.0)).climbs());
+    series.metric.at_limit = AtLimit::Collects;
+    let collected = verdict_with(&series, [], Some(100.0));
+    assert!(!collected.climbs() && !collected.has_reached_limit, "{collected:?}");
+}
+
+#[test]
+fn a_floor_reaches_its_limit_only_by_climbing_and_a_full_queue_never_does() {
+    let mut ceiling = run_of(|at| 20.0 + 200.0 * at.min(0.39));
+    assert!(verdict_with(&ceiling, [], Some(100.0)).has_reached_limit);
+    assert!(!verdict_with(&ceiling, [], Some(120.0)).has_reached_limit);
+    assert!(!verdict_with(&run_of(|_| 98.0), [], Some(100.0)).has_reached_limit);
+    ceiling.metric.at_limit = AtLimit::Waits;
+    assert!(!verdict_with(&ceiling, [], Some(100.0)).has_reached_limit);
+}
+
+#[test]
+fn a_count_is_judged_on_its_own_scale() {
+    let trend = |first: i64, last: i64| {
+        let mut points = PointsBuilder::default();
+        (0..10).for_each(|dump| points.push(dump * SECOND, first + (last - first) * dump / 9));
+        let metric = crate::model::metrics::HEAP_BLOCKS.with_sampling(RESIDENT.sampling);
+        verdict_of(&Series::new(metric.harmful_above(200.0), points.finish(0)), None).trend
+    };
+    assert_eq!([trend(5, 50), trend(0, 10)], [Trend::Growing; 2]);
+    assert_eq!([trend(5_000, 5_045), trend(1, 3)], [Trend::Flat; 2]);
+}
+
+#[test]
+fn no_series_of_any_length_or_order_panics() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..1_000 {
+        let (mut points, mut time, mut level) = (PointsBuilder::default(), 0, 0);
+        let (longest_gap, stride) = (1 << random.u32(..40), 1 << random.u32(..40));
+        let (most_samples, drift) = (2 << random.u32(..8), random.i64(0..8));
+        for _ in 0..random.usize(1..most_samples) {
+            time += random.i64(0..longest_gap);
+            level += random.i64(-2..=drift) * stride;
+            points.push(time, level);
+        }
+        let metric = if random.bool() { RESIDENT } else { HEAP_IN_USE };
+        let series = Series::new(metric, points.finish(0));
+        let restarts: Vec<i64> =
+            (0..random.u8(..3)).map(|_| random.i64(0..=time / SECOND)).collect();
+        let limit = random.bool().then(|| series.extremes().1.max(1.0) / MIB);
+        let verdict = verdict_with(&series, restarts, limit);
+        let figures = [verdict.rate_per_s, verdict.settled, verdict.from.1, verdict.to.1];
+        assert!(figures.iter().all(|figure| figure.is_finite()), "{verdict:?}");
+    }
 }

@@ -7,7 +7,9 @@ use super::track::Track;
 use crate::base::options::{OptionSpec, Options};
 use crate::base::{Result, Unit, counted, row};
 use crate::formats::{Format, Input, Signature};
-use crate::model::{Family, Heading, Metric, RecordingBuilder, Sampling, Series, Table, Total};
+use crate::model::{
+    AtLimit, Family, Heading, Metric, RecordingBuilder, Sampling, Series, Table, Total,
+};
 
 const LATE_ONLY: OptionSpec =
     OptionSpec::switch("late-only", "Late only", "Draw only the buffers that were late");
@@ -108,7 +110,7 @@ fn series(pad: &Track, options: &Options) -> Vec<Series> {
     let mut metric = Metric::new(FAMILY, "The lateness", Unit::Ns, Sampling::PerEvent);
     // A pad that only loses some of its lead is not falling behind.
     if is_late(pad, pad.times.len() - 1) {
-        metric = metric.harmful_above(MIN_GROWTH_NS);
+        metric = metric.harmful_above(MIN_GROWTH_NS).at_limit(AtLimit::Waits);
     }
     let subject = pad.subject();
     let mut lateness = Series::of(&subject, metric, points)

@@ -8,7 +8,9 @@ use crate::base::options::{OptionSpec, Options};
 use crate::base::{Cell, Result, Unit, row};
 use crate::formats::{Format, Input, Signature};
 use crate::model::metrics::{MIN_PAIRED_BYTES, MIN_PAIRED_COUNT};
-use crate::model::{Family, Heading, Metric, RecordingBuilder, Sampling, Series, Table, Total};
+use crate::model::{
+    AtLimit, Family, Heading, Metric, RecordingBuilder, Sampling, Series, Table, Total,
+};
 
 const BYTES: OptionSpec =
     OptionSpec::switch("bytes", "Bytes", "Draw queue levels in bytes [default: all three]");
@@ -155,7 +157,9 @@ fn totals(queues: &[Track], full: &[usize]) -> Vec<Total> {
 fn level_series(queue: &Track, measure: usize) -> Series {
     let Measure { ref option, family_name, phrase, unit, min_growth } = MEASURES[measure];
     let family = Family::primary(option.key, family_name);
-    let metric = Metric::new(family, phrase, unit, Sampling::Held).harmful_above(min_growth);
+    let metric = Metric::new(family, phrase, unit, Sampling::Held)
+        .harmful_above(min_growth)
+        .at_limit(AtLimit::Waits);
     let hint = if last_limits(queue) == [0; LIMIT] {
         "The queue has no limit and is filled faster than it is read: set a max-size property, or \
          speed up what follows it."
