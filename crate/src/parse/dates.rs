@@ -5,7 +5,8 @@ use jiff::civil::Date;
 
 pub const SECOND: i64 = 1_000_000_000;
 pub const DAY: i64 = 86_400 * SECOND;
-const MONTHS: [&str; 12] =
+const LEAP_YEAR: i16 = 1972;
+pub const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// `03/04/2025 9:15:02.12 PM` as the text before the clock, the clock in nanoseconds, and the text
@@ -69,14 +70,19 @@ pub fn age(cell: &str) -> Option<i64> {
     let clock = clock.trim_start_matches(['s', ',', ' ']);
     let with_hours =
         if clock.matches(':').count() == 1 { format!("0:{clock}") } else { clock.to_owned() };
-    let (_, clock, _) =
-        split_at_clock(&with_hours).filter(|parts| clock.contains(':') && parts.0.is_empty())?;
+    let (_, clock, _) = split_at_clock(&with_hours)
+        .filter(|parts| clock.contains(':') && parts.0.is_empty() && parts.2.is_empty())?;
     Some(i64::from(days.parse::<u16>().ok()?) * DAY + clock)
 }
 
 /// Whether it is an age, and cannot be a time of day.
 pub fn has_days(cell: &str) -> bool {
     cell.contains(['-', 'd']) && age(cell).is_some()
+}
+
+pub fn has_year(cell: &str) -> bool {
+    let day = split_at_clock(cell).and_then(|(before, _, after)| Day::parse(before, after));
+    day.is_some_and(|day| day.has_year)
 }
 
 #[derive(Clone, Copy)]
@@ -86,6 +92,8 @@ pub struct Day {
     pub has_zone: bool,
     /// Written with points, as in countries that put the day first.
     pub is_dotted: bool,
+    /// If false, it lies in 1972, a leap year, until [`across_years`] moves it.
+    pub has_year: bool,
 }
 
 impl Day {
@@ -107,7 +115,11 @@ impl Day {
             .flat_map(|text| text.split(|character: char| !character.is_alphanumeric()));
         let (mut numbers, mut month) = (Vec::new(), None);
         for word in words.filter(|word| !word.is_empty()) {
-            if word.starts_with(|first: char| first.is_ascii_digit()) {
+            if let (8, Ok(compact)) = (word.len(), word.parse::<i32>()) {
+                numbers.extend(
+                    [compact / 10_000, compact / 100 % 100, compact % 100].map(|it| it as i16),
+                );
+            } else if word.starts_with(|first: char| first.is_ascii_digit()) {
                 numbers.push(word.parse::<i16>().ok()?);
             }
             let named = MONTHS.iter().position(|month| {
@@ -119,8 +131,13 @@ impl Day {
             (Some(month), &[year @ (1000..), day] | &[day, year]) => [(year, month, day); 2],
             (None, &[year @ (1000..), month, day]) => [(year, month, day); 2],
             (None, &[first, second, year]) => [(year, first, second), (year, second, first)],
+            (Some(month), &[day]) => [(LEAP_YEAR, month, day); 2],
+            (None, &[first, second]) if before.contains(['-', '/']) => {
+                [(LEAP_YEAR, first, second), (LEAP_YEAR, second, first)]
+            }
             _ => return None,
         };
+        let has_year = numbers.len() + usize::from(month.is_some()) == 3;
         let midnights = readings.map(|(year, month, day)| {
             let year = Some(if year < 100 { year + 2000 } else { year })
                 .filter(|year| (1970..2100).contains(year))?;
@@ -130,8 +147,32 @@ impl Day {
                     - offset.unwrap_or(0),
             )
         });
-        let day = Self { midnights, has_zone: offset.is_some(), is_dotted: before.contains('.') };
+        let day = Self {
+            midnights,
+            has_zone: offset.is_some(),
+            is_dotted: before.contains('.'),
+            has_year,
+        };
         midnights.iter().any(Option::is_some).then_some(day)
+    }
+}
+
+/// Gives years to the midnights of days that name none, which come in the file's order. Each lies
+/// in the year that puts it nearest to the one before, and a year leaps only if it shows its 29th
+/// of February.
+pub fn across_years(midnights: &mut [Option<i64>]) {
+    const LEAP_DAY: i64 = (2 * 365 + 31 + 28) * DAY;
+    let is_leap_day = |midnight: &i64| (midnight - LEAP_DAY).abs() < DAY * 3 / 5;
+    let year = if midnights.iter().flatten().any(is_leap_day) { 366 * DAY } else { 365 * DAY };
+    let mut latest = None;
+    for midnight in midnights.iter_mut().flatten() {
+        if year == 365 * DAY && *midnight > LEAP_DAY {
+            *midnight -= DAY;
+        }
+        let years =
+            latest.map_or(0, |latest: i64| (latest - *midnight + year / 2).div_euclid(year));
+        *midnight += years.clamp(-100, 100) * year;
+        latest = Some(*midnight);
     }
 }
 
@@ -161,6 +202,8 @@ impl Moment {
         match cell.contains(':') {
             true if before.is_empty() && after.is_empty() => Some(Self::Time),
             has_clock => Day::parse(before, after)
+                // Alone, `1/2` and `march 3` are more likely something else.
+                .filter(|day| day.has_year || has_clock)
                 .map(|_| if has_clock { Self::DateAndTime } else { Self::Date }),
         }
     }

@@ -10,6 +10,15 @@ use memchr::{memchr2, memrchr2};
 /// A line is a record, or is understood without being one, as a header is.
 pub type IsRecord = bool;
 
+/// The warning for a last line that ends within its figures.
+pub const CUT_LINE: &str =
+    "the last line has no line end and seems to be cut off, so it is left out";
+
+/// Whether the last number of a file has lost digits, which makes it a tenth of what it was or less.
+pub fn seems_cut(value: f64, before: f64) -> bool {
+    value.abs() < before.abs() / 4.0
+}
+
 pub enum LineFault {
     /// The line is skipped with a warning.
     Bad(BadRow),
@@ -49,6 +58,9 @@ pub trait LineFormat {
         place: Position,
         log: &mut Log,
     ) -> std::result::Result<IsRecord, LineFault>;
+
+    /// Called before a last line that has no line end, if such a line is kept.
+    fn expect_unended_line(&mut self) {}
 
     /// Called after each file of a trace that has several.
     fn end_source(&mut self) {}
@@ -173,6 +185,7 @@ impl<F: LineFormat + 'static> Reader for LineReader<F> {
     fn end_source(&mut self, log: &mut Log) -> Result<()> {
         let unended = std::mem::take(&mut self.unended);
         if F::KEEPS_UNENDED_LINE {
+            self.format.expect_unended_line();
             self.read_line(&unended, log)?;
         } else if !is_blank(&unended) {
             let message = "the last line has no line end, so the file was cut off there; the line is left out";

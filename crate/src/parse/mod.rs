@@ -1,8 +1,11 @@
 //! Lines, cells and the values in them. The formats share these.
 
 mod cells;
+pub mod choices;
 pub mod dates;
 mod lines;
+pub mod lives;
+pub mod name;
 pub mod numbers;
 mod scanner;
 pub mod sizes;
@@ -11,6 +14,6 @@ pub mod times;
 pub mod vocabulary;
 
 pub use cells::{BadRow, Cells, Splitter, scaled};
-pub use lines::{IsRecord, LineFault, LineFormat, LineReader, lines_of};
+pub use lines::{CUT_LINE, IsRecord, LineFault, LineFormat, LineReader, lines_of, seems_cut};
 pub use scanner::Scanner;
 pub use stack_text::{file_and_line, hex_address, hex_bytes, name_and_place, plain_line};

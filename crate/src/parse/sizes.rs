@@ -23,15 +23,29 @@ impl Measure {
         let word = word.to_lowercase();
         let power = match word.trim_end_matches('s') {
             "%" | "pct" | "percent" | "perc" => return Some(Self::PERCENT),
-            "b" | "byte" => 0,
+            "b" | "byte" | "octet" | "байт" => 0,
             "k" | "ki" | "kb" | "kib" | "kbyte" | "kilobyte" => 1,
-            "mi" | "mb" | "mib" | "mbyte" | "megabyte" => 2,
+            "mi" | "mb" | "mib" | "mbyte" | "megabyte" | "mégaoctet" | "мб" => 2,
             "g" | "gi" | "gb" | "gib" | "gbyte" | "gigabyte" => 3,
             "ti" | "tb" | "tib" => 4,
             _ if word == "m" => 2,
             _ => return None,
         };
         Some(Self { unit: Unit::Bytes, factor: KIB.powi(power) })
+    }
+
+    /// `kB`, `MB` and `GB`, by which some writers mean powers of 1,000.
+    pub fn is_loose(word: &str) -> bool {
+        ["kb", "mb", "gb", "tb"].iter().any(|loose| word.eq_ignore_ascii_case(loose))
+    }
+
+    /// The same power of 1,000, for one of 1,024.
+    pub fn decimal(self) -> Self {
+        Self { factor: 1000_f64.powi(self.factor.log(KIB).round() as i32), ..self }
+    }
+
+    pub fn is_decimal(self) -> bool {
+        self.factor > 1.0 && self == self.decimal()
     }
 
     /// As the user types it, where kB is 1,000 as in every other option.
@@ -45,4 +59,10 @@ impl Measure {
             _ => None,
         }
     }
+}
+
+/// Grafana's short form of a count: `1.1 K`, `800 Mil`.
+pub fn count_factor(word: &str) -> Option<f64> {
+    let power = ["", "K", "Mil", "Bil", "Tri"].iter().position(|short| *short == word)?;
+    Some(1000_f64.powi(power as i32))
 }

@@ -1,7 +1,7 @@
 //! Reads the time column: numbers, dates, times of day, or nothing but the order of the rows.
 
 use super::BadRow;
-use super::dates::{DAY, Day, SECOND, age, spelled_out, split_at_clock};
+use super::dates::{DAY, Day, SECOND, across_years, age, spelled_out, split_at_clock};
 use super::numbers::{self, Mark};
 use crate::base::limits::MAGNITUDE;
 use crate::base::options::OptionSpec;
@@ -85,7 +85,7 @@ impl Times {
 
 /// A time of day, on the day that puts it nearest to the row before. Rows that run newest first
 /// pass midnight backwards.
-fn on_nearest_day(clock: i64, latest: i64) -> i64 {
+pub fn on_nearest_day(clock: i64, latest: i64) -> i64 {
     let time = clock
         + (latest - clock + DAY / 2).div_euclid(DAY).clamp(-(MAX_DAYS as i64), MAX_DAYS as i64)
             * DAY;
@@ -131,6 +131,7 @@ pub fn epoch_unit(time: f64) -> Option<i64> {
 pub struct Calendar {
     midnights: Vec<Option<i64>>,
     pub has_zone: bool,
+    pub has_year: bool,
     pub guess: Option<Guess>,
     pub note: Option<String>,
 }
@@ -161,7 +162,11 @@ impl Dates {
         if !date.is_empty() && (!before.is_empty() || cell.is_empty()) {
             return Ok(None);
         }
-        let before = if date.is_empty() { before } else { date };
+        self.stamp_of(if date.is_empty() { before } else { date }, clock, after)
+    }
+
+    /// From a clock and the text around it.
+    pub fn stamp_of(&mut self, before: &str, clock: i64, after: &str) -> Result<Option<i64>> {
         if self.days.is_empty() || before != self.latest.0 || after != self.latest.1 {
             let Some(day) = Day::parse(before, after) else { return Ok(None) };
             let id = self.texts.intern(format!("{before}{after}").as_bytes())?;
@@ -173,7 +178,16 @@ impl Dates {
 
     /// Takes the order in which more of the dates exist, then the one that makes the run shorter.
     pub fn calendar(&self, log: &mut Log) -> Calendar {
-        let midnights = |order: usize| self.days.iter().map(move |day| day.midnights[order]);
+        let has_year = self.days.iter().any(|day| day.has_year);
+        let readings = [0, 1].map(|order| {
+            let known = |day: &Day| day.midnights[order].filter(|_| day.has_year == has_year);
+            let mut midnights: Vec<Option<i64>> = self.days.iter().map(known).collect();
+            if !has_year {
+                across_years(&mut midnights);
+            }
+            midnights
+        });
+        let midnights = |order: usize| readings[order].iter().copied();
         let [by_month, by_day] = [0, 1].map(|order| {
             let valid = || midnights(order).flatten();
             (
@@ -202,6 +216,7 @@ impl Dates {
         }
         Calendar {
             midnights: midnights(order).collect(),
+            has_year,
             has_zone: self.days.iter().all(|day| day.has_zone),
             guess: is_open.then(|| Guess::of(&DATE_ORDER, ORDERS[order].0, &ORDERS)),
             note: (is_guessed && self.usual != Some(order)).then_some(doubt),

@@ -1,183 +1,210 @@
-//! What a column's name says about it: its unit, and whether its growth is a danger.
+//! What the words of a column's header or a number's label mean. A new tool costs a few words here.
+//!
+//! Lists have blanks between their phrases. In a phrase, `+` joins words that follow each other,
+//! and a last `$` stands for the end of the label, less its unit.
 
-use super::sizes::{KIB, Measure};
-use crate::base::Unit;
-use crate::model::Harm;
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
-const MIN_GROWTH_BYTES: f64 = 512.0 * KIB;
-const MIN_GROWTH_COUNT: f64 = 10.0;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Meaning {
+    /// Traffic, disks, loads and rates.
+    NotMemory,
+    Cumulative,
+    /// A difference between two levels.
+    Change,
+    Limit,
+    Peak,
+    /// Address space, or room that is set aside. It grows in health.
+    Reserved,
+    /// What the system takes back when it needs to.
+    Cache,
+    Available,
+    /// A system's free memory falls in health, as the page cache fills.
+    Free,
+    /// A count of things that can leak.
+    Resource,
+    /// Any other count or measurement.
+    Tally,
+    /// A capacity if it never moves, and otherwise a coarse level.
+    Total,
+    Level,
+    /// A level, if something else shows that it is about memory.
+    Used,
+    /// A share of a process's memory, which alone does not show that a log is about memory.
+    Part,
+    Unknown,
+}
 
-pub const TIME_WORDS: &str = "time timestamp datetime date elapsed ts uptime when";
+/// The first row that fits wins, unless it [gives way](gives_way).
+const MEANINGS: [(Meaning, &str); 18] = [
+    (Meaning::NotMemory, "sec per+s rate$ utilization+memory utilization+gpu clocks temperature"),
+    (Meaning::NotMemory, FOREIGN),
+    (
+        Meaning::Cumulative,
+        "cumulative lifetime total+alloc total+allocated total+allocations alloc+total \
+         allocated+total freed frees mallocs released reclaimed collected bucket$",
+    ),
+    (Meaning::Change, "delta diff difference change growth increase increased increment grew"),
+    (Meaning::Limit, "limit quota"),
+    (Meaning::Peak, "max maximum peak hwm highest min minimum lowest high+water пик"),
+    (
+        Meaning::Reserved,
+        "virtual virt vsz vsize vms vm+size total+vm capacity reserved goal threshold target idle \
+         next+gc requested init виртуальной virtuels virtuelle",
+    ),
+    (Meaning::Cache, "cache cached standby buff buffers inactive inact active+anon active+file"),
+    (Meaning::Available, "avail available remaining left verfügbare disponibles доступно"),
+    (Meaning::Free, "free unused"),
+    (
+        Meaning::Resource,
+        "handle handles fd fds descriptors thread threads goroutines sockets connections objects \
+         open+files",
+    ),
+    (Meaning::Tally, "count errors events ratio pressure seconds ms time id pid num calls"),
+    (Meaning::Total, "committed commit"),
+    (Meaning::Level, SPECIFIC_NOUNS),
+    (Meaning::Used, "used usage use inuse using current consumed consumption alloc allocated live"),
+    (Meaning::Total, "total"),
+    (Meaning::Level, GENERAL_NOUNS),
+    (Meaning::Part, PARTS),
+];
+
+const FOREIGN: &str = "disk filesystem storage i+o io net network read write written sent received \
+                       recv rx tx uploaded downloaded body payload dump snapshot faults util";
+/// These name a kind of memory in use, so `TOTAL PSS` and `heapTotal` are levels.
+const SPECIFIC_NOUNS: &str = "rss rsz pss uss res resident heap footprint working+set anon \
+                              private+bytes private+dirty private+working arbeitsseiten privés \
+                              plage+de+travail исключительного рабочий+набор";
+const GENERAL_NOUNS: &str = "mem memory ram vram swap swpd pmem speicher mémoire memoria 内存";
+/// These name memory too, but no level of it.
+const OTHER_NOUNS: &str = "vsz vms vm+size vm+peak vm+hwm";
+const PARTS: &str = "external array+buffers sys anonymous metaspace sunreclaim vm+data tenured \
+                     old+gen old+space private";
+/// `page cache` is the system's, but `session cache` is a program's own, and can leak.
+const SYSTEM_WORDS: &str = "cache cached standby buff buffers inactive inact active anon file page \
+                            pages mem memory swap system sys os kernel host node container total \
+                            used usage size cgroup gpu cuda peak normal priority core reserve bytes";
+/// Some tools run these together: `kbmemused`, `maxrss`.
+const COMPOUNDED: [&str; 26] = [
+    "kb",
+    "mb",
+    "mem",
+    "memory",
+    "rss",
+    "heap",
+    "swap",
+    "anon",
+    "vm",
+    "max",
+    "peak",
+    "limit",
+    "used",
+    "usage",
+    "inuse",
+    "alloc",
+    "free",
+    "avail",
+    "available",
+    "total",
+    "size",
+    "cached",
+    "buffers",
+    "commit",
+    "inact",
+    "hwm",
+];
+
+pub const TIME_WORDS: &str = "time timestamp datetime date elapsed ts uptime when asctime";
 /// These name a time only on their own: `t`, but not `pause_ms`.
-const LONE_TIME_WORDS: &str =
+pub const LONE_TIME_WORDS: &str =
     "t s sec secs second seconds ms millis min minute minutes hour hours epoch unix unixtime clock";
-pub const PERFMON: &str = "(PDH-";
-const MEMORY_WORDS: &str =
-    "mem memory rss pss uss res resident heap vram ram swap footprint vsz vms pmem";
-const RESOURCE_WORDS: &str =
-    "handle handles fd fds descriptors thread threads goroutines sockets connections objects";
-const LEFT_WORDS: &str = "free avail available";
-/// Address space, limits, high-water marks, caches that the system takes back, traffic and rates.
-const HARMLESS_WORDS: &str = "virtual virt vsz vsize vms vmsize limit max peak hwm capacity cache cached standby buff \
-                              buffers read write written sent received recv rx tx io net network sec rate cumulative \
-                              faults utilization util clocks temperature disk";
+/// A running process always has some of these, so a 0 is a failed sample or a process that has
+/// ended.
+pub const NEVER_ZERO_WORDS: &str =
+    "mem memory rss pss uss res resident real private working footprint";
 
-/// A column's header, taken apart.
-#[derive(Clone)]
-pub struct Name {
-    pub header: String,
-    /// Without its unit: the last part of the series id.
-    pub bare: String,
-    /// As written, or empty.
-    pub unit: String,
-    /// In lower case. For a perfmon path, those of the counter alone.
-    words: Vec<String>,
+/// The words of which a line must have one to be worth reading as a line about memory.
+pub fn telling_words() -> impl Iterator<Item = &'static str> {
+    let lists = [SPECIFIC_NOUNS, GENERAL_NOUNS, OTHER_NOUNS, PARTS];
+    let firsts =
+        lists.into_iter().flat_map(str::split_whitespace).flat_map(|it| it.split('+').next());
+    let qualifiers = "used free avail available alloc allocated peak cached buffers";
+    firsts.chain(qualifiers.split(' ')).chain(LEAKING_RESOURCES.split(' '))
 }
 
-impl Name {
-    pub fn new(header: &str) -> Self {
-        let counter = perfmon_path(header).map(|(_, counter)| counter);
-        // Prometheus labels, as in `heap_bytes{job="cache"}`, say whose figure it is and not what
-        // it measures.
-        let metric =
-            header.split_once('{').map(|(metric, _)| metric).filter(|metric| !metric.is_empty());
-        let words = words(counter.or(metric).unwrap_or(header).trim_end_matches(" / LIMIT"));
-        let bracketed =
-            header.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '[']));
-        let bracketed = bracketed.filter(|(bare, _)| counter.is_none() && !bare.trim().is_empty());
-        // "Private Bytes" is a name, but "RSS MB" and "rss_bytes" end in a unit.
-        let is_symbol = |word: &str| word.len() > 1 && Measure::written(word).is_some();
-        let suffixed = header.rsplit_once(['_', ' ', '.', '-']).filter(|(bare, unit)| {
-            let is_noun = header[bare.len()..].starts_with(' ') && unit.len() > 3;
-            counter.is_none() && !bare.is_empty() && !is_noun && (is_symbol(unit) || *unit == "%")
+/// In running text, `connections` and `objects` are as often sums as levels. These are not.
+pub const LEAKING_RESOURCES: &str = "threads fds handles goroutines descriptors";
+
+struct Phrase {
+    words: Vec<&'static str>,
+    is_last: bool,
+    /// In [`MEANINGS`], or past its end for [`OTHER_NOUNS`].
+    row: usize,
+    is_noun: bool,
+}
+
+/// By their first word.
+static PHRASES: LazyLock<FxHashMap<&str, Vec<Phrase>>> = LazyLock::new(|| {
+    let mut phrases = FxHashMap::<_, Vec<_>>::default();
+    let lists = MEANINGS.iter().map(|(_, list)| *list).chain([OTHER_NOUNS]);
+    for (row, list) in lists.enumerate() {
+        let is_noun = [SPECIFIC_NOUNS, GENERAL_NOUNS, OTHER_NOUNS].contains(&list);
+        for text in list.split_whitespace() {
+            let words: Vec<&str> = text.trim_end_matches('$').split('+').collect();
+            let (first, is_last) = (words[0], text.ends_with('$'));
+            phrases.entry(first).or_default().push(Phrase { words, is_last, row, is_noun });
+        }
+    }
+    phrases
+});
+
+/// What a label says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sense {
+    pub meaning: Meaning,
+    /// It has a noun such as `memory` or `rss`.
+    pub names_memory: bool,
+}
+
+impl Sense {
+    /// `words` are in lower case, and hold no unit.
+    pub fn of(words: &[&str]) -> Self {
+        let mut found: Vec<(usize, &Phrase)> = Vec::new();
+        for (at, word) in words.iter().enumerate() {
+            let fits = |phrase: &&Phrase| match phrase.is_last {
+                true => words[at..] == phrase.words,
+                false => words[at..].starts_with(&phrase.words),
+            };
+            found.extend(PHRASES.get(word).into_iter().flatten().filter(fits).map(|it| (at, it)));
+        }
+        let last_noun = found.iter().rfind(|(_, phrase)| phrase.is_noun).map(|(at, _)| *at);
+        let rows = found.iter().filter(|(at, phrase)| {
+            phrase.row < MEANINGS.len() && !gives_way(phrase.row, last_noun > Some(*at), words)
         });
-        let (bare, unit) = match bracketed.or(suffixed) {
-            Some((bare, unit))
-                if header.ends_with(']') || Measure::written(unit.trim()).is_some() =>
-            {
-                (bare, unit)
-            }
-            _ if counter.unwrap_or(header).contains('%') => (header, "%"),
-            _ => (
-                header,
-                words.iter().map(String::as_str).rfind(|word| is_symbol(word)).unwrap_or(""),
-            ),
-        };
+        let row = rows.map(|(_, phrase)| phrase.row).min();
         Self {
-            header: header.to_owned(),
-            bare: bare.trim_end_matches([' ', '_']).to_owned(),
-            unit: unit.trim().to_owned(),
-            words,
-        }
-    }
-
-    /// Whether one of its words is in a list with blanks between the words.
-    pub fn says(&self, list: &str) -> bool {
-        self.words.iter().any(|word| is_listed(word, list))
-    }
-
-    /// As [`Name::says`], of its last word.
-    pub fn ends_in(&self, list: &str) -> bool {
-        self.words.last().is_some_and(|last| is_listed(last, list))
-    }
-
-    /// Whether it says "time" and nothing else.
-    pub fn is_time(&self) -> bool {
-        let is_timely =
-            |word: &String| is_listed(word, TIME_WORDS) || is_listed(word, LONE_TIME_WORDS);
-        (!self.words.is_empty() && self.words.iter().all(is_timely))
-            || self.header.starts_with(PERFMON)
-    }
-
-    /// Kubernetes writes `250m` for a quarter of a core.
-    pub fn is_cpu(&self) -> bool {
-        self.says("cpu cores") && !self.is_memory()
-    }
-
-    pub fn words(&self) -> &[String] {
-        &self.words
-    }
-
-    pub fn measure(&self) -> Option<Measure> {
-        let is_rate = self.says("sec") || self.header.ends_with("/s");
-        let size = |factor| Some(Measure { unit: Unit::Bytes, factor });
-        match Measure::written(&self.unit) {
-            Some(measure) if is_rate && measure.unit == Unit::Bytes => Some(Measure::NUMBER),
-            None if self.says("working") && self.says("set") && self.header.starts_with('\\') => {
-                size(1.0)
-            }
-            // psrecord's CSV form has no units.
-            None if ["mem_real", "mem_virtual"]
-                .iter()
-                .any(|name| self.header.eq_ignore_ascii_case(name)) =>
-            {
-                size(KIB * KIB)
-            }
-            // top writes KiB until the number gets too wide, and then `1.2g`.
-            None if ["RES", "VIRT", "SHR"].contains(&self.header.as_str()) => size(KIB),
-            None if self.header.eq_ignore_ascii_case("cpu") => Some(Measure::PERCENT),
-            measure => measure,
-        }
-    }
-
-    pub fn is_memory(&self) -> bool {
-        // `free` heads its columns with these words alone.
-        let is_from_free =
-            ["used", "available"].iter().any(|name| self.header.eq_ignore_ascii_case(name));
-        self.says(MEMORY_WORDS) || is_from_free || (self.says("working") && self.says("set"))
-    }
-
-    /// Prometheus ends its counters in `_total`, and Go calls one `TotalAlloc`.
-    fn is_running_sum(&self) -> bool {
-        self.words.windows(2).any(|pair| pair == ["bytes", "total"] || pair == ["total", "alloc"])
-    }
-
-    pub fn role(&self, unit: Unit) -> Harm {
-        let least = match unit {
-            _ if self.says(HARMLESS_WORDS)
-                || ["vmsize", "i/o"]
-                    .iter()
-                    .any(|part| self.header.to_lowercase().contains(part)) =>
-            {
-                return Harm::None;
-            }
-            _ if self.is_running_sum() => return Harm::None,
-            Unit::Bytes => MIN_GROWTH_BYTES,
-            Unit::Percent if self.is_memory() => 1.0,
-            // The unit is not known, so only the relative rise can count.
-            Unit::Number if self.is_memory() => 0.0,
-            Unit::Number if self.says(RESOURCE_WORDS) && !self.says("id total") => MIN_GROWTH_COUNT,
-            _ => return Harm::None,
-        };
-        if self.says(LEFT_WORDS) {
-            Harm::Falling { min_change: least }
-        } else {
-            Harm::Rising { min_change: least }
-        }
-    }
-
-    /// What psrecord's two forms both measure.
-    pub fn psrecord_subject(&self) -> Option<(&'static str, &'static str)> {
-        match self.header.to_lowercase().as_str() {
-            "mem_real" | "real (mb)" => Some(("mem_real", "Resident memory")),
-            "mem_virtual" | "virtual (mb)" => Some(("mem_virtual", "Virtual memory")),
-            "cpu" | "cpu (%)" => Some(("cpu", "CPU load")),
-            _ => None,
+            meaning: row.map_or(Meaning::Unknown, |row| MEANINGS[row].0),
+            names_memory: last_noun.is_some(),
         }
     }
 }
 
-fn is_listed(word: &str, list: &str) -> bool {
+/// A label ends in what it measures: `network_service_rss` is memory, but `memory_written` is not.
+fn gives_way(row: usize, is_before_noun: bool, words: &[&str]) -> bool {
+    match MEANINGS[row] {
+        (_, FOREIGN) | (Meaning::Resource | Meaning::Tally, _) => is_before_noun,
+        (Meaning::Cache, _) => !words.iter().all(|word| is_listed(word, SYSTEM_WORDS)),
+        _ => false,
+    }
+}
+
+pub fn is_listed(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-/// The object with its instance, and the counter, of `\\HOST\Process(app)\Private Bytes`.
-pub fn perfmon_path(header: &str) -> Option<(&str, &str)> {
-    header.strip_prefix("\\\\")?.split_once('\\')?.1.rsplit_once('\\')
-}
-
-/// `heapUsedMiB` gives heap, used and mib.
-fn words(name: &str) -> Vec<String> {
+/// In lower case. `heapUsedMiB` gives heap, used and mib.
+pub fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for character in name.replace("iB", "ib").replace("kB", "Kb").chars() {
         if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {
@@ -185,9 +212,29 @@ fn words(name: &str) -> Vec<String> {
         }
         spaced.push(character);
     }
-    spaced
-        .split(|character: char| !character.is_alphabetic())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
+    let mut words = Vec::new();
+    for word in spaced.split(|character: char| !character.is_alphabetic()) {
+        let word = word.to_lowercase();
+        match compound(&word) {
+            Some(parts) => words.extend(parts.into_iter().rev().map(str::to_owned)),
+            None => words.push(word),
+        }
+    }
+    words
 }
+
+/// The parts, last first, of a word that is made of [`COMPOUNDED`] ones alone.
+fn compound(word: &str) -> Option<Vec<&'static str>> {
+    const LONGEST: usize = 24;
+    if word.is_empty() {
+        return Some(Vec::new());
+    }
+    COMPOUNDED.iter().filter(|_| word.len() <= LONGEST).find_map(|part| {
+        let mut parts = compound(word.strip_prefix(part)?)?;
+        parts.push(part);
+        Some(parts)
+    })
+}
+
+#[cfg(test)]
+mod tests;

@@ -47,6 +47,10 @@ impl Points {
         flip_negative(finite.to_bits() as i64)
     }
 
+    pub fn decode_float(stored: i64) -> f64 {
+        f64::from_bits(flip_negative(stored) as u64)
+    }
+
     /// The same samples, `delay` nanoseconds later.
     pub fn delayed(&self, delay: i64) -> Self {
         let mut points = self.clone();
@@ -85,7 +89,7 @@ impl Points {
 
     #[inline]
     fn decode(&self, stored: i64) -> f64 {
-        if self.holds_floats { f64::from_bits(flip_negative(stored) as u64) } else { stored as f64 }
+        if self.holds_floats { Self::decode_float(stored) } else { stored as f64 }
     }
 
     fn cell(&self, stored: i64) -> Cell {

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 
 /// Stands for any run of blanks.
 pub const BLANKS: u8 = b' ';
+const BAR: u8 = b'|';
 pub const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', BLANKS];
 
 pub struct Fields {
@@ -41,6 +42,9 @@ impl Fields {
         width: usize,
     ) -> (Vec<&'a [u8]>, Option<usize>) {
         let (separator, mut cells) = (self.separator, Vec::with_capacity(width));
+        if separator == BAR && !line.contains(&b'"') {
+            return markdown_cells(line);
+        }
         if self.separators_in_time > 0 {
             let time;
             (time, line) = line.split_at(self.time_end(line));
@@ -92,6 +96,32 @@ impl Fields {
         }
         names
     }
+}
+
+/// Without the outer bars, and without the marks of bold text and code.
+fn markdown_cells(line: &[u8]) -> (Vec<&[u8]>, Option<usize>) {
+    let line = line.trim_ascii();
+    let inner = line.strip_prefix(b"|").and_then(|rest| rest.strip_suffix(b"|")).unwrap_or(line);
+    let mut cells: Vec<&[u8]> = inner.split(|byte| *byte == BAR).map(<[u8]>::trim_ascii).collect();
+    for cell in &mut cells {
+        while let [b'*', inner @ .., b'*'] | [b'`', inner @ .., b'`'] = *cell {
+            *cell = inner;
+        }
+    }
+    let written = cells.len();
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    (cells, Some(written))
+}
+
+/// The dashes below the header of a table in Markdown, or from a database's shell.
+pub fn is_rule(line: &[u8]) -> bool {
+    line.iter().all(|byte| b"-|:+= \t".contains(byte))
+        && line.windows(2).any(|pair| pair == b"--" || pair == b":-" || pair == b"-:")
+}
+
+/// The sentences around a table in Markdown.
+pub fn is_prose(line: &[u8], separator: u8) -> bool {
+    separator == BAR && !line.contains(&BAR) && !line.first().is_some_and(u8::is_ascii_digit)
 }
 
 /// What follows the `#` of a comment. A row that starts with a spreadsheet's `#N/A` is none.

@@ -4,10 +4,10 @@
 use super::fields::{BLANKS, Fields, SEPARATORS};
 use super::kind::Kind;
 use crate::base::{Result, Unit, counted, refuse, shorten};
-use crate::parse::dates::Moment;
+use crate::parse::dates::{Moment, has_year};
+use crate::parse::name::Name;
 use crate::parse::numbers;
 use crate::parse::sizes::Measure;
-use crate::parse::vocabulary::Name;
 
 /// `Fri Dec 25 11:48:48 AM CET 2026`.
 const MAX_TIME_CELLS: usize = 7;
@@ -137,13 +137,14 @@ fn separators_in_named_time(
 /// With no header to give the width, the time is the fewest cells that make one, and what can only
 /// be its tail.
 fn separators_in_unnamed_time(fields: &mut Fields, first: &[String], lines: &[&[u8]]) -> usize {
-    let makes = |moment| {
-        (0..first.len().min(MAX_TIME_CELLS))
-            .find(|&last| joined_moment(fields, &first[..=last]) == moment)
+    let makes = |moment, needs_year: bool| {
+        (0..first.len().min(MAX_TIME_CELLS)).find(|&last| {
+            joined_moment(fields, &first[..=last]) == Some(moment)
+                && (!needs_year || has_year(first[..=last].join(" ").trim_end_matches(':')))
+        })
     };
-    let Some(last) = makes(Some(Moment::DateAndTime)).or_else(|| makes(Some(Moment::Time))) else {
-        return 0;
-    };
+    let dated = makes(Moment::DateAndTime, true).or_else(|| makes(Moment::DateAndTime, false));
+    let Some(last) = dated.or_else(|| makes(Moment::Time, false)) else { return 0 };
     if fields.separator() == BLANKS {
         let is_zone = |word: &str| {
             (word.len() <= 4

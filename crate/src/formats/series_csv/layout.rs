@@ -1,32 +1,28 @@
 //! Settles what each column is, from the survey and the user's options, and records each choice.
 
+use super::SPLIT_BY;
 use super::fields::Fields;
 use super::kind::Kind;
 use super::marks::Marks;
 use super::measured::Measured;
+use super::roles;
 use super::survey::Survey;
-use super::{DECIMAL, SPLIT_BY, TIME_COLUMN, TIME_UNIT, UNIT};
 use crate::base::options::Options;
-use crate::base::{Log, Result, Unit, shorten};
+use crate::base::{Log, Result, shorten};
 use crate::model::Guess;
-use crate::parse::dates::{Moment, SECOND, has_days};
+use crate::parse::choices::{
+    DECIMAL, JUDGE, Judging, MAX_CONTROLS, ROW, TIME_COLUMN, TIME_UNIT, TIME_UNITS, UNIT,
+    time_unit_value, typed_time_unit, unit_guess, unit_ns,
+};
+use crate::parse::dates::{DAY, Moment, SECOND, has_days};
+use crate::parse::name::{Name, PERFMON};
 use crate::parse::numbers::{self, Mark};
 use crate::parse::sizes::Measure;
 use crate::parse::times::{DATE_ORDER, Dates, ORDERS, Times, epoch_unit};
-use crate::parse::vocabulary::{Name, PERFMON};
+use std::ops::Range;
 
-const ROW: &str = "row";
-/// Past this many columns, units are set by the option alone.
-const MAX_CONTROLS: usize = 40;
-const TIME_UNITS: [(&str, &str); 7] = [
-    ("ns", "nanoseconds"),
-    ("us", "microseconds"),
-    ("ms", "milliseconds"),
-    ("s", "seconds"),
-    ("min", "minutes"),
-    ("h", "hours"),
-    ("d", "days"),
-];
+/// A spreadsheet counts days from 1900. These lie in the years 2009 to 2050.
+const SERIAL_DAYS: Range<f64> = 40_000.0..55_000.0;
 
 pub struct Layout {
     pub fields: Fields,
@@ -166,8 +162,20 @@ impl Choices<'_> {
             Some((time, Kind::Number)) => {
                 let (name, mark) = (&self.survey.names[time], marks[time]);
                 let first = self.survey.cells(time).find_map(|cell| numbers::parse(cell, mark));
-                let known = named_time_unit(name).or(first.and_then(|(time, _)| epoch_unit(time)));
+                let is_psrecord = name.words() == ["elapsed", "time"];
+                let known = name.time_unit_ns().or(is_psrecord.then_some(SECOND));
+                let known = known.or(first.and_then(|(time, _)| epoch_unit(time)));
                 let known = known.or(first.and_then(|(_, unit)| unit_ns(unit)));
+                let is_serial =
+                    |(day, _): &(f64, &str)| SERIAL_DAYS.contains(day) && day.fract() != 0.0;
+                let known = known.or_else(|| {
+                    first.filter(is_serial).filter(|_| self.steps_within_a_day(time, mark))?;
+                    self.notes.push(format!(
+                        "{} was read as a spreadsheet's day numbers; --time-unit changes that.",
+                        shorten(&name.header, 60)
+                    ));
+                    Some(DAY)
+                });
                 let doubt =
                     format!("{} has no unit, and was read as seconds", shorten(&name.header, 60));
                 Times::Numbers { each_ns: self.time_unit(known, &doubt)?, mark }
@@ -210,23 +218,25 @@ impl Choices<'_> {
         })
     }
 
+    /// Seconds since boot can be as large as a day number, but have fewer decimals or move faster.
+    fn steps_within_a_day(&self, time: usize, mark: Mark) -> bool {
+        let cells = || self.survey.cells(time);
+        let days: Vec<f64> =
+            cells().filter_map(|cell| Some(numbers::parse(cell, mark)?.0)).collect();
+        let is_whole_second = |day: &f64| (day * 86_400.0 - (day * 86_400.0).round()).abs() < 0.05;
+        let is_named_so = self.survey.names[time].says("date datetime timestamp");
+        cells().any(|cell| mark.decimals(cell).len() >= 4)
+            && days.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.5)
+            && (is_named_so || days.iter().all(is_whole_second))
+    }
+
     fn time_unit(&mut self, known: Option<i64>, doubt: &str) -> Result<i64> {
-        let typed = self.options.text(&TIME_UNIT);
-        let parse = |text: &str| {
-            unit_ns(text).or(Unit::Ns.parse(text).map(|ns| ns as i64)).filter(|ns| *ns > 0)
-        };
-        let typed_ns = typed.map(|text| {
-            parse(text).ok_or_else(|| TIME_UNIT.rejects(text, "a unit, such as ms or 5s"))
-        });
-        let each_ns = typed_ns.transpose()?.or(known).unwrap_or_else(|| {
+        let each_ns = typed_time_unit(self.options)?.or(known).unwrap_or_else(|| {
             self.notes.push(format!("{doubt}; --time-unit changes that."));
             SECOND
         });
-        let symbol = TIME_UNITS
-            .iter()
-            .map(|(symbol, _)| *symbol)
-            .find(|symbol| unit_ns(symbol) == Some(each_ns));
-        self.guesses.push(Guess::of(&TIME_UNIT, symbol.or(typed).unwrap_or("s"), &TIME_UNITS));
+        let value = time_unit_value(self.options, each_ns);
+        self.guesses.push(Guess::of(&TIME_UNIT, value, &TIME_UNITS));
         Ok(each_ns)
     }
 
@@ -257,31 +267,40 @@ impl Choices<'_> {
         let describe = |column: usize| {
             Measured::new(survey, column, typed[column], marks[column], is_mark_typed)
         };
-        let measured: Vec<Measured> =
+        let mut measured: Vec<Measured> =
             (0..survey.names.len()).filter(gives_series).map(describe).collect();
-        self.guesses.extend(
-            measured
-                .iter()
-                .take(MAX_CONTROLS)
-                .map(|each| unit_guess(&survey.names[each.column], each.measure)),
-        );
+        self.notes.extend(roles::weigh_together(survey, &mut measured));
+        for (name, way) in Judging::typed(self.options) {
+            let column = self.column_named(&name);
+            let each = measured.iter_mut().find(|each| Some(each.column) == column);
+            each.ok_or_else(|| JUDGE.rejects(&name, "a column of numbers"))?.judge(survey, way);
+        }
+        for each in measured.iter().take(MAX_CONTROLS) {
+            let Name { header, bare, .. } = &survey.names[each.column];
+            self.guesses.push(unit_guess(header, bare, each.measure));
+            self.guesses.push(Judging::of(each.harm).guess(header, bare));
+        }
         let guessed = || {
             measured
                 .iter()
                 .filter(|each| !each.is_typed)
                 .map(|each| (&survey.names[each.column], each.measure))
         };
-        let is_loose =
-            |unit: &str| ["kb", "mb", "gb"].iter().any(|loose| unit.eq_ignore_ascii_case(loose));
         let has_loose_unit = |each: &Measured| {
             let name = &survey.names[each.column];
             !each.is_typed
-                && (is_loose(&name.unit) || is_loose(&each.first_unit))
+                && !each.measure.is_decimal()
+                && (Measure::is_loose(&name.unit) || Measure::is_loose(&each.first_unit))
                 && name.psrecord_subject().is_none()
         };
         if measured.iter().any(has_loose_unit) {
             self.notes.push(
                 "kB, MB and GB were read as powers of 1,024, as memory tools mean them; --unit changes that.".into(),
+            );
+        }
+        if guessed().any(|(_, measure)| measure.is_decimal()) {
+            self.notes.push(
+                "kB, MB and GB were read as powers of 1,000, as this table's writer means them; --unit changes that.".into(),
             );
         }
         let lacks_unit =
@@ -313,34 +332,4 @@ impl Choices<'_> {
         }
         Ok(measured)
     }
-}
-
-fn unit_guess(name: &Name, measure: Measure) -> Guess {
-    let choices = Measure::CHOICES.map(|unit| (format!("{}={unit}", name.header), unit.to_owned()));
-    let chosen = choices.iter().find(|(_, unit)| Measure::typed(unit) == Some(measure));
-    let value = chosen.map_or_else(|| format!("{}=TiB", name.header), |(value, _)| value.clone());
-    Guess {
-        label: format!("Unit of {}", shorten(&name.bare, 60)),
-        option: UNIT.key,
-        value,
-        choices: choices.into(),
-    }
-}
-
-/// `ms`, `millis` or `milliseconds`, in nanoseconds.
-fn unit_ns(word: &str) -> Option<i64> {
-    let stem = word.trim_end_matches('s');
-    let is_short_for = |name: &str| stem.len() >= 3 && name.starts_with(stem);
-    let named = TIME_UNITS.iter().find(|(symbol, name)| {
-        word == *symbol
-            || is_short_for(name)
-            || stem.strip_suffix("ec") == Some(symbol)
-            || (word, *symbol) == ("µs", "us")
-    });
-    named.and_then(|(symbol, _)| Unit::Ns.parse(&format!("1{symbol}"))).map(|ns| ns as i64)
-}
-
-fn named_time_unit(name: &Name) -> Option<i64> {
-    let is_psrecord = name.words() == ["elapsed", "time"];
-    name.words().iter().rev().find_map(|word| unit_ns(word)).or(is_psrecord.then_some(SECOND))
 }

@@ -1,16 +1,13 @@
 //! Settles whether `9.000` is nine or nine thousand, and says so where the file leaves it open.
 
-use super::DECIMAL;
 use super::fields::BLANKS;
 use super::kind::Kind;
 use super::survey::Survey;
 use crate::base::options::Options;
 use crate::base::{Log, Position, Result, Unit};
 use crate::model::Guess;
+use crate::parse::choices::{DECIMAL, MARKS};
 use crate::parse::numbers::{self, Mark};
-
-const MARKS: [(&str, &str); 2] =
-    [("point", "point, as in 1,234.5"), ("comma", "comma, as in 1.234,5")];
 
 pub fn doubt(cell: &str, mark: Mark) -> String {
     let read = numbers::parse(cell, mark).map_or(0.0, |(number, _)| number);

@@ -5,13 +5,26 @@ use super::marks;
 use super::survey::Survey;
 use crate::base::{Log, Position, Unit, shorten};
 use crate::model::Harm;
+use crate::parse::choices::Judging;
+use crate::parse::name::min_change;
 use crate::parse::numbers::{self, Mark};
-use crate::parse::sizes::Measure;
+use crate::parse::seems_cut;
+use crate::parse::sizes::{Measure, count_factor};
+
+/// Fewer rows say nothing of how long a cell can be.
+const MIN_SURVEYED: usize = 10;
 
 pub struct Measured {
     pub column: usize,
     pub measure: Measure,
-    /// The user's unit overrules one written beside a value.
+    pub harm: Harm,
+    /// The user has said how it is judged.
+    pub is_harm_typed: bool,
+    /// Its counts are written as `1.1 K`.
+    is_short_count: bool,
+    /// The length of its shortest cell, if enough were surveyed to tell.
+    shortest: usize,
+    /// The user's unit serves plain numbers, and says whether `MB` is 10^6.
     pub is_typed: bool,
     /// Neither the user nor the header gives a unit.
     has_unit_in_cells: bool,
@@ -34,25 +47,48 @@ impl Measured {
         mark: Mark,
         is_mark_typed: bool,
     ) -> Self {
-        let (name, measure) =
-            (&survey.names[column], typed.or(survey.measure(column)).unwrap_or(Measure::NUMBER));
+        let name = &survey.names[column];
+        let first_unit = survey.units(column).find(|unit| !unit.is_empty()).unwrap_or_default();
+        let is_short_count = survey.has_short_counts(column);
+        let measure = match survey.measure(column) {
+            _ if is_short_count => Measure::NUMBER,
+            Some(size) if Measure::is_loose(first_unit) && survey.has_decimal_sizes(column) => {
+                size.decimal()
+            }
+            measure => measure.unwrap_or(Measure::NUMBER),
+        };
+        let measure = typed.unwrap_or(measure);
+        let lengths = survey.cells(column).take(survey.rows.len().saturating_sub(1)).map(str::len);
         Self {
             column,
             measure,
             is_typed: typed.is_some(),
             has_unit_in_cells: typed.is_none() && name.measure().is_none() && !name.is_cpu(),
-            first_unit: survey
-                .units(column)
-                .find(|unit| !unit.is_empty())
-                .unwrap_or_default()
-                .to_owned(),
+            first_unit: first_unit.to_owned(),
+            harm: name.role(measure.unit),
+            is_harm_typed: false,
+            is_short_count,
+            shortest: lengths.min().filter(|_| survey.rows.len() > MIN_SURVEYED).unwrap_or(0),
             mark,
             is_mark_typed,
             is_whole_so_far: !is_mark_typed
                 && survey.cells(column).all(|cell| mark.decimals(cell).is_empty()),
-            is_never_negative: name.role(measure.unit) != Harm::None
-                && !name.says("delta diff change growth"),
+            is_never_negative: name.role(measure.unit) != Harm::None,
         }
+    }
+
+    pub fn judge(&mut self, survey: &Survey, way: Judging) {
+        let meaning = survey.names[self.column].meaning();
+        self.is_harm_typed = way != Judging::of(self.harm);
+        self.harm = way.harm(min_change(self.measure.unit, meaning));
+    }
+
+    /// Whether a cell at the very end of the file has lost its last characters.
+    pub fn is_cut(&self, cell: &str, before: Option<f64>) -> bool {
+        let has_shrunk =
+            self.value(cell).zip(before).is_some_and(|(value, before)| seems_cut(value, before));
+        !self.is_missing(cell)
+            && (cell.len() < self.shortest || (has_shrunk && self.harm != Harm::None))
     }
 
     pub fn is_missing(&self, cell: &str) -> bool {
@@ -64,6 +100,9 @@ impl Measured {
         let by_other_mark =
             || numbers::parse(cell, self.mark.other()).filter(|_| self.is_mark_typed);
         let (number, unit) = numbers::parse(cell, self.mark).or_else(by_other_mark)?;
+        if self.is_short_count {
+            return count_factor(unit).map(|factor| number * factor * self.measure.factor);
+        }
         // A plain number among sizes, or a size among plain numbers, is on an unknown scale.
         let is_size = || {
             !unit.is_empty()
@@ -75,16 +114,18 @@ impl Measured {
         if is_off_scale || (number < 0.0 && self.is_missing(cell)) {
             return None;
         }
-        if unit.is_empty() || self.is_typed {
+        if unit.is_empty() || (self.is_typed && !(is_size() && self.measure.unit == Unit::Bytes)) {
             return Some(number * self.measure.factor);
         }
         if self.measure == Measure::NUMBER {
             // So is `1.2s` among `900ms`.
             return (unit == self.first_unit || self.first_unit.is_empty()).then_some(number);
         }
-        Measure::written(unit)
-            .filter(|written| written.unit == self.measure.unit)
-            .map(|written| number * written.factor)
+        let written = Measure::written(unit).filter(|written| written.unit == self.measure.unit)?;
+        Some(match self.measure.is_decimal() && Measure::is_loose(unit) {
+            true => (number * written.decimal().factor).round(),
+            false => number * written.factor,
+        })
     }
 
     /// As [`Measured::value`], with a warning for a cell that is lost or in doubt.

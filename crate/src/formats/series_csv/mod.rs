@@ -9,6 +9,7 @@ mod kind;
 mod layout;
 mod marks;
 mod measured;
+mod roles;
 mod rows;
 mod survey;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use crate::base::{Log, Refusal, Result};
 use crate::input::Reader;
 use crate::model::RecordingBuilder;
 use crate::parse::LineReader;
+use crate::parse::choices::{DECIMAL, JUDGE, TIME_COLUMN, TIME_UNIT, UNIT};
 use crate::parse::times::DATE_ORDER;
 use layout::Layout;
 use rows::Rows;
@@ -30,35 +32,11 @@ use survey::Survey;
 
 pub static FORMATS: &[&Format] = &[&FORMAT];
 
-const TIME_COLUMN: OptionSpec = OptionSpec::value(
-    "time-column",
-    "NAME",
-    "Time column",
-    "The column that holds the time, or `row` to count rows",
-);
-const TIME_UNIT: OptionSpec = OptionSpec::value(
-    "time-unit",
-    "UNIT",
-    "Time unit",
-    "What a time of 1, or one row, stands for: ms, s, min, 5s",
-);
-const DECIMAL: OptionSpec = OptionSpec::value(
-    "decimal",
-    "point|comma",
-    "Decimal mark",
-    "Whether 1,234 is over a thousand or under two",
-);
 const SPLIT_BY: OptionSpec = OptionSpec::value(
     "split-by",
     "NAME,...",
     "Split by",
     "The columns that say which thing a row is about, or `none`",
-);
-const UNIT: OptionSpec = OptionSpec::value(
-    "unit",
-    "COLUMN=UNIT",
-    "Unit",
-    "A column's unit: B, KiB, MiB, GiB, kB, MB, GB, percent or number",
 );
 
 static FORMAT: Format = Format {
@@ -69,7 +47,7 @@ static FORMAT: Format = Format {
         "psrecord PID --interval 1 --log memory.txt",
     ),
     example: ("node-leak.csv", "A Node.js program warms up, and later starts to leak"),
-    options: &[TIME_COLUMN, TIME_UNIT, DATE_ORDER, DECIMAL, SPLIT_BY, UNIT],
+    options: &[TIME_COLUMN, TIME_UNIT, DATE_ORDER, DECIMAL, SPLIT_BY, UNIT, JUDGE],
     finds: &[],
     input: Input::Stream {
         signature: Signature::LastResort(|head| !matches!(Survey::of(head), Ok(None))),

@@ -1,18 +1,21 @@
 //! Reads the rows into columns, in the file's order.
 
-use super::fields::{BLANKS, comment, text};
+use super::fields::{BLANKS, comment, is_prose, is_rule, text};
 use super::layout::Layout;
 use super::measured::Measured;
 use super::track::{KEY_END, MISSING, Track};
 use super::{heading, trace};
 use crate::base::{Log, Position, Result, counted, limits, refuse};
 use crate::model::RecordingBuilder;
-use crate::parse::{BadRow, IsRecord, LineFault, LineFormat};
+use crate::parse::{BadRow, CUT_LINE, IsRecord, LineFault, LineFormat};
 use crate::store::{Column, Names, Points};
 
 pub struct Rows {
     layout: Layout,
     lines_seen: usize,
+    /// The next line is the last, and has no line end.
+    is_unended: bool,
+    latest_stamp: i64,
     /// The cells of the key columns, each ended by [`KEY_END`].
     keys: Names,
     key: Vec<u8>,
@@ -50,6 +53,8 @@ impl Rows {
         Self {
             layout,
             lines_seen: 0,
+            is_unended: false,
+            latest_stamp: i64::MIN,
             keys,
             key: Vec::new(),
             turns: Turns::default(),
@@ -87,7 +92,7 @@ impl Rows {
         line: &[u8],
         place: Position,
         log: &mut Log,
-    ) -> std::result::Result<(), LineFault> {
+    ) -> std::result::Result<IsRecord, LineFault> {
         let Layout { fields, names, time, date, keys, unnumbered_gpus, times, measured, .. } =
             &mut self.layout;
         let (width, is_aligned_by_blanks) = (names.len(), fields.separator() == BLANKS);
@@ -117,6 +122,12 @@ impl Rows {
         } else {
             None
         };
+        // What is left of `1700000600,90000` may be `17000`, which is a time too.
+        let ends_in_early_time =
+            time.map(|time| time + 1) == Some(written) && timed < Some(self.latest_stamp);
+        if ends_in_early_time && written < width && !self.is_unended {
+            return Err(BadRow(miscount(written)).into());
+        }
         self.key.clear();
         for &column in keys.iter() {
             self.key.extend_from_slice(cell(Some(column)));
@@ -128,6 +139,22 @@ impl Rows {
             );
         }
         let index = self.keys.intern(&self.key)? as usize;
+        if self.is_unended && !self.tracks.is_empty() {
+            let track = self.tracks.get(index);
+            let ends_in_cut_value =
+                measured.last().filter(|last| last.column == width - 1).is_some_and(|last| {
+                    let before = track.and_then(|track| track.values.last()?.last());
+                    let before =
+                        before.filter(|stored| *stored != MISSING).map(Points::decode_float);
+                    last.is_cut(&text(cell(Some(last.column))), before)
+                });
+            let ends_in_new_key = track.is_none() && keys.contains(&(width - 1));
+            if cells.len() < width || ends_in_early_time || ends_in_cut_value || ends_in_new_key {
+                log.cut(place, CUT_LINE);
+                return Ok(false);
+            }
+        }
+        self.latest_stamp = timed.unwrap_or(0);
         if index == self.tracks.len() {
             limits::check_count(
                 (index + 1) * measured.len(),
@@ -156,7 +183,7 @@ impl Rows {
             let value = each.read(cell(Some(each.column)), &names[each.column].header, place, log);
             values.push(value.map_or(MISSING, Points::encode_float));
         }
-        Ok(())
+        Ok(true)
     }
 }
 
@@ -169,7 +196,13 @@ impl LineFormat for Rows {
         place: Position,
         log: &mut Log,
     ) -> std::result::Result<IsRecord, LineFault> {
+        if is_rule(line) {
+            return Ok(false);
+        }
         self.lines_seen = self.lines_seen.saturating_add(1);
+        if is_prose(line, self.layout.fields.separator()) {
+            return Ok(false);
+        }
         if self.lines_seen <= self.layout.title_lines {
             return Err(BadRow("the line lies above the table".into()).into());
         }
@@ -183,11 +216,16 @@ impl LineFormat for Rows {
             Err(LineFault::Bad(_)) if self.is_header(line, place)? || comment(line).is_some() => {
                 Ok(false)
             }
-            outcome => outcome.map(|()| true),
+            outcome => outcome,
         }
     }
 
+    fn expect_unended_line(&mut self) {
+        self.is_unended = true;
+    }
+
     fn finish(self, log: &mut Log) -> Result<RecordingBuilder> {
-        trace::describe(self.layout, self.keys.all(), self.tracks, log)
+        let keys = &self.keys.all()[..self.tracks.len()];
+        trace::describe(self.layout, keys, self.tracks, log)
     }
 }

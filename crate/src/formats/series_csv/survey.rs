@@ -1,17 +1,18 @@
 //! Finds a table of samples in the head of a file. This format is tried last and fits much, so the
 //! tests here are what keeps it from taking a tracer's damaged log for samples.
 
-use super::fields::{BLANKS, Fields, SEPARATORS};
+use super::fields::{BLANKS, Fields, SEPARATORS, is_prose, is_rule};
 use super::heading::{check_stray_header, heading, is_data, may_start_table};
 use super::kind::Kind;
 use crate::base::limits::HEAD_BYTES;
 use crate::base::{Result, Unit};
 use crate::parse::dates::Moment;
 use crate::parse::lines_of;
+use crate::parse::name::Name;
 use crate::parse::numbers::{self, Mark};
-use crate::parse::sizes::Measure;
+use crate::parse::sizes::{Measure, count_factor};
 use crate::parse::times::epoch_unit;
-use crate::parse::vocabulary::{Name, TIME_WORDS};
+use crate::parse::vocabulary::{Meaning, TIME_WORDS};
 use crate::store::Names;
 
 const TITLE_LINES: usize = 100;
@@ -24,6 +25,8 @@ pub struct Survey {
     /// How many lines that are not blank lie above the table.
     pub title_lines: usize,
     pub has_header: bool,
+    /// The header is in quotes, and the rows are not.
+    quotes_header: bool,
     pub names: Vec<Name>,
     pub kinds: Vec<Kind>,
     /// The first rows, each as wide as the header.
@@ -37,7 +40,8 @@ impl Survey {
     /// `None` if the file is something else, and a refusal if it is a log of samples that cannot be
     /// read.
     pub fn of(head: &[u8]) -> Result<Option<Self>> {
-        let mut lines: Vec<&[u8]> = lines_of(head).take(TITLE_LINES + SAMPLE_ROWS).collect();
+        let mut lines: Vec<&[u8]> =
+            lines_of(head).filter(|line| !is_rule(line)).take(TITLE_LINES + SAMPLE_ROWS).collect();
         lines.truncate(
             lines.len().saturating_sub(usize::from(head.len() >= HEAD_BYTES && lines.len() > 2)),
         );
@@ -74,6 +78,8 @@ impl Survey {
     ) -> Option<Self> {
         let (has_header, width) = (!names.is_empty(), fields.texts(lines[start]).len());
         let body = lines[start..].iter().filter(|line| !has_header || **line != lines[start]);
+        let separator = fields.separator();
+        let body = body.filter(|line| !is_prose(line, separator));
         let body: Vec<Vec<String>> = body.map(|line| fields.texts(line)).collect();
         let names = if has_header { names } else { vec![String::new(); width] };
         let width = names.len();
@@ -100,6 +106,8 @@ impl Survey {
             fields,
             title_lines: start,
             has_header,
+            quotes_header: lines[start].starts_with(b"\"")
+                && lines.get(start + 1).is_some_and(|row| !row.starts_with(b"\"")),
             names,
             kinds: Vec::new(),
             rows,
@@ -132,6 +140,33 @@ impl Survey {
                 .filter(|it| it.unit != Unit::Bytes || !name.is_cpu())
         };
         name.measure().or_else(written)
+    }
+
+    /// Grafana heads its exports so.
+    fn is_dashboard(&self) -> bool {
+        self.names[0].header == "Time" && self.kinds[0] == Kind::Moment(Moment::DateAndTime)
+    }
+
+    /// Whether `K` in a column is a thousand of something, and no size.
+    pub fn has_short_counts(&self, column: usize) -> bool {
+        let name = &self.names[column];
+        let may_be_size = name.is_memory() && name.meaning() != Meaning::Resource;
+        let is_count = |unit: &str| match unit {
+            "K" => !may_be_size && name.measure().is_none(),
+            _ => !unit.is_empty(),
+        };
+        let is_spaced = |cell: &str| !cell.ends_with('K') || cell.ends_with(" K");
+        self.units(column).all(|unit| count_factor(unit).is_some())
+            && self.units(column).any(is_count)
+            && self.cells(column).all(is_spaced)
+    }
+
+    /// Grafana and podman write `MiB` when they mean it, so their `MB` is 10^6.
+    pub fn has_decimal_sizes(&self, column: usize) -> bool {
+        let is_of_limit = self.cells(column).any(|cell| cell.contains(" / "));
+        (self.is_dashboard() && self.quotes_header)
+            || (is_of_limit
+                && self.names[column].words().starts_with(&["mem".into(), "usage".into()]))
     }
 
     /// What is written after each of a column's first numbers.

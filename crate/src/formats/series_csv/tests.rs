@@ -1,5 +1,6 @@
 mod cells;
 mod keys;
+mod producers;
 mod times;
 
 use crate::base::Clock;
@@ -257,7 +258,9 @@ fn every_guess_can_be_given_back_or_changed() {
             ("time-column", "time"),
             ("time-unit", "s"),
             ("unit", "step=number"),
-            ("unit", "rss=number")
+            ("judge", "step=no"),
+            ("unit", "rss=number"),
+            ("judge", "rss=rising"),
         ]
     );
     assert_eq!(report_of(file, &options).unwrap()["series"], read(file)["series"]);

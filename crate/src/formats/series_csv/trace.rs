@@ -1,19 +1,20 @@
 //! The series and notes of a table of samples.
 
 use super::layout::Layout;
+use super::roles;
 use super::track::{KEY_END, MISSING, Track};
 use crate::base::{Clock, Log, Position, Result, Unit, counted, refuse, shorten};
 use crate::model::{Harm, Metric, RecordingBuilder, Series, Subject};
+use crate::parse::lives::{join_restarted, restarts_shown_by, without_zeros};
+use crate::parse::name::{Name, perfmon_path};
+use crate::parse::sizes::Measure;
 use crate::parse::times::{Calendar, Times, epoch_unit};
-use crate::parse::vocabulary::{Name, perfmon_path};
+use crate::parse::vocabulary::NEVER_ZERO_WORDS;
 use crate::store::{Column, Points, SortedRows};
 use std::rc::Rc;
 
 const OWNER_WORDS: &str =
     "index gpu uuid pid device container pod process comm command service instance host hostname";
-/// A running process always has some of these, so a 0 is a failed sample or a process that has
-/// ended.
-const NEVER_ZERO_WORDS: &str = "mem memory rss pss uss res resident real private working footprint";
 
 pub fn describe(
     mut layout: Layout,
@@ -31,7 +32,7 @@ pub fn describe(
     let varies = varying_parts(keys, &tracks, key_names.len());
     let origin = tracks.iter().filter_map(|track| track.stamps.first()).min().unwrap_or(0);
     let end = tracks.iter().filter_map(|track| track.stamps.last()).max().unwrap_or(0);
-    let (mut all, mut missing) = (Vec::new(), 0);
+    let (mut all, mut restarts, mut missing) = (Vec::new(), Vec::new(), 0);
     for (index, Track { mut stamps, values }) in tracks.into_iter().enumerate() {
         stamps.rebase(origin);
         let times = Rc::new(stamps);
@@ -41,16 +42,31 @@ pub fn describe(
         for (measured, values) in layout.measured.iter().zip(values) {
             let (name, (points, gaps)) = (&layout.names[measured.column], present(&times, values));
             missing += times.len() - points.len();
-            let mut line = Series { gaps, ..series(name, measured.measure.unit, &key, points) };
-            // A lone column whose header says nothing is what the file was logged for, or what its
-            // key names.
-            let is_unnamed = !layout.has_header || name.header.eq_ignore_ascii_case("value");
-            if is_unnamed && layout.measured.len() == 1 && line.metric.unit == Unit::Number {
-                let by_key = Name::new(&keys[index]).role(Unit::Number);
-                // Hosts and pids say whose figure it is, and leave it as unnamed as it was.
-                let names_metric = key.iter().any(|(column, _)| !column.says(OWNER_WORDS));
-                line.metric.harm =
-                    if names_metric { by_key } else { Harm::Rising { min_change: 0.0 } };
+            let is_lone = layout.measured.len() == 1 && !measured.is_harm_typed;
+            let line = match named_by_key(name, &key).filter(|_| is_lone && !measured.is_typed) {
+                Some(metric) => dotnet_counter(&metric, &points),
+                None => {
+                    // A lone column whose header says nothing is what the file was logged for, or
+                    // what its key names.
+                    let is_unnamed =
+                        !layout.has_header || name.header.eq_ignore_ascii_case("value");
+                    let unit = measured.measure.unit;
+                    let harm = match key.iter().any(|(column, _)| !column.says(OWNER_WORDS)) {
+                        _ if !(is_lone && is_unnamed && unit == Unit::Number) => measured.harm,
+                        true => Name::new(&keys[index]).role(Unit::Number),
+                        // Hosts and pids say whose figure it is, and leave it as unnamed as it was.
+                        false => Harm::Rising { min_change: 0.0 },
+                    };
+                    series(name, Metric::logged(&name.bare, unit, harm), &key, points)
+                }
+            };
+            let mut line = Series { gaps, ..line };
+            if !measured.is_harm_typed && !line.points.is_empty() {
+                roles::weigh_values(name, &mut line, log);
+            }
+            let is_uptime = name.says("uptime etimes");
+            if is_uptime || name.says("restart restarts") {
+                restarts.extend(restarts_shown_by(&line, is_uptime));
             }
             all.push(line);
         }
@@ -59,7 +75,9 @@ pub fn describe(
     if all.is_empty() {
         refuse!("no column beside the time has a value that can be read");
     }
+    let (all, new_pids) = join_restarted(all);
     let clock = match &calendar {
+        Some(calendar) if !calendar.has_year => Clock::Unknown,
         Some(calendar) if calendar.has_zone => Clock::Epoch(origin),
         Some(_) => Clock::Epoch(origin + layout.to_utc_ns.unwrap_or(0)),
         None if epoch_unit(origin as f64) == Some(1) => Clock::Epoch(origin),
@@ -74,13 +92,13 @@ pub fn describe(
         ));
     }
     if !is_judged {
-        notes.push("No column is known to be memory in use, so none is judged for growth; --unit names a size.".into());
+        notes.push("No column is known to be memory in use, so none is judged for growth; --unit names a size, and --judge any column.".into());
     }
-    if let Some(Calendar { guess, note, has_zone, .. }) = calendar {
+    if let Some(Calendar { guess, note, has_zone, has_year, .. }) = calendar {
         guesses.splice(1..1, guess);
         notes.extend(note);
         notes.extend(
-            (!has_zone && to_utc_ns.is_none())
+            (has_year && !has_zone && to_utc_ns.is_none())
                 .then(|| "Dates name no zone, so clock times are shown as written.".into()),
         );
     }
@@ -94,6 +112,10 @@ pub fn describe(
     let mut recording = RecordingBuilder::default();
     recording.set_time(clock, Some(end - origin));
     recording.add_series(all);
+    // A new pid says the same as a count of restarts, and says whose series go on.
+    (if new_pids.is_empty() { restarts } else { new_pids })
+        .into_iter()
+        .for_each(|restart| recording.restart(restart));
     recording.add_guesses(guesses);
     notes.into_iter().for_each(|note| recording.note(note));
     Ok(recording)
@@ -198,24 +220,29 @@ fn present(times: &Rc<Column>, values: Column) -> (Points, Vec<usize>) {
     (Points::floats(kept_times, kept), gaps)
 }
 
-/// `None` if there are no zeros to leave out, or nothing else.
-fn without_zeros(points: &Points) -> Option<Points> {
-    points.extremes(0..points.len()).filter(|&(min, max)| min == 0.0 && max > 0.0)?;
-    let kept = || (0..points.len()).filter(|&index| points.value(index) != 0.0);
-    let times: Column = kept().map(|index| points.time(index)).collect();
-    let values: Column = kept().map(|index| Points::encode_float(points.value(index))).collect();
-    Some(Points::floats(times, values))
+/// dotnet-counters has one column of values, and gives each one's name and unit in a key.
+fn named_by_key(name: &Name, key: &[(&Name, &str)]) -> Option<Name> {
+    let (_, counter) = key.iter().find(|(column, _)| column.header == "Counter Name")?;
+    (name.header == "Mean/Increment").then(|| Name::new(counter))
+}
+
+fn dotnet_counter(name: &Name, points: &Points) -> Series {
+    // Its MB is 10^6.
+    let Measure { unit, factor } = name.measure().unwrap_or(Measure::NUMBER).decimal();
+    let scaled = |index| {
+        let value = points.value(index) * factor;
+        Points::encode_float(if unit == Unit::Bytes { value.round() } else { value })
+    };
+    let values: Column = (0..points.len()).map(scaled).collect();
+    let metric = Metric::logged(&name.bare, unit, name.role(unit));
+    let series = Series::new(metric, Points::floats(points.times().clone(), values));
+    Series { cause: Some("process".to_owned()), ..series }
 }
 
 /// `key` has each column that rows are split by, and this series' value in it.
-fn series(name: &Name, unit: Unit, key: &[(&Name, &str)], points: Points) -> Series {
-    let harm = name.role(unit);
-    let has_failed_zeros = harm.is_rising() && name.says(NEVER_ZERO_WORDS);
+fn series(name: &Name, mut metric: Metric, key: &[(&Name, &str)], points: Points) -> Series {
+    let has_failed_zeros = metric.harm.is_rising() && name.says(NEVER_ZERO_WORDS);
     let comparable = has_failed_zeros.then(|| without_zeros(&points)).flatten();
-    // A total that never moves is a capacity, such as nvidia-smi's `memory.total`.
-    let is_capacity =
-        name.says("total") && points.extremes(0..points.len()).is_some_and(|(min, max)| min == max);
-    let mut metric = Metric::logged(&name.bare, unit, if is_capacity { Harm::None } else { harm });
     let (mut matched_name, mut cause) = (None, None);
     if let Some((object, counter)) = perfmon_path(&name.header) {
         let label = format!("{object}\\{counter}");

@@ -96,7 +96,7 @@ fn grafana_names_its_columns_by_labels_or_numbers() {
         finding_kinds(&rising(r#""Time","resident_memory_bytes{job=""cache"", disk=""gb""}""#)),
         ["growth"]
     );
-    assert!(says(&rising("Time,web-1"), "notes", "none is judged"));
+    assert!(says(&rising("Time,orders"), "notes", "none is judged"));
     let gpus = read(&table("Time,0,1", |tick| format!("{},5 MiB,undefined", stamp(tick))));
     assert!(ids(&gpus) == ["memory/0"] && is_clean(&gpus));
 }
