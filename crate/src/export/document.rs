@@ -3,6 +3,7 @@
 use crate::base::{counted, shorten};
 use crate::chart::{self, Caption, Scene, View};
 use crate::model::{GROWTH, Severity};
+use crate::parse::choices::JUDGE;
 use crate::present::sheet::{Sheet, range_words};
 use crate::present::{Presentation, answer_words};
 use rustc_hash::FxHashMap;
@@ -65,14 +66,18 @@ pub fn document(
             parts.push(Part::Sheet(sheet.covering(selection.filter(|_| follows))));
         }
     }
-    let guesses = recording.particulars.guesses.iter().map(|guess| {
-        let chosen = guess
-            .choices
-            .iter()
-            .find(|(value, _)| *value == guess.value)
-            .map_or(&guess.value, |(_, label)| label);
-        format!("{}: {chosen} (--{} changes it)", guess.label, guess.option)
-    });
+    // The table of verdicts says what is judged.
+    let guesses =
+        recording.particulars.guesses.iter().filter(|guess| guess.option != JUDGE.key).map(
+            |guess| {
+                let chosen = guess
+                    .choices
+                    .iter()
+                    .find(|(value, _)| *value == guess.value)
+                    .map_or(&guess.value, |(_, label)| label);
+                format!("{}: {chosen} (--{} changes it)", guess.label, guess.option)
+            },
+        );
     parts.push(Part::List(
         "Notes",
         presentation.notes().into_iter().chain(guesses).map(|note| (None, note)).collect(),

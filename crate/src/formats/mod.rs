@@ -9,6 +9,7 @@ mod heaptrack;
 mod leak_sanitizer;
 mod level_zero;
 mod lttng;
+mod memory_log;
 mod mprof;
 mod pprof;
 mod series_csv;
@@ -38,6 +39,7 @@ pub fn all() -> impl Iterator<Item = &'static Format> {
         valgrind::FORMATS,
         leak_sanitizer::FORMATS,
         mprof::FORMATS,
+        memory_log::FORMATS,
         series_csv::FORMATS,
         folded::FORMATS,
     ]
@@ -110,6 +112,16 @@ pub struct Parts {
 
 pub fn by_id(id: &str) -> Option<&'static Format> {
     all().find(|format| format.id == id)
+}
+
+/// As [`recognise`], but `--pattern` and `--judge` also say that a file is a log.
+pub fn choose(head: &[u8], options: &Options) -> Option<&'static Format> {
+    let recognised = recognise(head);
+    if memory_log::is_asked_for(options, recognised) {
+        Some(&memory_log::FORMAT)
+    } else {
+        recognised
+    }
 }
 
 pub fn recognise(head: &[u8]) -> Option<&'static Format> {

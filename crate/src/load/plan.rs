@@ -143,7 +143,7 @@ impl Search<'_> {
             None => head,
             declared => read_head_as(source, declared)?,
         };
-        let Some(format) = formats::recognise(&head) else {
+        let Some(format) = formats::choose(&head, self.options) else {
             return unknown::sealed(&head).map_or_else(|| stray(unknown::unknown(&head)), Err);
         };
         let job = Job {

@@ -121,6 +121,10 @@ impl RecordingBuilder {
         self.recording.particulars.guesses.extend(guesses);
     }
 
+    pub fn set_excerpt(&mut self, lines: Vec<super::SourceLine>) {
+        self.recording.particulars.excerpt = lines;
+    }
+
     pub fn note(&mut self, note: impl Into<String>) {
         self.recording.particulars.notes.push(note.into());
     }

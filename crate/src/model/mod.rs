@@ -4,6 +4,7 @@ mod allocations;
 mod builder;
 mod completeness;
 mod coverage;
+mod excerpt;
 mod finding;
 mod ledger;
 pub mod metrics;
@@ -22,6 +23,7 @@ pub use allocations::{Allocations, Leftover, Leftovers, Owner, Teardown};
 pub use builder::{RecordingBuilder, SeriesHandle};
 pub use completeness::{Completeness, Losses};
 pub use coverage::{Coverage, SymbolState};
+pub use excerpt::{SourceLine, Taken};
 pub use finding::{
     Finding, GROWTH, LIMIT_PASSED, LIMIT_REACHED, LIVE_AT_END, POSSIBLE_GROWTH, Severity,
     Statement, UNFREED,

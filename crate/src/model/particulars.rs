@@ -1,6 +1,6 @@
 //! What only one producer has to say.
 
-use super::{Finding, Table};
+use super::{Finding, SourceLine, Table};
 use crate::base::options::OptionSpec;
 use crate::base::{Cell, Unit};
 use serde::Serialize;
@@ -14,6 +14,7 @@ pub struct Particulars {
     /// What a reader must know to read the figures rightly.
     pub notes: Vec<String>,
     pub guesses: Vec<Guess>,
+    pub excerpt: Vec<SourceLine>,
 }
 
 #[derive(Clone)]

@@ -46,6 +46,9 @@ pub trait LineFormat {
     /// A line of separators alone, such as `;`, means something, and is no spreadsheet's empty row.
     const KEEPS_SEPARATOR_LINES: bool = false;
 
+    /// It can say better than a count of records why nothing was read.
+    const REFUSES_EMPTY_FILE: bool = false;
+
     /// The quick path: takes one record through its line end, or changes nothing and gives `None`.
     fn scan(&mut self, _line: &mut Scanner<'_>) -> Option<()> {
         None
@@ -65,7 +68,7 @@ pub trait LineFormat {
     /// Called after each file of a trace that has several.
     fn end_source(&mut self) {}
 
-    /// Called only if there was a record.
+    /// Called only if there was a record, unless the format refuses an empty file itself.
     fn finish(self, log: &mut Log) -> Result<RecordingBuilder>;
 }
 
@@ -197,7 +200,7 @@ impl<F: LineFormat + 'static> Reader for LineReader<F> {
     }
 
     fn finish(self: Box<Self>, log: &mut Log) -> Result<RecordingBuilder> {
-        if log.records == 0 {
+        if log.records == 0 && !F::REFUSES_EMPTY_FILE {
             return Err(log.no_records());
         }
         log.has_losses |= self.records_before_fault.is_some_and(|records| records < log.records);

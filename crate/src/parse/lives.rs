@@ -32,6 +32,7 @@ pub fn join_restarted(all: Vec<Series>) -> (Vec<Series>, Vec<Restart>) {
 
     let mut places: Vec<Option<Series>> = all.into_iter().map(Some).collect();
     let (mut restarts, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut renamed = FxHashMap::default();
     for indexes in groups {
         let lives: Vec<Series> = indexes.iter().filter_map(|&index| places[index].take()).collect();
         let series = join(&lives);
@@ -40,7 +41,11 @@ pub fn join_restarted(all: Vec<Series>) -> (Vec<Series>, Vec<Restart>) {
                 restarts.push(Restart { time, subject: series.subject.clone(), was_killed: false });
             }
         }
+        renamed.insert(lives[0].id.clone(), series.id.clone());
         places[indexes[0]] = Some(series);
+    }
+    for parent in places.iter_mut().flatten().filter_map(|series| series.parent.as_mut()) {
+        *parent = renamed.get(parent).unwrap_or(parent).clone();
     }
     (places.into_iter().flatten().collect(), restarts)
 }
@@ -61,6 +66,7 @@ fn join(lives: &[Series]) -> Series {
     if lives.iter().any(|life| life.comparable.is_some()) {
         series.comparable = Some(chain(|life| life.comparable.as_ref().unwrap_or(&life.points)));
     }
+    series.parent = lives[0].parent.clone();
     let mut before = 0;
     for life in lives {
         series.gaps.extend(life.gaps.iter().map(|gap| before + gap));

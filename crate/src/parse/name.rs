@@ -5,6 +5,7 @@ use super::sizes::{KIB, Measure};
 use super::vocabulary::{LONE_TIME_WORDS, Meaning, Sense, TIME_WORDS, is_listed, words};
 use crate::base::Unit;
 use crate::model::Harm;
+use std::cell::OnceCell;
 
 const MIN_GROWTH_BYTES: f64 = 512.0 * KIB;
 const MIN_GROWTH_PERCENT: f64 = 1.0;
@@ -33,7 +34,8 @@ pub struct Name {
     pub unit: String,
     /// In lower case. For a perfmon path, those of the counter alone.
     words: Vec<String>,
-    sense: Sense,
+    /// Most names are only tried as a header, and never asked for this.
+    sense: OnceCell<Sense>,
 }
 
 impl Name {
@@ -70,7 +72,7 @@ impl Name {
             ),
         };
         Self {
-            sense: sense(header, &words, unit),
+            sense: OnceCell::new(),
             header: header.to_owned(),
             bare: bare.trim_end_matches([' ', '_']).to_owned(),
             unit: unit.trim().to_owned(),
@@ -129,15 +131,15 @@ impl Name {
         // `free` heads its columns with these words alone.
         let is_from_free =
             ["used", "available"].iter().any(|name| self.header.eq_ignore_ascii_case(name));
-        self.sense.names_memory || is_from_free
+        self.sense().names_memory || is_from_free
     }
 
     pub fn sense(&self) -> Sense {
-        self.sense
+        *self.sense.get_or_init(|| sense(&self.header, &self.words, &self.unit))
     }
 
     pub fn meaning(&self) -> Meaning {
-        self.sense.meaning
+        self.sense().meaning
     }
 
     /// Whether it names a pod, an instance or a host, as a dashboard's legend does.

@@ -45,7 +45,11 @@ const MEANINGS: [(Meaning, &str); 18] = [
         "cumulative lifetime total+alloc total+allocated total+allocations alloc+total \
          allocated+total freed frees mallocs released reclaimed collected bucket$",
     ),
-    (Meaning::Change, "delta diff difference change growth increase increased increment grew"),
+    (
+        Meaning::Change,
+        "delta diff difference change growth increase increased increment grew allocate \
+ allocating freeing releasing",
+    ),
     (Meaning::Limit, "limit quota"),
     (Meaning::Peak, "max maximum peak hwm highest min minimum lowest high+water пик"),
     (
@@ -124,12 +128,24 @@ pub const LONE_TIME_WORDS: &str =
 pub const NEVER_ZERO_WORDS: &str =
     "mem memory rss pss uss res resident real private working footprint";
 
+/// In running text, these stand between a label and its number, and say nothing.
+pub const FILLERS: &str =
+    "is was now at of size set value level amount approx about around the main process";
+/// After one of these, a label says when or where, and no longer what.
+pub const PREPOSITIONS: &str =
+    "after before at during for in of on when while with post pre per from";
+/// Ends of labels, in lower case and run together, whose writers give no unit.
+pub const IN_BYTES: &str =
+    "heapused heaptotal arraybuffers vms heapalloc heapinuse usedmemory usedjsheapsize";
+pub const IN_KIB: &str = "vmrss vmsize vmhwm vmpeak vmdata totalpss rssanon";
+
 /// The words of which a line must have one to be worth reading as a line about memory.
 pub fn telling_words() -> impl Iterator<Item = &'static str> {
     let lists = [SPECIFIC_NOUNS, GENERAL_NOUNS, OTHER_NOUNS, PARTS];
     let firsts =
         lists.into_iter().flat_map(str::split_whitespace).flat_map(|it| it.split('+').next());
-    let qualifiers = "used free avail available alloc allocated peak cached buffers";
+    let qualifiers =
+        "used free avail available alloc allocated peak cached buffers current committed";
     firsts.chain(qualifiers.split(' ')).chain(LEAKING_RESOURCES.split(' '))
 }
 

@@ -1,5 +1,6 @@
 //! Splits lines at a known separator. Lines without quotes, which are nearly all, are not copied.
 
+use crate::base::decode_name;
 use crate::parse::Splitter;
 use crate::parse::numbers::is_sheet_error;
 use std::borrow::Cow;
@@ -67,7 +68,7 @@ impl Fields {
     }
 
     pub fn texts(&mut self, line: &[u8]) -> Vec<String> {
-        let line = String::from_utf8_lossy(line).replace('\u{a0}', " ");
+        let line = decode_name(line).replace('\u{a0}', " ");
         self.split(line.as_bytes(), 0).0.into_iter().map(|cell| text(cell).into_owned()).collect()
     }
 
@@ -135,5 +136,5 @@ pub fn comment(line: &[u8]) -> Option<&[u8]> {
 /// Without the padding that is not ASCII, too.
 #[inline]
 pub fn text(cell: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(cell).map_or_else(|_| String::from_utf8_lossy(cell), |text| text.trim().into())
+    str::from_utf8(cell).map_or_else(|_| decode_name(cell), |text| text.trim().into())
 }

@@ -58,6 +58,35 @@ static FORMAT: Format = Format {
     },
 };
 
+/// How well a file suits this format, for others that could read it too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fit {
+    None,
+    /// It can be read, but may be something else.
+    Loose,
+    /// It has a header and a column of memory, and its cells are aligned by blanks.
+    Aligned,
+    /// It has a header, a separator and a column of memory.
+    Separated,
+}
+
+pub fn fit(head: &[u8]) -> Fit {
+    match Survey::of(head) {
+        Ok(None) => Fit::None,
+        Ok(Some(survey)) if survey.has_header && survey.has_memory() => {
+            let has_text = survey.kinds.contains(&kind::Kind::Text);
+            match survey.fields.separator() {
+                // `Name: nginx` is a line of /proc, and no header.
+                _ if survey.names[0].header.ends_with(':') => Fit::Loose,
+                fields::BLANKS if survey.time.is_none() && has_text => Fit::Loose,
+                fields::BLANKS => Fit::Aligned,
+                _ => Fit::Separated,
+            }
+        }
+        _ => Fit::Loose,
+    }
+}
+
 /// Holds the head of the file back until the layout can be worked out from it.
 struct HeadFirst {
     options: Options,

@@ -258,6 +258,16 @@ impl Survey {
             && (self.has_header || forward > 4 * back)
     }
 
+    fn is_memory(&self, column: usize) -> bool {
+        self.measure(column).is_some_and(|measure| measure.unit == Unit::Bytes)
+            || self.names[column].is_memory()
+    }
+
+    pub fn has_memory(&self) -> bool {
+        (0..self.names.len())
+            .any(|column| self.kinds[column] == Kind::Number && self.is_memory(column))
+    }
+
     fn holds_samples(&self) -> bool {
         let columns = || {
             (0..self.names.len())
@@ -265,10 +275,7 @@ impl Survey {
         };
         let values = || columns().filter(|&column| self.kinds[column] == Kind::Number);
         let mut texts = columns().filter(|&column| self.kinds[column] == Kind::Text);
-        let is_memory = |column| {
-            self.measure(column).is_some_and(|measure| measure.unit == Unit::Bytes)
-                || self.names[column].is_memory()
-        };
+        let is_memory = |column| self.is_memory(column);
         let has_clock_or_memory = self.time.is_some() || values().any(is_memory);
         let is_bare = !self.has_header || self.fields.separator() == BLANKS;
         let is_separated = self.fields.separator() != BLANKS;
