@@ -43,6 +43,11 @@ impl Clock {
         }
     }
 
+    /// The key of a rate in the JSON report. A billion counts take the place of a second.
+    pub fn rate_key(self) -> &'static str {
+        if self.is_counter() { "rate_per_billion" } else { "rate_per_s" }
+    }
+
     pub fn is_counter(self) -> bool {
         matches!(self, Self::Counter(_))
     }

@@ -3,7 +3,7 @@
 
 use super::drawing::{Align, Colour, Drawing, Font, Rect};
 use super::scene::Scene;
-use crate::base::{TimeRange, Unit};
+use crate::base::{Clock, TimeRange, Unit};
 use crate::present::sheet::range_words;
 use serde::Deserialize;
 
@@ -24,16 +24,18 @@ impl Note {
     }
 
     /// `1.5 s`, or `1.5 s to 2 s`.
-    pub fn time_words(&self) -> String {
+    pub fn time_words(&self, clock: Clock) -> String {
         if self.begin < self.end {
-            range_words(self.range())
+            range_words(self.range(), clock)
+        } else if clock.is_counter() {
+            clock.words(self.begin as i64)
         } else {
             Unit::Time.format(self.begin)
         }
     }
 
-    pub fn caption(&self) -> String {
-        format!("{}: {}", self.time_words(), self.text)
+    pub fn caption(&self, clock: Clock) -> String {
+        format!("{}: {}", self.time_words(clock), self.text)
     }
 }
 

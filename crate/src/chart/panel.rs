@@ -248,7 +248,10 @@ impl<'a> Scene<'a> {
             let colour =
                 if verdict.trend == Trend::Growing { self.theme.alarm } else { self.theme.text };
             lines::add_dashed(drawing, [from, to], plot, colour);
-            let label = format!("floor {}", series.unit().format_rate(verdict.rate_per_s));
+            let label = match self.presentation.recording.clock.is_counter() {
+                true => "floor".to_owned(),
+                false => format!("floor {}", series.unit().format_rate(verdict.rate_per_s)),
+            };
             let below = middle.1 + self.px(15.0);
             let y = if below > plot.value.bottom - self.px(6.0) {
                 middle.1 - self.px(15.0)

@@ -133,18 +133,23 @@ impl<'a> Layout<'a, '_> {
     /// Under the panels: which time they show, and what is marked on them.
     fn key(&mut self) {
         let (scene, font) = (self.scene, self.scene.font(12.0));
+        let clock = scene.presentation.recording.clock;
         if scene.range() != scene.whole() {
-            let [part, whole] = [scene.range(), scene.whole()].map(range_words);
+            let [part, whole] = [scene.range(), scene.whole()].map(|it| range_words(it, clock));
             let words =
                 format!("The charts show {part}. The findings are of the whole trace, {whole}.");
             self.paragraph(&words, font, scene.theme.muted);
         }
         if let Some(range) = scene.presentation.selection() {
-            let words = format!("Selected range, shaded: {}.", range_words(range));
+            let words = format!("Selected range, shaded: {}.", range_words(range, clock));
             self.paragraph(&words, font, scene.theme.hue(0));
         }
         for (note, number) in scene.view.notes.iter().zip(1..) {
-            self.paragraph(&format!("Note {number}, {}", note.caption()), font, scene.theme.note);
+            self.paragraph(
+                &format!("Note {number}, {}", note.caption(clock)),
+                font,
+                scene.theme.note,
+            );
         }
     }
 
@@ -213,7 +218,7 @@ impl<'a> Layout<'a, '_> {
             if selection.is_some() && !table.follows_range {
                 sheet.title += ", whole trace";
             }
-            sheet.covering(selection.filter(|_| table.follows_range))
+            sheet.covering(selection.filter(|_| table.follows_range), presentation.recording.clock)
         };
         let ranked = presentation.tables.iter().filter(|table| table.bars.is_some());
         let sheets: Vec<Sheet> = ranked.map(sheet).filter(|it| !it.bars.is_empty()).collect();

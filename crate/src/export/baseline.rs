@@ -17,6 +17,7 @@ struct Entry {
     cut_off: bool,
     #[serde(default)]
     lost_events: bool,
+    axis: Option<IgnoredAny>,
     /// Early reports have none.
     answer: Option<Answer>,
     #[serde(default)]
@@ -30,6 +31,7 @@ struct Entry {
 
 #[derive(Default, Deserialize)]
 struct Totals {
+    #[serde(alias = "axis_count")]
     duration_ns: Option<f64>,
 }
 
@@ -48,6 +50,7 @@ struct VerdictEntry {
     verdict: Trend,
     judged: String,
     least_change: f64,
+    #[serde(alias = "rate_per_billion")]
     rate_per_s: f64,
     settled: f64,
     #[serde(default)]
@@ -68,6 +71,7 @@ struct FindingEntry {
     series: Option<String>,
     #[serde(default)]
     bytes: f64,
+    #[serde(alias = "rate_per_billion")]
     rate_per_s: Option<f64>,
     from_ns: Option<i64>,
     to_ns: Option<i64>,
@@ -110,7 +114,7 @@ fn run(entry: &Value) -> serde_json::Result<RunSummary> {
         format: entry.format,
         answer: Answer::Unknown,
         duration_ns: entry.totals.duration_ns,
-        counter: None,
+        counter: entry.axis.map(|_| "steps"),
         is_cut: entry.cut_off,
         has_lost_events: entry.lost_events,
         has_teardown: false,

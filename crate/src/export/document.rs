@@ -40,7 +40,10 @@ pub fn document(
         None => format!("Answer: {}", answer_words(presentation.answer())),
     }));
     parts.push(Part::List("Findings", findings(presentation)));
-    let pinned = view.iter().flat_map(|view| &view.notes).map(|note| (None, note.caption()));
+    let pinned = view
+        .iter()
+        .flat_map(|view| &view.notes)
+        .map(|note| (None, note.caption(presentation.recording.clock)));
     parts.push(Part::List("Pinned notes", pinned.collect()));
     if let Some(view) = view.filter(|_| !presentation.panels.is_empty()) {
         let view = View { dark: false, ..view.clone() };
@@ -51,7 +54,7 @@ pub fn document(
     parts.extend(selection.map(|range| {
         Part::Line(format!(
             "Selected range: {}. The tables that name it cover only that range.",
-            range_words(range)
+            range_words(range, presentation.recording.clock)
         ))
     }));
     let mut whole = presentation.all_tables();
@@ -63,7 +66,9 @@ pub fn document(
         let rows = table.rows(settings.range);
         if rows.count() > 0 {
             let sheet = Sheet::top(&table, &*rows, most);
-            parts.push(Part::Sheet(sheet.covering(selection.filter(|_| follows))));
+            parts.push(Part::Sheet(
+                sheet.covering(selection.filter(|_| follows), presentation.recording.clock),
+            ));
         }
     }
     // The table of verdicts says what is judged.

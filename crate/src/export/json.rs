@@ -4,7 +4,7 @@ use crate::analysis::Verdict;
 use crate::analysis::comparison::Conclusion;
 use crate::analysis::stacks::StackAnalysis;
 use crate::base::options::Settings;
-use crate::base::{Cell, TimeRange};
+use crate::base::{Cell, Clock, TimeRange};
 use crate::model::Finding;
 use crate::model::{Rows, Table};
 use crate::present::Line;
@@ -70,7 +70,8 @@ struct AllSeries<'a>(&'a Presentation);
 
 impl Serialize for AllSeries<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let figures = |line: &Line| series_figures(line, self.0.verdict(&line.id));
+        let figures =
+            |line: &Line| series_figures(line, self.0.verdict(&line.id), self.0.recording.clock);
         serializer.collect_map(self.0.lines().map(|line| (&line.id, figures(line))))
     }
 }
@@ -90,6 +91,9 @@ fn small_parts(presentation: &Presentation) -> Value {
     }
     if recording.completeness.losses.any() {
         entry["lost_events"] = true.into();
+    }
+    if let Clock::Counter(noun) = recording.clock {
+        entry["axis"] = noun.into();
     }
     if let Some(dates) = recording.clock.dates(recording.duration_ns) {
         [entry["begin_utc"], entry["end_utc"]] = dates.map(Value::from);
@@ -145,7 +149,7 @@ fn finding(finding: &Finding, presentation: &Presentation) -> Value {
     }
     let grown = series.as_ref().filter(|_| finding.is_growth);
     if let Some(verdict) = grown.and_then(|id| presentation.verdict(id)) {
-        entry["rate_per_s"] = verdict.rate_per_s.into();
+        entry[presentation.recording.clock.rate_key()] = verdict.rate_per_s.into();
         entry["from_ns"] = verdict.from.0.into();
         entry["to_ns"] = verdict.to.0.into();
         entry["released"] = verdict.released.into();
@@ -219,7 +223,7 @@ pub fn comparison(report: &ComparisonReport) -> Value {
     })
 }
 
-fn series_figures(series: &Line, verdict: Option<&Verdict>) -> Value {
+fn series_figures(series: &Line, verdict: Option<&Verdict>, clock: Clock) -> Value {
     let points = &series.points;
     let (min, max) = points.exact_extremes(0..points.len()).unzip();
     let mut figures = json!({ "unit": series.unit(), "min": min, "max": max, "last": points.exact(points.len() - 1) });
@@ -231,7 +235,7 @@ fn series_figures(series: &Line, verdict: Option<&Verdict>) -> Value {
         figures["judged"] = if sign < 0.0 { "falling" } else { "rising" }.into();
         figures["least_change"] = least.into();
         figures["verdict"] = json!(verdict.trend);
-        figures["rate_per_s"] = verdict.rate_per_s.into();
+        figures[clock.rate_key()] = verdict.rate_per_s.into();
         figures["settled"] = verdict.settled.into();
         figures["warm_up_ns"] = verdict.warm_up_ns.into();
         if verdict.restarts > 0 {

@@ -12,7 +12,7 @@ use crate::model::{
     Weight,
 };
 use memchr::memmem;
-use nodes::CallFrame;
+use nodes::{CallFrame, number};
 
 pub static FORMATS: &[&Format] = &[&Format {
     id: "v8-heap-profile",
@@ -51,12 +51,12 @@ struct HeapProfile {
 }
 
 fn frame(call: &CallFrame) -> Frame {
-    let name = if call.function_name.is_empty() { "(anonymous)" } else { &call.function_name };
+    let name = call.function_name.as_deref().filter(|it| !it.is_empty()).unwrap_or("(anonymous)");
     // V8 counts lines from 0, and -1 is none.
-    let line = u32::try_from(call.line_number.saturating_add(1)).unwrap_or(0);
+    let line = number(&call.line_number).map_or(0, |line| (line + 1.0) as u32);
     // A script of the user's can lack a URL too.
-    let is_built_in = call.script_id == "0" || call.script_id == 0;
-    Frame { is_built_in, ..Frame::named(name).at(&call.url, line) }
+    let is_built_in = number(&call.script_id) == Some(0.0);
+    Frame { is_built_in, ..Frame::named(name).at(call.url.as_deref().unwrap_or_default(), line) }
 }
 
 impl Reader for HeapProfile {
@@ -81,7 +81,10 @@ impl Reader for HeapProfile {
         match outcome {
             Ok(()) if nodes.is_empty() => refuse!("its JSON has no tree of calls under \"head\""),
             Ok(()) => {}
-            Err(error) if nodes.is_empty() || error.to_string().contains(nodes::TOO_DEEP) => {
+            Err(error)
+                if nodes.iter().all(|node| node.self_bytes == 0)
+                    || error.to_string().contains(nodes::TOO_DEEP) =>
+            {
                 refuse!("its JSON cannot be read: {error}")
             }
             Err(error) if error.is_eof() => {

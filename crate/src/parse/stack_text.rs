@@ -4,12 +4,16 @@ use crate::base::decode_name;
 use std::borrow::Cow;
 use std::rc::Rc;
 
+/// What a blank becomes in a mail or on a wiki.
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// A line without its colours, and without the blanks around it.
 pub fn plain_line(line: &[u8]) -> Cow<'_, str> {
-    if !line.contains(&0x1b) {
-        return decode_name(line.trim_ascii());
+    let text = decode_name(line.trim_ascii());
+    if !text.contains(['\x1b', NO_BREAK_SPACE]) {
+        return text;
     }
-    let text = decode_name(line);
+    let text = text.replace(NO_BREAK_SPACE, " ");
     let mut pieces = text.split("\x1b[");
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

@@ -200,10 +200,11 @@ pub fn table(presentation: &Presentation) -> Table {
         let size = if verdict.climbs() { verdict.rate_per_s } else { verdict.settled };
         [verdict.trend as i64, (line.unit() != Unit::Bytes).into(), descending(size.abs())]
     });
+    let has_time = !presentation.recording.clock.is_counter();
     let rows = judged.iter().map(|(line, verdict)| {
         let (unit, is_told) = (line.unit(), verdict.trend != Trend::TooShort);
         // A flat series may have a slope, but one too small to count.
-        let has_moved = is_told && verdict.trend != Trend::Flat;
+        let has_moved = has_time && is_told && verdict.trend != Trend::Flat;
         row![
             line.phrase.as_str(),
             trend_words(verdict.trend, line.harm().is_falling()),

@@ -154,7 +154,7 @@ impl Presentation {
     /// The figures of each series, and where allocations are paired, what was born in the range and survived it.
     pub fn tables_of_range(&self, range: TimeRange) -> Vec<Table> {
         let range = self.recording.within_run(range);
-        let mut tables = vec![range::table(self.lines(), range)];
+        let mut tables = vec![range::table(self.lines(), range, self.recording.clock)];
         if let Some(allocations) = &self.recording.allocations {
             tables.extend(survivors::tables(&allocations.ledger, range));
         }

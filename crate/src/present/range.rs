@@ -2,7 +2,7 @@
 
 use super::Line;
 use crate::analysis::range::Figures;
-use crate::base::{Cell, TimeRange, Unit, descending, sorted_by};
+use crate::base::{Cell, Clock, TimeRange, Unit, descending, sorted_by};
 use crate::model::{Heading, Rows, Table};
 
 const HEADINGS: [Heading; 8] = [
@@ -45,7 +45,7 @@ impl Rows for Vec<Row> {
     }
 }
 
-pub fn table<'a>(lines: impl Iterator<Item = &'a Line>, range: TimeRange) -> Table {
+pub fn table<'a>(lines: impl Iterator<Item = &'a Line>, range: TimeRange, clock: Clock) -> Table {
     let in_range = lines.filter_map(|line| Some((line, Figures::of(line, range)?)));
     let ranked = sorted_by(in_range.collect(), |(line, figures): &(&Line, Figures)| {
         let sign = line.harm().direction().map(|(sign, _)| sign);
@@ -59,7 +59,9 @@ pub fn table<'a>(lines: impl Iterator<Item = &'a Line>, range: TimeRange) -> Tab
         figures,
     };
     let rows: Vec<Row> = ranked.into_iter().map(row).collect();
-    Table::new("range_series", "Series in the range", &HEADINGS, rows).about(
+    // The rate is last, and needs time.
+    let headings = &HEADINGS[..HEADINGS.len() - usize::from(clock.is_counter())];
+    Table::new("range_series", "Series in the range", headings, rows).about(
         "Ranked by growth. The mean is weighted by time; the rate is the change over the time it \
          took.",
     )

@@ -1,12 +1,15 @@
 //! A table's first rows, worded for people. Text, Markdown, wikitext and HTML all start from this.
 
-use crate::base::{TimeRange, Unit, counted, shorten};
+use crate::base::{Clock, TimeRange, Unit, counted, shorten};
 use crate::model::{Rows, Table};
 
 const CELL_CHARACTERS: usize = 160;
 
 /// `1 s to 2.5 s`, with the digits that it takes to tell a short range's ends apart.
-pub fn range_words(range: TimeRange) -> String {
+pub fn range_words(range: TimeRange, clock: Clock) -> String {
+    if clock.is_counter() {
+        return format!("{} to {}", clock.words(range.begin), clock.words(range.end));
+    }
     let length = (range.end - range.begin).max(1) as f64;
     let [begin, end] = [range.begin, range.end].map(|time| {
         let scale = if time == 0 { (1e9, "s") } else { Unit::Time.scale(time as f64) };
@@ -82,8 +85,8 @@ impl Sheet {
     }
 
     /// Says in the title which range its figures are of, unless they are of the whole trace.
-    pub fn covering(self, range: Option<TimeRange>) -> Self {
+    pub fn covering(self, range: Option<TimeRange>, clock: Clock) -> Self {
         let Some(range) = range else { return self };
-        Self { title: format!("{}, {}", self.title, range_words(range)), ..self }
+        Self { title: format!("{}, {}", self.title, range_words(range, clock)), ..self }
     }
 }

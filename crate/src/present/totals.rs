@@ -2,7 +2,9 @@
 
 use super::{Presentation, heap, panels};
 use crate::analysis::Assessment;
-use crate::base::{Cell, Unit, row};
+use crate::analysis::stacks::StackAnalysis;
+use crate::base::options::Selection;
+use crate::base::{Cell, Clock, TimeRange, Unit, row};
 use crate::model::{Heading, Recording, Series, Table, Total, Weight};
 
 pub fn of(recording: &Recording, assessment: &Assessment) -> Vec<Total> {
@@ -10,6 +12,9 @@ pub fn of(recording: &Recording, assessment: &Assessment) -> Vec<Total> {
     totals.extend(recording.particulars.totals.iter().cloned());
     if totals.is_empty() {
         totals.extend(of_main_size(recording).into_iter().flatten());
+    }
+    if let Some(analysis) = assessment.stacks.as_ref().filter(|_| totals.is_empty()) {
+        totals.extend(of_stacks(analysis));
     }
     totals.extend(assessment.leaks.suppressed().into_iter().flat_map(suppressed));
     totals.extend(duration(recording));
@@ -29,7 +34,21 @@ fn suppressed(weight: Weight) -> [Total; 2] {
 }
 
 pub fn duration(recording: &Recording) -> Option<Total> {
-    Some(Total::new("duration_ns", "Duration", Unit::Ns, recording.duration_ns?).key(""))
+    let length = recording.duration_ns?;
+    Some(match recording.clock {
+        Clock::Counter(noun) => Total::new("axis_count", "Length", Unit::Count, length).key(noun),
+        _ => Total::new("duration_ns", "Duration", Unit::Ns, length).key(""),
+    })
+}
+
+/// The sum of a list of leaks, or of a single snapshot.
+fn of_stacks(analysis: &StackAnalysis) -> impl Iterator<Item = Total> {
+    let Weight { bytes, count } = analysis.weigh(Selection::Live, TimeRange::ALL).total;
+    let measures = analysis.profile.measures;
+    let estimated = if analysis.profile.is_sampled { "estimated" } else { "" };
+    let size = Total::new("live_bytes", "Live", Unit::Bytes, bytes).key(estimated);
+    let number = Total::new("live_count", "Live, in number", Unit::Count, count).key(estimated);
+    [measures.has_bytes.then_some(size), measures.counted.map(|_| number)].into_iter().flatten()
 }
 
 /// The figures of the size in use that has the highest peak, and of one that moves if any does.

@@ -72,7 +72,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job], flame: Option<FlameInfo>) -> Out
         group_noun: if presentation.groups.is_empty() { "" } else { "Process" },
         tables: presentation.all_tables().iter().map(table).collect(),
         notes: presentation.notes(),
-        note_times: scene.view.notes.iter().map(|note| note.time_words()).collect(),
+        note_times: scene.view.notes.iter().map(|note| note.time_words(recording.clock)).collect(),
         guesses: recording.particulars.guesses.clone(),
         options,
         reading_keys: of_formats().chain(&[ENCODING]).map(|spec| spec.key).collect(),
@@ -85,7 +85,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job], flame: Option<FlameInfo>) -> Out
 
 pub fn selection(scene: &Scene<'_>, tables: &[Table]) -> Option<SelectionInfo> {
     let range = scene.presentation.selection()?;
-    let length = Unit::Ns.format((range.end - range.begin) as f64);
+    let length = scene.presentation.recording.clock.words(range.end - range.begin);
     let [begin, end] = [range.begin, range.end].map(|time| scene.time_label(time));
     let label = format!("{begin} to {end} ({length})");
     Some(SelectionInfo { label, tables: tables.iter().map(table).collect() })

@@ -1,7 +1,7 @@
 //! Sorts and filters tables in the worker, so that the page holds only the rows in view.
 
 use super::page::{Page, Row, worded};
-use crate::base::{Cell, Refusal, Result, TimeRange, Unit, counted};
+use crate::base::{Cell, Clock, Refusal, Result, TimeRange, Unit, counted};
 use crate::model::{Rows, Table};
 use crate::present::Presentation;
 use crate::present::sheet::Sheet;
@@ -37,6 +37,7 @@ pub struct Arranged {
     pub count: usize,
     /// The selected range, if its figures are of that.
     range: Option<TimeRange>,
+    clock: Clock,
     longest_bar: f64,
 }
 
@@ -49,7 +50,7 @@ impl Arranged {
     pub fn sheet(&self, most: usize) -> Sheet {
         let sheet = Sheet::new(&self.table, &*self.rows, self.order().take(most), self.matching);
         let footer = self.cut_at(sheet.rows.len()).map(|cut| format!("{cut}."));
-        Sheet { footer, ..sheet }.covering(self.range)
+        Sheet { footer, ..sheet }.covering(self.range, self.clock)
     }
 
     fn cut_at(&self, shown: usize) -> Option<String> {
@@ -109,7 +110,9 @@ impl Cache {
         );
         if self.arranged.get(&arrangement.id).is_none_or(|arranged| arranged.key != key) {
             let range = presentation.selection().filter(|_| is_of_range || table.follows_range);
-            self.arranged.insert(arrangement.id.clone(), Arranged { range, ..arrange(table, key) });
+            let arranged =
+                Arranged { range, clock: presentation.recording.clock, ..arrange(table, key) };
+            self.arranged.insert(arrangement.id.clone(), arranged);
         }
         Ok(&self.arranged[&arrangement.id])
     }
@@ -181,8 +184,17 @@ fn arrange(table: Table, key: (Arrangement, Option<TimeRange>, usize)) -> Arrang
     });
     let matching = order.as_ref().map_or(rows.count(), Vec::len);
     let (count, longest_bar) = (matching.min(*most), f64::MIN_POSITIVE);
-    let mut arranged =
-        Arranged { key, table, rows, order, matching, count, range: None, longest_bar };
+    let mut arranged = Arranged {
+        key,
+        table,
+        rows,
+        order,
+        matching,
+        count,
+        range: None,
+        clock: Clock::Unknown,
+        longest_bar,
+    };
     if let Some(column) = arranged.table.bars {
         let figures = arranged.order().filter_map(|row| arranged.rows.cell(row, column).number());
         arranged.longest_bar = figures.map(f64::abs).fold(f64::MIN_POSITIVE, f64::max);

@@ -6,6 +6,7 @@ use crate::model::Module;
 const FUNCTIONS: &str = "\
     malloc calloc realloc reallocarray memalign posix_memalign aligned_alloc valloc pvalloc \
     strdup strndup __strdup __strndup asprintf vasprintf __vasprintf* \
+    mmap mmap64 __mmap __mmap64 brk sbrk __sbrk sysmalloc* _int_malloc _int_realloc \
     xmalloc xcalloc xrealloc xstrdup xstrndup \
     g_malloc* g_realloc* g_try_malloc* g_slice_* g_strdup* g_strndup g_memdup* \
     __interceptor_* ___interceptor_* __rust_* __rdl_* __rustc::* \

@@ -1,26 +1,30 @@
 //! Flattens the JSON tree as it is parsed, so that a file that is cut off keeps its first nodes.
 
 use serde::Deserialize;
-use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    DeserializeOwned, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess,
+    Visitor,
+};
+use serde_json::Value;
+use serde_json::value::RawValue;
 use std::fmt;
 
-/// The parser recurses. V8 itself records at most 128 frames.
-const MAX_DEPTH: usize = 512;
-pub const TOO_DEEP: &str = "a stack has more than 512 frames, which is the limit,";
+/// The parser recurses. V8 records 128 frames at most by default.
+const MAX_DEPTH: usize = 256;
+pub const TOO_DEEP: &str = "a stack has more than 256 frames, which is the limit,";
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct CallFrame {
-    pub function_name: String,
-    /// A string, or in some versions a number.
-    pub script_id: serde_json::Value,
-    pub url: String,
-    #[serde(default = "no_line")]
-    pub line_number: i64,
+    pub function_name: Option<String>,
+    pub script_id: Value,
+    pub url: Option<String>,
+    pub line_number: Value,
 }
 
-fn no_line() -> i64 {
-    -1
+/// V8's own versions differ in which numbers they quote.
+pub fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.parse().ok()).filter(|it: &f64| it.is_finite())
 }
 
 pub struct Node {
@@ -37,6 +41,11 @@ pub fn read(text: &[u8]) -> (Vec<Node>, serde_json::Result<()>) {
     parser.disable_recursion_limit();
     let outcome = Reading { nodes: &mut nodes, node: None, depth: 0 }.deserialize(&mut parser);
     (nodes, outcome)
+}
+
+/// The next value, through a parser that has its limit on nesting.
+fn flat<'de, A: MapAccess<'de>, T: DeserializeOwned>(fields: &mut A) -> Result<T, A::Error> {
+    serde_json::from_str(fields.next_value::<&RawValue>()?.get()).map_err(A::Error::custom)
 }
 
 /// Of a node, of a list of its children, or of an object around the tree.
@@ -84,9 +93,11 @@ impl<'de> Visitor<'de> for Reading<'_> {
                 ("result" | "profile", None) => fields.next_value_seed(self.inside(None))?,
                 ("head", None) => fields.next_value_seed(self.new_node())?,
                 ("children", Some(_)) => fields.next_value_seed(self.inside(self.node))?,
-                ("callFrame", Some(node)) => self.nodes[node].call = Some(fields.next_value()?),
+                ("callFrame", Some(node)) => self.nodes[node].call = Some(flat(&mut fields)?),
                 ("selfSize", Some(node)) => {
-                    self.nodes[node].self_bytes = fields.next_value::<f64>()?.round() as i64;
+                    let bytes = number(&flat(&mut fields)?);
+                    let bytes = bytes.ok_or_else(|| A::Error::custom("a selfSize is no number"))?;
+                    self.nodes[node].self_bytes = bytes.round() as i64;
                 }
                 _ => drop(fields.next_value::<IgnoredAny>()?),
             }

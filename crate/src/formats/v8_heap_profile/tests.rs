@@ -18,7 +18,8 @@ fn profile() -> Value {
 fn built_ins_are_passed_over_and_lines_count_from_one() {
     let expected = json!([["keep", "file:///a.js", 10, 120], ["(anonymous)", null, 10, 3]]);
     let wrapped = json!({"id": 4, "result": {"profile": profile()}});
-    for text in [profile().to_string(), format!("{wrapped:#}")] {
+    let retyped = profile().to_string().replace(":9}", ":9.0}").replace(":100", ":\"100\"");
+    for text in [profile().to_string(), format!("{wrapped:#}"), retyped] {
         let report = report_of(text, &[]).unwrap();
         assert_eq!(report["stacks"], json!({"selection": "live", "bytes": 123, "sampled": true}));
         assert_eq!(sites_of(&report), expected);
@@ -39,6 +40,9 @@ fn deep_stacks_are_read_up_to_the_limit() {
         let opening = r#"{"callFrame":{"functionName":"f"},"selfSize":1,"children":["#;
         format!(r#"{{"head":{}{}}}"#, opening.repeat(depth + 1), "]}".repeat(depth + 1))
     };
-    assert_eq!(report_of(nested(500), &[]).unwrap()["stacks"]["bytes"], 501);
-    assert!(report_of(nested(10_000), &[]).unwrap_err().to_string().contains("512 frames"));
+    assert_eq!(report_of(nested(256), &[]).unwrap()["stacks"]["bytes"], 257);
+    assert!(report_of(nested(10_000), &[]).unwrap_err().to_string().contains("256 frames"));
+    let hostile =
+        nested(0).replace("\"functionName\":", &format!("\"scriptId\":{}", "[".repeat(99_999)));
+    assert!(report_of(hostile, &[]).unwrap_err().to_string().contains("cannot be read"));
 }

@@ -4,6 +4,7 @@ use super::*;
 fn colours_go_and_the_text_stays() {
     assert_eq!(plain_line(b"\x1b[1m\x1b[00;34m  Direct leak\x1b[0m "), "Direct leak");
     assert_eq!(plain_line(b"cut in a colour \x1b[3"), "cut in a colour");
+    assert_eq!(plain_line("\u{a0}in\u{a0}loss record".as_bytes()), "in loss record");
 }
 
 #[test]

@@ -13,6 +13,9 @@ pub fn compare(before: &Presentation, after: &Presentation) -> Result<Presentati
     let comparison = ComparisonReport::of(&Comparison::of(&before.summary(), &after.summary())?);
     let mut recording = blank(&[before, after], " → ");
     recording.duration_ns = before.recording.duration_ns.max(after.recording.duration_ns);
+    if after.recording.clock.is_counter() {
+        recording.clock = after.recording.clock;
+    }
     recording.particulars.notes.push(format!(
         "Before, drawn pale: {}. After: {}. Both start at time zero.",
         before.recording.name, after.recording.name

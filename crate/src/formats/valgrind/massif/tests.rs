@@ -50,6 +50,22 @@ fn instructions_are_judged_without_a_rate_a_second() {
     assert_eq!((&finding["kind"], &finding["rate_per_s"]), (&json!("growth"), &json!(null)));
     let message = finding["message"].as_str().unwrap();
     assert!(message.contains("instructions") && !message.contains("/s"), "{message}");
+    assert_eq!(report["axis"], "instructions");
+    assert!(
+        !report["series"].to_string().contains("rate_per_s")
+            && report["totals"]["duration_ns"].is_null()
+    );
+    let saved = crate::export::baseline::read_entry(&report).unwrap();
+    assert!(saved.counter.is_some() && saved.findings[0].is_growth && saved.series[0].rises());
+}
+
+#[test]
+fn heaptracks_export_has_fractions_of_seconds_and_its_heading_last() {
+    let body = (snapshot(1, 9000, TREE) + &snapshot(2, 1, "")).replace("time=2", "time=2.5");
+    let report = report_of(body.clone() + &file("s", &[]), &[]).unwrap();
+    assert_eq!([&report["totals"]["duration_ns"], &report["skipped"]], [1_500_000_000, 0]);
+    let cut = report_of(body, &[]).unwrap();
+    assert!(cut["warnings"][0]["message"].as_str().unwrap().contains("no time_unit"));
 }
 
 #[test]
