@@ -74,10 +74,12 @@ test("the graph follows the measure and a dragged range", async ({ page, viewer 
   await page.getByLabel("Measure").selectOption("growth");
   await expect(topSite(page)).toHaveText("header_new relay.c:41 +805.5 KiB");
   await viewer.drag("heap", 0.6, 0.99);
-  const { range } = (await viewer.report()).traces[0];
-  const [{ bytes }] = range.tables.sites;
+  await expect(topSite(page)).not.toContainText("+805.5 KiB");
+  const [{ bytes }] = (await viewer.report()).traces[0].tables.sites;
   expect(bytes).toBeLessThan(824_824 / 2);
   await expect(topSite(page)).toContainText(`+${Number((bytes / 1024).toFixed(1))} KiB`);
+  await expect(await viewer.details("sites")).toContainText("header_new");
+  await expect(page.getByLabel("Measure")).toHaveValue("growth");
 });
 
 test("a click on a finding opens its stack, which a link keeps", async ({ page, site }) => {
@@ -85,12 +87,12 @@ test("a click on a finding opens its stack, which a link keeps", async ({ page, 
   const viewer = new Viewer(page);
   await viewer.is("ready");
   await viewer.details("totals");
-  await page.locator(".finding button.headline", { hasText: "header_new" }).click();
-  await expect(chosenFrame(page)).toHaveText("header_new relay.c:39");
+  await page.locator(".finding button.headline", { hasText: "audit_note" }).click();
+  await expect(chosenFrame(page)).toHaveText("audit_note relay.c:70");
   await expect(page.locator(".flame-frame").first()).toContainText("malloc");
   await expect(page).toHaveURL(/flame\.chosen/);
   await page.reload();
-  await expect(chosenFrame(page)).toHaveText("header_new relay.c:39");
+  await expect(chosenFrame(page)).toHaveText("audit_note relay.c:70");
 });
 
 test("a comparison draws what went in blue and what came in orange", async ({ page, viewer }) => {

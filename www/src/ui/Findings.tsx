@@ -35,6 +35,27 @@ export async function showEvidence(
   revealPanel(panel?.id);
 }
 
+function Evidence({
+  tab,
+  finding: { stack, table },
+}: {
+  tab: Tab;
+  finding: FindingInfo;
+}): JSX.Element | null {
+  const hasStack = stack !== null && tab.outline.value?.flame;
+  const page = hasStack ? FLAME_PAGE : table;
+  if (!page) return null;
+  const open = (): void => {
+    if (hasStack) openStack(tab, stack);
+    revealPage(tab, page);
+  };
+  return (
+    <button type="button" class="link" onClick={open}>
+      {hasStack ? "See the stack" : "See the table"}
+    </button>
+  );
+}
+
 function Card({
   tab,
   card: [leader, ...related],
@@ -42,7 +63,7 @@ function Card({
   tab: Tab;
   card: Outline["cards"][number];
 }): JSX.Element {
-  const { headline, detail, table } = leader;
+  const { headline, detail } = leader;
   return (
     <li class={`finding ${leader.tone}`}>
       <Icon name={leader.tone} />
@@ -56,12 +77,7 @@ function Card({
           <Prose text={headline} />
         </button>
         <p>
-          <Prose text={detail} />{" "}
-          {table && (
-            <button type="button" class="link" onClick={() => revealPage(tab, table)}>
-              See the table
-            </button>
-          )}
+          <Prose text={detail} /> <Evidence tab={tab} finding={leader} />
         </p>
         {related.length > 0 && (
           <details>

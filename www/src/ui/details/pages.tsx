@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import type { Outline, TableInfo } from "../../engine/protocol.ts";
 import type { Tab } from "../../state/tab.ts";
 import { FlamePage } from "../flame/FlamePage.tsx";
+import { Measure } from "../flame/Measure.tsx";
 import { FLAME_PAGE } from "../flame/state.ts";
 import { Explorer } from "../tables/Explorer.tsx";
 import { TablePage } from "../tables/TablePage.tsx";
@@ -32,14 +33,24 @@ export interface FilledTables {
 export const WARNINGS_PAGE = "file-warnings";
 export const READING_PAGE = "file-reading";
 const SNAPSHOTS_PAGE = "snapshot-tree";
-const WHERE_TABLES = ["sites", "functions", "heap_callers"];
+/** Their own titles repeat the measure, which is chosen beside them. */
+const STACK_TABLES = new Map([
+  ["sites", "All sites"],
+  ["functions", "All functions"],
+]);
+const WHERE_TABLES = [...STACK_TABLES.keys(), "heap_callers"];
 
 export function pagesOf(tab: Tab, outline: Outline, tables: FilledTables): DetailsPage[] {
   const { snapshots, warnings, guesses, notes } = outline;
   const ofTable = (table: TableInfo, group: Group): DetailsPage => {
     const followsRange = table.follows_range || group === "range";
-    const content = <TablePage tab={tab} table={table} followsRange={followsRange} />;
-    return { id: table.id, group, title: table.title, followsRange, content };
+    const stackTitle = outline.flame ? STACK_TABLES.get(table.id) : undefined;
+    const content = (
+      <TablePage tab={tab} table={table} followsRange={followsRange}>
+        {stackTitle && outline.flame && <Measure tab={tab} flame={outline.flame} />}
+      </TablePage>
+    );
+    return { id: table.id, group, title: stackTitle ?? table.title, followsRange, content };
   };
   const pages: (DetailsPage | false | null)[] = [
     outline.flame && {

@@ -5,6 +5,7 @@ import type { FlameList, FlameRank, FlameStack, Outline } from "../../engine/pro
 import type { Tab } from "../../state/tab.ts";
 import { useAnswer } from "../hooks.ts";
 import { counted } from "../words.ts";
+import { partsOf } from "./names.ts";
 import { choicesOf, choose, viewOf } from "./state.ts";
 import { Facts } from "./Tip.tsx";
 
@@ -13,6 +14,18 @@ const LISTS = { sites: "Sites", functions: "Functions", stack: "Stack" };
 interface Props {
   tab: Tab;
   outline: Outline;
+}
+
+/** Where it does not fit, it loses its parameters and then its namespaces, and keeps itself. */
+function FunctionName({ name }: { name: string }): JSX.Element {
+  const [scope, own, parameters] = partsOf(name);
+  return (
+    <span class="flame-name">
+      {scope && <span class="scope">{scope}</span>}
+      <span>{own}</span>
+      {parameters && <span class="parameters">{parameters}</span>}
+    </span>
+  );
 }
 
 function Ranking({ tab, outline, list }: Props & { list: FlameList }): JSX.Element | null {
@@ -44,11 +57,15 @@ function Ranking({ tab, outline, list }: Props & { list: FlameList }): JSX.Eleme
             style={{ "--share": Math.abs(row.bar) }}
             onClick={press(row)}
           >
-            <span>{row.name}</span> <code>{row.place}</code> <b>{row.figure}</b>
+            <FunctionName name={row.name} /> <code>{row.place}</code> <b>{row.figure}</b>
           </button>
         </li>
       ))}
-      {count === 0 && <li class="muted flame-rest">None.</li>}
+      {count === 0 && (
+        <li class="muted flame-rest">
+          {choices.search ? "No name here matches the search." : "None."}
+        </li>
+      )}
       {count > rows.length && (
         <li class="muted flame-rest">and {counted(count - rows.length, "smaller one")}</li>
       )}
@@ -68,7 +85,7 @@ function Stack({ stack: { chosen, frames } }: { stack: FlameStack }): JSX.Elemen
   return (
     <>
       {chosen ? (
-        <Facts facts={chosen.facts.slice(0, 1)} />
+        <Facts facts={[["By this path", chosen.facts[0]?.[1] ?? ""]]} />
       ) : (
         <p class="muted flame-rest">This stack holds nothing of the measure and range on show.</p>
       )}
@@ -82,7 +99,7 @@ function Stack({ stack: { chosen, frames } }: { stack: FlameStack }): JSX.Elemen
               aria-current={frame.is_chosen || undefined}
               title={`${frame.whole_name}\n${frame.whole_place}`}
             >
-              <span>{frame.name}</span> <code>{frame.place}</code>
+              <FunctionName name={frame.name} /> <code>{frame.place}</code>
             </li>
           ))}
         </ol>

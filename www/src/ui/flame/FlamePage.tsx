@@ -2,12 +2,11 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { FlameInfo, Outline } from "../../engine/protocol.ts";
-import { withOptions } from "../../state/link.ts";
 import type { Tab } from "../../state/tab.ts";
 import { PageBar } from "../details/PageBar.tsx";
-import { attempt } from "../Toast.tsx";
 import { Beside } from "./Beside.tsx";
 import { Graph } from "./Graph.tsx";
+import { Measure } from "./Measure.tsx";
 import { choicesOf, choose, reshape } from "./state.ts";
 
 const DIRECTIONS = [
@@ -21,30 +20,16 @@ interface Props {
   flame: FlameInfo;
 }
 
-export function FlamePage({ tab, outline, flame: { measures, measure } }: Props): JSX.Element {
+export function FlamePage({ tab, outline, flame }: Props): JSX.Element {
   const { direction, libraries, search } = choicesOf(tab);
   const [field, body] = [useRef<HTMLInputElement>(null), useRef<HTMLDivElement>(null)];
-  const chooseMeasure = (key: string): void =>
-    attempt(tab.change((view) => withOptions(view, { stacks: [key] })));
   const leaveField = ({ key }: KeyboardEvent): void => {
     if (key === "Enter") body.current?.querySelector<HTMLElement>(".flame-scroller")?.focus();
   };
   return (
     <>
       <PageBar>
-        {measures.length > 1 && (
-          <select
-            aria-label="Measure"
-            value={measure}
-            onChange={(event) => chooseMeasure(event.currentTarget.value)}
-          >
-            {measures.map(([key, label]) => (
-              <option key={key} value={key}>
-                {label}
-              </option>
-            ))}
-          </select>
-        )}
+        <Measure tab={tab} flame={flame} />
         <div class="flame-switch">
           {DIRECTIONS.map(([value, label, title]) => (
             <button

@@ -10,6 +10,7 @@ import {
   kindOf,
   ROW_HEIGHT,
 } from "./boxes.ts";
+import { partsOf } from "./names.ts";
 import { type Ink, inkOf, type Palette } from "./palette.ts";
 
 const FONT = "12px system-ui, sans-serif";
@@ -47,13 +48,13 @@ function widthOf(pen: Pen, text: string): number {
 
 /** A name that is too long loses its parameters, then its namespaces, and then its end. */
 function fitted(pen: Pen, name: string, room: number): string {
-  const bare = name.replace(/(?<=[\w>])\([^()]*\)( const)?$/, "");
-  const last = bare.slice(Math.max(bare.lastIndexOf("::"), bare.lastIndexOf("/"), 0));
-  const short = last === bare ? bare : `…${last}`;
-  const whole = [name, bare, short].find((text) => widthOf(pen, text) <= room);
+  const [scope, own] = partsOf(name);
+  const whole = [name, scope + own, scope ? `…${own}` : own].find(
+    (text) => widthOf(pen, text) <= room,
+  );
   if (whole !== undefined) return whole;
   let [start, used] = ["", widthOf(pen, "…")];
-  for (const letter of last.replace(/^(::|\/)/, "")) {
+  for (const letter of own) {
     used += widthOf(pen, letter);
     if (used > room) break;
     start += letter;

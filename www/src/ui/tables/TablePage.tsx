@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Arrangement, Row, TableInfo } from "../../engine/protocol.ts";
 import { withOptions } from "../../state/link.ts";
 import type { Tab } from "../../state/tab.ts";
@@ -30,9 +30,16 @@ interface Props {
   tab: Tab;
   table: TableInfo;
   followsRange: boolean;
+  /** Controls of its own. */
+  children?: ComponentChildren;
 }
 
-export function TablePage({ tab, table: { id, title, about }, followsRange }: Props): JSX.Element {
+export function TablePage({
+  tab,
+  table: { id, title, about },
+  followsRange,
+  children,
+}: Props): JSX.Element {
   const [sortText, setSort] = useKept(tab, `${id}.sort`);
   const [filter, setFilter] = useKept(tab, `${id}.filter`);
   const sort = parseSort(sortText);
@@ -57,6 +64,7 @@ export function TablePage({ tab, table: { id, title, about }, followsRange }: Pr
   return (
     <div id={`table-${id}`} class="table">
       <PageBar>
+        {children}
         {(count > 3 || filter) && (
           <input
             type="search"
