@@ -56,7 +56,9 @@ pub fn shortfall(recording: &Recording) -> Option<String> {
         SymbolState::Missing | SymbolState::Lines | SymbolState::FunctionsOnly => String::new(),
         state => format!(" ({})", state_words(state)),
     };
-    let own = || recording.coverage.iter().filter(|each| !is_library_module(&each.module));
+    // `[vdso]` and its like are no files.
+    let is_own = |module: &Module| !is_library_module(module) && !module.path.starts_with('[');
+    let own = || recording.coverage.iter().filter(|each| is_own(&each.module));
     let lacks_names =
         |each: &&Coverage| each.unnamed_addresses > 0 && each.state != SymbolState::Lines;
     let lacks_lines =
