@@ -27,3 +27,9 @@ pub enum SymbolState {
     Damaged,
     NoLoadAddress,
 }
+
+impl SymbolState {
+    pub fn has_names(self) -> bool {
+        matches!(self, Self::Lines | Self::FunctionsOnly)
+    }
+}

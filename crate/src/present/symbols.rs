@@ -82,8 +82,8 @@ pub fn notes(recording: &Recording) -> impl Iterator<Item = String> {
              or give `--symbols PATH`."
         )
     });
-    let is_used = |state| matches!(state, SymbolState::Lines | SymbolState::FunctionsOnly);
-    let unproven = recording.coverage.iter().filter(|each| is_used(each.state) && !each.is_proven);
+    let unproven =
+        recording.coverage.iter().filter(|each| each.state.has_names() && !each.is_proven);
     let caution = listed(unproven.map(|each| each.module.name().to_owned())).map(|modules| {
         format!(
             "The trace has no build id for {modules}, so symbols were matched by file name. If the \

@@ -10,11 +10,12 @@ use crate::base::options::{BEGIN, ENCODING, END, LIMIT, SUPPRESS, TOP, WARM_UP};
 use crate::base::{Cell, Clock, Unit, shorten};
 use crate::chart::{Scene, fit_names};
 use crate::load::Job;
-use crate::model::{Finding, Severity, Table, UNFREED};
+use crate::model::{Finding, Recording, Severity, Table, UNFREED};
 use crate::present::Presentation;
 use crate::present::{Line, Panel};
 use types::{
-    Figure, PanelInfo, PanelKey, SeriesInfo, SnapshotInfo, SnapshotsInfo, TableInfo, Tone,
+    Figure, PanelInfo, PanelKey, SeriesInfo, SnapshotInfo, SnapshotsInfo, SymbolsInfo, TableInfo,
+    Tone,
 };
 
 const MAX_LEGEND_ENTRIES: usize = 600;
@@ -79,6 +80,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job], flame: Option<FlameInfo>) -> Out
         warnings: recording.log.warnings.iter().map(ToString::to_string).collect(),
         warning_count: recording.log.warning_count().max(recording.log.warnings.len() as u64),
         snapshots: snapshots(presentation),
+        symbols: symbols(recording),
         flame,
     }
 }
@@ -89,6 +91,14 @@ pub fn selection(scene: &Scene<'_>, tables: &[Table]) -> Option<SelectionInfo> {
     let [begin, end] = [range.begin, range.end].map(|time| scene.time_label(time));
     let label = format!("{begin} to {end} ({length})");
     Some(SelectionInfo { label, tables: tables.iter().map(table).collect() })
+}
+
+fn symbols(recording: &Recording) -> Option<SymbolsInfo> {
+    let used = recording.coverage.iter().filter(|each| each.state.has_names());
+    (recording.profile.is_some() || !recording.coverage.is_empty()).then(|| SymbolsInfo {
+        shortfall: crate::present::symbols::shortfall(recording),
+        files: used.filter_map(|each| each.file.clone()).collect(),
+    })
 }
 
 fn table(table: &Table) -> TableInfo {

@@ -55,7 +55,7 @@ pub struct JobTicket {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum PlannedTrace {
-    Job { ticket: JobTicket },
+    Job { ticket: JobTicket, symbols: Vec<String> },
     Rejected { name: String, refusal: Failure },
 }
 
@@ -65,6 +65,8 @@ pub enum PlannedTrace {
 pub struct Plan {
     pub link: Option<LinkPairs>,
     pub traces: Vec<PlannedTrace>,
+    /// The names of the binaries that lie beside no trace.
+    pub symbols: Vec<String>,
 }
 
 #[cfg(test)]

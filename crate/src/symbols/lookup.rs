@@ -29,6 +29,16 @@ pub fn key(frame: &Frame) -> Option<u64> {
     frame.address?.number().checked_sub(frame.is_return_address.into())
 }
 
+/// The symbol's name, if DWARF has none or only the last part, as for C++ in an anonymous namespace.
+pub fn fuller_name(symbol: String, known: Option<&str>) -> Option<String> {
+    let Some(known) = known else { return Some(symbol) };
+    let last_part = known.trim_start_matches('~').split('<').next()?;
+    let is_fuller =
+        symbol.starts_with("_Z") && !known.starts_with("_Z") && symbol.contains(last_part);
+    // Without a suffix such as `.cold`.
+    is_fuller.then(|| symbol.split('.').take(1).collect())
+}
+
 impl<'a> Build<'a> {
     /// `files` are of one build, and `all` may hold what `dwz` moved out of them.
     pub fn open(files: &[&'a Binary], all: &[Binary], spool: Spool) -> Result<Self> {
@@ -108,9 +118,8 @@ impl<'a> Build<'a> {
             self.damage.get_or_insert(damage);
             Vec::new()
         });
-        if calls.last().is_none_or(|host| host.function.is_none())
-            && let Some(name) = self.table.names_at(address).next()
-        {
+        let known = calls.last().and_then(|host| host.function.as_deref());
+        if let Some(name) = self.table.names_at(address).find_map(|it| fuller_name(it, known)) {
             let host = calls.pop().unwrap_or(Call { function: None, file: None, line: None });
             calls.push(Call { function: Some(name.into()), ..host });
         }

@@ -211,3 +211,11 @@ fn binaries_are_found_in_an_archive_also_under_a_hidden_folder() {
         [(); 2].map(|()| json!(["receipt_new", 9]))
     );
 }
+
+#[test]
+fn a_bare_cpp_name_gives_way_to_its_symbol() {
+    let name = |symbol: &str, known| super::lookup::fuller_name(symbol.to_owned(), known);
+    let add = "_ZN12_GLOBAL__N_15Index3addEi";
+    assert_eq!(name(&format!("{add}.cold"), Some("add")).as_deref(), Some(add));
+    assert_eq!([name(add, Some("remove")), name("add.part.0", Some("add"))], [None, None]);
+}

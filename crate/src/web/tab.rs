@@ -11,6 +11,7 @@ use crate::query::Session;
 use crate::query::protocol::JobTicket;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
+use web_sys::Blob;
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -86,6 +87,14 @@ impl TabEngine {
         let (job, loader) = self.loading.take().ok_or_else(out_of_turn)?;
         self.loaded.push((job, loader.finish()?));
         Ok(())
+    }
+
+    /// Must follow each job, also with no files.
+    pub fn add_symbols(&mut self, names: Vec<String>, files: Vec<Blob>) -> Result<()> {
+        let (job, recording) = self.loaded.last_mut().ok_or_else(out_of_turn)?;
+        let source = |(name, blob): (&String, Blob)| blobs::to_source(name, &blob.clone(), blob);
+        job.symbols = names.iter().zip(files).map(source).collect();
+        crate::symbols::resolve(recording, &mut job.symbols, blobs::spool)
     }
 
     pub fn analyse(&mut self, mode: &str) -> Result<()> {

@@ -27,12 +27,16 @@ export interface Bundle {
 export interface Job {
   ticket: wire.JobTicket;
   blobs: Blob[];
+  /** Binaries, debug files, or the names that a saved report kept. */
+  symbols: NamedFile[];
 }
 
 export type Planned = Job | Exclude<wire.PlannedTrace, { ticket: unknown }>;
 
-export interface PlannedGroup extends Omit<wire.Plan, "traces"> {
+export interface PlannedGroup extends Pick<wire.Plan, "link"> {
   traces: Planned[];
+  /** The binaries that lie beside no trace. */
+  symbols: NamedFile[];
 }
 
 /** Each question's details and its answer. */
@@ -49,6 +53,8 @@ export interface WorkerMethods {
   start(module: WebAssembly.Module): Promise<boolean>;
   /** Ends its search once it has found more than `maxTraces`. */
   plan(bundle: Bundle, options: Options, maxTraces?: number): Promise<PlannedGroup[]>;
+  /** The binaries in a bundle that was given for them alone. */
+  findSymbols(bundle: Bundle): Promise<NamedFile[]>;
   /** Gives the size of the module's memory, which never shrinks and so is its peak. */
   load(jobs: Job[], options: Options, mode: wire.Mode): Promise<number>;
   ask(context: Context, question: object): unknown;

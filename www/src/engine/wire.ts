@@ -276,7 +276,11 @@ note_times: Array<string>, guesses: Array<Guess>, options: Array<OptionSpec>,
 /**
  * Of the options that say how a file is read.
  */
-reading_keys: Array<string>, warnings: Array<string>, warning_count: number, snapshots: SnapshotsInfo | null, flame: FlameInfo | null, };
+reading_keys: Array<string>, warnings: Array<string>, warning_count: number, snapshots: SnapshotsInfo | null, flame: FlameInfo | null,
+/**
+ * `None` where there are no stacks to name.
+ */
+symbols: SymbolsInfo | null, };
 
 export type Page = {
 /**
@@ -307,9 +311,13 @@ export type PanelKey = { id: string, metric: string, group: string | null, };
 /**
  * The plain traces of a bundle, or those of a saved report with its view.
  */
-export type Plan = { link: Array<[string, string]> | null, traces: Array<PlannedTrace>, };
+export type Plan = { link: Array<[string, string]> | null, traces: Array<PlannedTrace>,
+/**
+ * The names of the binaries that lie beside no trace.
+ */
+symbols: Array<string>, };
 
-export type PlannedTrace = { ticket: JobTicket, } | { name: string, refusal: Failure, };
+export type PlannedTrace = { ticket: JobTicket, symbols: Array<string>, } | { name: string, refusal: Failure, };
 
 /**
  * The pointer, in CSS pixels from a panel's top left corner.
@@ -388,6 +396,16 @@ headline: string,
 detail: string, };
 
 export type Style = "steps" | "line" | "dots" | "limit" | "stems" | "crosses";
+
+export type SymbolsInfo = {
+/**
+ * Which of the user's modules lack them, in a sentence or two.
+ */
+shortfall: string | null,
+/**
+ * The files that named something.
+ */
+files: Array<string>, };
 
 export type TableInfo = { id: string, title: string, about: string, follows_range: boolean, columns: number, };
 

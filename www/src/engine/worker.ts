@@ -1,9 +1,18 @@
 // Holds one tab's traces. Ending the worker cancels a load and gives all of its memory back.
-import init, { memory_bytes, plan, TabEngine } from "../../wasm/highwater.js";
+import init, { find_symbols, memory_bytes, plan, TabEngine } from "../../wasm/highwater.js";
 import { failureOf, isTrap } from "./failure.ts";
 import { glanceAt } from "./glancing.ts";
 import { replaceUnreadableBlobs, unpackBlobs } from "./memory-blobs.ts";
-import type { Call, Job, PlannedGroup, Reply, WorkerMethods } from "./protocol.ts";
+import type {
+  Call,
+  Job,
+  NamedFile,
+  Plan,
+  Planned,
+  PlannedTrace,
+  Reply,
+  WorkerMethods,
+} from "./protocol.ts";
 import { ReadAhead, readChunks } from "./reading.ts";
 
 const PROGRESS_INTERVAL_MS = 80;
@@ -46,6 +55,11 @@ async function read({ ticket, blobs }: Job, options: string): Promise<void> {
   for (const file of files) file.close();
 }
 
+const namesOf = (files: NamedFile[]): string[] => files.map((file) => file.name);
+const blobsOf = (files: NamedFile[]): Blob[] => files.map((file) => file.blob);
+const named = (names: string[], blobs: Blob[]): NamedFile[] =>
+  blobs.map((blob, index) => ({ name: names[index] ?? "", blob }));
+
 const methods: WorkerMethods = {
   async start(module) {
     await init({ module_or_path: module });
@@ -53,20 +67,33 @@ const methods: WorkerMethods = {
     return needsBytes;
   },
   async plan({ folder, files }, options, maxTraces = 2 ** 31) {
-    const jobBlobs: Blob[] = [];
-    const [names, blobs] = [files.map((file) => file.name), files.map((file) => file.blob)];
-    const glances = await glanceAt(blobs, advance);
-    const groups: PlannedGroup[] = JSON.parse(
-      plan(folder, names, glances, JSON.stringify(options), maxTraces, jobBlobs),
+    const found: Blob[] = [];
+    const glances = await glanceAt(blobsOf(files), advance);
+    const plans: Plan[] = JSON.parse(
+      plan(folder, namesOf(files), glances, JSON.stringify(options), maxTraces, found),
     );
-    for (const planned of groups.flatMap((group) => group.traces)) {
-      if ("ticket" in planned) planned.blobs = jobBlobs.splice(0, planned.ticket.files.length);
-    }
-    return groups;
+    const take = (names: string[]): NamedFile[] => named(names, found.splice(0, names.length));
+    const withFiles = (planned: PlannedTrace): Planned =>
+      "ticket" in planned
+        ? { ...planned, blobs: blobsOf(take(planned.ticket.files)), symbols: take(planned.symbols) }
+        : planned;
+    return plans.map(({ link, traces, symbols }) => ({
+      link,
+      traces: traces.map(withFiles),
+      symbols: take(symbols),
+    }));
+  },
+  async findSymbols({ folder, files }) {
+    const found: Blob[] = [];
+    const glances = await glanceAt(blobsOf(files), () => {});
+    return named(find_symbols(folder, namesOf(files), glances, found), found);
   },
   async load(jobs, options, mode) {
     bytesRead = 0;
-    for (const job of jobs) await read(job, JSON.stringify(options));
+    for (const job of jobs) {
+      await read(job, JSON.stringify(options));
+      engine.add_symbols(namesOf(job.symbols), blobsOf(job.symbols));
+    }
     reply({ bytesRead });
     engine.analyse(JSON.stringify(mode));
     return memory_bytes();

@@ -73,7 +73,7 @@ async function catchUp(tab: Tab): Promise<void> {
     })),
   );
   if (bundles.flatMap(({ files }) => files).every((file, index) => file === before[index])) return;
-  await tab.update([await jobIn(bundles, tab)]);
+  await tab.update([{ ...(await jobIn(bundles, tab)), symbols: tab.jobs[0]?.symbols ?? [] }]);
   tab.bundles = bundles;
 }
 

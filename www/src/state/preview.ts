@@ -24,7 +24,7 @@ export interface Preview {
 function startOf(job: Job, share: number): Job {
   const least = job.blobs.length > 1 ? FIRST_BYTES : 0;
   const cut = (blob: Blob): Blob => blob.slice(0, Math.max(blob.size * share, least));
-  return { ...job, blobs: job.blobs.map(cut) };
+  return { ...job, blobs: job.blobs.map(cut), symbols: [] };
 }
 
 /** How much to read next, or 0 if that would gain nothing. */

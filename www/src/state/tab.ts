@@ -46,6 +46,8 @@ export interface Origin {
   readonly link: Link;
   /** Its traces are those of the saved report that this page is. */
   readonly isThisReport?: boolean;
+  /** Takes binaries that came with no trace, once their tab has closed. */
+  readonly takeSymbols?: (files: NamedFile[]) => void;
   /** The window and origin that sent the traces, which alone may read them back. */
   readonly sender?: readonly [MessageEventSource, string];
 }
@@ -150,6 +152,15 @@ export class Tab {
     return this.inTurn(() => {
       const view = this.view.peek();
       return this.reread(jobs, view, () => ({ view, zoom: this.zoom.peek() }));
+    });
+  }
+
+  /** Reads its traces again with other symbols, and shows them in the same view. */
+  amend(edit: (job: Job) => Job): Promise<void> {
+    return this.inTurn(() => {
+      const view = this.view.peek();
+      this.beginReading();
+      return this.reread(this.jobs.map(edit), view, () => ({ view, zoom: this.zoom.peek() }));
     });
   }
 

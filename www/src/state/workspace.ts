@@ -3,10 +3,11 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Report } from "../embed/api.d.ts";
 import { asset, registry, wasmModule } from "../engine/assets.ts";
 import { Refused } from "../engine/failure.ts";
-import type { Bundle, Job, Planned } from "../engine/protocol.ts";
+import type { Bundle, Job, NamedFile, Planned } from "../engine/protocol.ts";
 import { type Download, downloadAll } from "../intake/download.ts";
 import { bundlesOf } from "../intake/files.ts";
 import { BLANK_LINK, isFetched, type Link, namesTraces, overruled, type Source } from "./link.ts";
+import { symbolsFor, withSymbols } from "./symbols.ts";
 import { type Origin, Tab } from "./tab.ts";
 
 /** Each trace has a worker of its own. */
@@ -73,7 +74,7 @@ async function contentsOf(
   link: Link,
   tab: Tab,
   maxTraces?: number,
-): Promise<Content[]> {
+): Promise<{ contents: Content[]; symbols: NamedFile[] }> {
   const parts = bundles.flatMap((bundle) => (link.mode === "compare" ? runsOf(bundle) : bundle));
   tab.engine.onProgress = (bytesRead) => tab.advance({ bytesRead });
   const plans = await Promise.all(
@@ -91,10 +92,15 @@ async function contentsOf(
       pairs ? arrange(traces, overruled(pairs, link), overruled(pairs, BLANK_LINK)) : [],
     );
   const address = link.urls.length === 1 ? link.urls[0]?.replace(/\/?[^/]*$/, "") : "";
-  return [...arrange(plain, link, BLANK_LINK), ...saved].map((content) => ({
-    ...content,
+  const symbols = plans.flat().flatMap((group) => group.symbols);
+  const contents = [...arrange(plain, link, BLANK_LINK), ...saved].map((content) => ({
+    link: content.link,
+    traces: content.traces.map((it) =>
+      isJob(it) ? withSymbols(it, symbolsFor(tab), symbols) : it,
+    ),
     place: (content.traces[0] && folders.get(content.traces[0])) ?? address ?? "",
   }));
+  return { contents, symbols };
 }
 
 async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Promise<void> {
@@ -106,7 +112,12 @@ async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Pr
   first.begin("Opening", 0);
   // Traces that are combined share one tab.
   const maxTraces = origin.link.mode === "single" ? MAX_TABS : undefined;
-  const contents = await contentsOf(bundles, origin.link, first, maxTraces);
+  const { contents, symbols } = await contentsOf(bundles, origin.link, first, maxTraces);
+  if (contents.length === 0 && symbols.length > 0) {
+    if (!origin.takeSymbols) throw new Error("it holds programs or debug files, and no trace");
+    closeTab(first);
+    return origin.takeSymbols(symbols);
+  }
   if (contents.length === 0) throw new Error("there is no file in it");
   if (tabs.value.length - 1 + contents.length > MAX_TABS) {
     first.name.value = only?.folder ?? "these files";
@@ -169,8 +180,18 @@ function takeAwaitedView(): Link {
   return link;
 }
 
-export function openFiles(bundles: Promise<Bundle[]> | Bundle[]): void {
-  void open("the files", { link: takeAwaitedView() }, async () => bundles);
+/** If they are binaries alone, the page goes back to what it showed, and `onSymbols` takes them. */
+export function openFiles(
+  bundles: Promise<Bundle[]> | Bundle[],
+  onSymbols: (files: NamedFile[]) => void,
+): void {
+  const [shown, link] = [activeTab.value, takeAwaitedView()];
+  const takeSymbols = (files: NamedFile[]): void => {
+    awaitedView = link;
+    if (shown && tabs.value.includes(shown)) activeTab.value = shown;
+    onSymbols(files);
+  };
+  void open("the files", { link, takeSymbols }, async () => bundles);
 }
 
 export function openThisReport(blob: Blob): void {
@@ -194,7 +215,7 @@ async function fetchBundles(link: Link, tab: Tab): Promise<Bundle[]> {
 
 async function fetchRun(source: Source, tab: Tab): Promise<Job> {
   const link = { ...BLANK_LINK, ...source };
-  const contents = await contentsOf(await fetchBundles(link, tab), link, tab);
+  const { contents } = await contentsOf(await fetchBundles(link, tab), link, tab);
   const traces = contents.flatMap((content) => content.traces);
   const planned = traces.find((each) => source.trace === null || nameOf(each) === source.trace);
   if (!planned) throw new Error(`it holds no trace named ${source.trace}`);

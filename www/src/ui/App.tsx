@@ -9,6 +9,7 @@ import { Help } from "./Help.tsx";
 import { isTyping, useWindowEvent } from "./hooks.ts";
 import { Opening } from "./Opening.tsx";
 import { Blocked, Failure } from "./Status.tsx";
+import { takeSymbols } from "./Symbols.tsx";
 import { Toast } from "./Toast.tsx";
 import { CompactTopBar, TopBar } from "./TopBar.tsx";
 import { TraceView } from "./TraceView.tsx";
@@ -26,7 +27,7 @@ function TabContent({ tab }: { tab: Tab }): JSX.Element {
 }
 
 function openPicked({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
-  if (input.files?.length) openFiles(pickedBundles(input.files));
+  if (input.files?.length) openFiles(pickedBundles(input.files), takeSymbols);
   // The same file may be picked again after it has changed.
   input.value = "";
 }
@@ -44,7 +45,7 @@ function DropTarget(): JSX.Element | null {
     setOver(false);
     if (!event.dataTransfer || !hasFiles(event)) return;
     event.preventDefault();
-    openFiles(transferredBundles(event.dataTransfer));
+    openFiles(transferredBundles(event.dataTransfer), takeSymbols);
   });
   useWindowEvent("paste", (event) => {
     const pasted = event.clipboardData;
@@ -53,7 +54,7 @@ function DropTarget(): JSX.Element | null {
       !isTyping(event) &&
       (pasted.files.length > 0 || pasted.getData("text/plain").trim())
     )
-      openFiles(transferredBundles(pasted));
+      openFiles(transferredBundles(pasted), takeSymbols);
   });
   return isOver ? <div class="drop-cover">Drop to open. It stays on this computer.</div> : null;
 }

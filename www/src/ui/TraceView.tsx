@@ -19,6 +19,7 @@ import { Icon } from "./Icon.tsx";
 import { NoteList } from "./notes/NoteList.tsx";
 import { Prose } from "./Prose.tsx";
 import { Loading } from "./Status.tsx";
+import { MissingSymbols } from "./Symbols.tsx";
 import { ExportDialog } from "./share/ExportDialog.tsx";
 import { copyLink } from "./share/LinkDialog.tsx";
 import { WikiDialog } from "./share/WikiDialog.tsx";
@@ -110,6 +111,7 @@ export function TraceView({ tab, outline }: Props): JSX.Element {
       <section class="summary" aria-label="Summary" tabIndex={0}>
         <FollowTrouble tab={tab} />
         <Findings tab={tab} outline={outline} />
+        <MissingSymbols tab={tab} outline={outline} />
         <Faults tab={tab} outline={outline} />
         <KeyFigures outline={outline} />
         <PanelIndex tab={tab} outline={outline} />

@@ -8,6 +8,7 @@ import { isCompact, openLink } from "../state/workspace.ts";
 import { useAnswer } from "./hooks.ts";
 import { Pickers } from "./Pickers.tsx";
 import { Prose } from "./Prose.tsx";
+import { KeptSymbols } from "./Symbols.tsx";
 import { copy } from "./share/deliver.tsx";
 import { attempt, say } from "./Toast.tsx";
 
@@ -117,6 +118,7 @@ export function Welcome(): JSX.Element {
           Files, folders and archives, anywhere in this window; or paste the text. Two runs can be
           compared. Nothing is uploaded.
         </p>
+        <KeptSymbols />
         <div class="buttons">
           <Pickers isPrimary />
         </div>

@@ -63,6 +63,7 @@ fn blank(parts: &[&Presentation], joint: &str) -> Recording {
     let mut whole = Recording { name: names.join(joint), format, ..Recording::default() };
     for part in recordings() {
         whole.log.records += part.log.records;
+        whole.coverage.extend_from_slice(&part.coverage);
         whole.log.skipped += part.log.skipped;
         whole.log.warnings.extend(part.log.warnings.iter().cloned().map(|mut warning| {
             warning.file.get_or_insert_with(|| part.name.clone());

@@ -46,6 +46,17 @@ pub struct Outline {
     pub warning_count: u64,
     pub snapshots: Option<SnapshotsInfo>,
     pub flame: Option<FlameInfo>,
+    /// `None` where there are no stacks to name.
+    pub symbols: Option<SymbolsInfo>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SymbolsInfo {
+    /// Which of the user's modules lack them, in a sentence or two.
+    pub shortfall: Option<String>,
+    /// The files that named something.
+    pub files: Vec<String>,
 }
 
 #[derive(Serialize)]

@@ -38,7 +38,7 @@ const STACK_TABLES = new Map([
   ["sites", "All sites"],
   ["functions", "All functions"],
 ]);
-const WHERE_TABLES = [...STACK_TABLES.keys(), "heap_callers"];
+const WHERE_TABLES = [...STACK_TABLES.keys(), "heap_callers", "modules"];
 
 export function pagesOf(tab: Tab, outline: Outline, tables: FilledTables): DetailsPage[] {
   const { snapshots, warnings, guesses, notes } = outline;
