@@ -1,11 +1,15 @@
 // `npm run bench [-- GROUP...]`: Highwater beside its peers, in one run. docs/performance.md explains the method.
 import { rmSync } from "node:fs";
 import { cpus } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
-import { findChromium } from "../support/tools.js";
+import { dist, findChromium } from "../support/tools.js";
+import { timeSeriesCsv, watchRefusal } from "./files.js";
 import { timeFlame } from "./flame.js";
 import { dropToChart, timeInteraction } from "./highwater.js";
 import * as peers from "./peers.js";
+import { recorderCost } from "./recorder.js";
 import { settle } from "./settle.js";
 import { trace } from "./traces.js";
 
@@ -181,6 +185,52 @@ const groups = {
         peak <= 3 * file.bytes,
       );
     }
+  },
+  async files() {
+    for (const [shape, variant] of [
+      ["folder", {}],
+      ["zip", { isZip: true }],
+    ]) {
+      for (const count of [4_000, 40_000]) {
+        const file = await trace("many-files", count, variant);
+        const best = await race({ ours: page(file), command: () => peers.nativeCommand(file) });
+        const hasGoal = count === 4_000;
+        print(
+          `one trace in a ${shape} of ${count.toLocaleString("en")} small files`,
+          `${seconds(best.ours)} in the page, ${seconds(best.command)} in the command`,
+          hasGoal ? "under 2 s" : "",
+          hasGoal ? best.ours.seconds < 2 : undefined,
+        );
+      }
+    }
+    const [many, tab] = [
+      await trace("many-files", 3_000, { traces: 3_000 }),
+      await browser.newPage(),
+    ];
+    await tab.goto(pathToFileURL(join(dist, "highwater.html")).href);
+    await tab.evaluate(watchRefusal);
+    await tab.locator("#folder").setInputFiles(many.path);
+    const refusal = { seconds: await tab.evaluate(() => window.refused) };
+    print("refusing a folder of 3,000 traces", seconds(refusal), "under 2 s", refusal.seconds < 2);
+    await tab.close();
+  },
+  async export() {
+    const file = await trace("gstreamer-memory", 5 * MILLION);
+    const { exportSeconds, sizes } = await page(file, timeSeriesCsv)();
+    const bytes = sizes.reduce((sum, size) => sum + size, 0);
+    print(
+      "the series of 5 million rows as CSV",
+      `${mebibytes(bytes)} in ${exportSeconds.toFixed(2)} s, in parts of at most ${mebibytes(Math.max(...sizes))}`,
+    );
+  },
+  async record() {
+    const share = await recorderCost(60);
+    print(
+      "`highwater record` of ten processes, one with 2 GiB",
+      `${(100 * share).toFixed(2)}% of a core`,
+      "under 1%",
+      share < 0.01,
+    );
   },
   async flame() {
     const file = await trace("folded", MILLION / 10);

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -48,5 +49,9 @@ test("near the 4 GiB ceiling the module refuses before it would abort", async ()
   engine.feed(readFileSync(LEAK));
   // These 3.5 GiB are never touched, so they cost no real memory.
   memory.grow(3584 * 16);
-  expect(() => engine.feed(readFileSync(LEAK))).toThrow(/more than the 4 GiB.*native/);
+  assert.throws(() => engine.feed(readFileSync(LEAK)), {
+    kind: "limit",
+    cause: /more than the 4 GiB/,
+    remedy: /native/,
+  });
 });

@@ -88,7 +88,7 @@ pub fn findings<'a>(runs: &'a [RunSummary], kinds: &[&'a str]) -> Result<Vec<Che
     let is_found =
         |kind: &str| runs.iter().flat_map(|run| &run.findings).any(|found| found.kind == kind);
     if let Some(unknown) = kinds.iter().find(|kind| !known.contains(*kind) && !is_found(kind)) {
-        refuse!("--fail-on takes {}, not {unknown:?}", Vec::from_iter(known).join(", "));
+        refuse!(Usage: "--fail-on takes {}, not {unknown:?}", Vec::from_iter(known).join(", "));
     }
     let mut all_series = runs.iter().flat_map(|run| &run.series);
     if kinds == [GROWTH] && !all_series.any(SeriesSummary::has_verdict) {

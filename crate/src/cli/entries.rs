@@ -20,7 +20,7 @@ pub struct Entries {
 pub fn load(paths: &[PathBuf], flags: &Flags) -> Result<Entries> {
     if Settings::parse(&flags.options)?.range.is_some() {
         refuse!(
-            "whole runs are checked and compared, so --begin and --end do not apply. --warm-up leaves out a run's start"
+            Usage: "whole runs are checked and compared, so --begin and --end do not apply. --warm-up leaves out a run's start"
         );
     }
     let (mut entries, mut traces) = (Vec::new(), Vec::new());

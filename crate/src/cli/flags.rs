@@ -10,7 +10,7 @@ use std::path::PathBuf;
 const NO_PROGRESS: &str = "no-progress";
 const SYMBOLS: &str = "symbols";
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Flags {
     pub options: Options,
     pub shows_progress: bool,

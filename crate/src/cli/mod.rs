@@ -9,6 +9,7 @@ mod flags;
 mod open;
 mod output;
 mod png;
+mod record;
 mod report;
 mod suppressions;
 
@@ -38,6 +39,8 @@ enum Command {
     Check(check::Arguments),
     /// Show traces in the viewer, in your browser
     Open(open::Arguments),
+    /// Log the memory of a process and its descendants, and say whether it grows
+    Record(record::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -47,6 +50,7 @@ pub fn main() -> ExitCode {
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Open(arguments) => open::run(&arguments),
+        Command::Record(arguments) => record::run(&arguments),
     };
     outcome.unwrap_or_else(|refusal| {
         complain(&refusal);

@@ -37,8 +37,8 @@ impl Viewer {
     fn read(&self) -> Result<Option<String>> {
         let Some(path) = self.path() else {
             complain(&format_args!(
-                "the report is static, since there is no viewer. Get {VIEWER_NAME} from `npm run build`, the npm package or a \
-                 hosted Highwater; then put it beside this command, or name it with --viewer or HIGHWATER_VIEWER"
+                "the report is static, since there is no viewer. {}",
+                how_to_get_viewer()
             ));
             return Ok(None);
         };
@@ -46,6 +46,23 @@ impl Viewer {
             .map(Some)
             .map_err(|error| Refusal::from(error).about(path.display()))
     }
+}
+
+/// cargo cannot build the viewer. It keeps the checkout of a git install, though, where npm can.
+fn how_to_get_viewer() -> String {
+    let quoted = |path: &Path| format!("\"{}\"", path.display());
+    let home = std::env::current_exe().unwrap_or_default().with_file_name(VIEWER_NAME);
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent();
+    let (place, enter) = match checkout.filter(|it| it.join("www").is_dir()) {
+        Some(checkout) => ("", format!("cd {} && ", quoted(checkout))),
+        None => (" in a clone of Highwater's repository", String::new()),
+    };
+    format!(
+        "To install it, run this once{place}, with Node 20 or later: \
+         `{enter}npm run build && cp dist/{VIEWER_NAME} {}`. Or download {VIEWER_NAME} from a \
+         hosted Highwater to that place, or name it with --viewer or HIGHWATER_VIEWER",
+        quoted(&home)
+    )
 }
 
 /// The flags that ask for files.

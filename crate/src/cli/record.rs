@@ -64,14 +64,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let path = output_path(arguments)?;
     let attached = arguments.pid.map(Tree::of_process).transpose()?;
     let mut log = SampleLog::open(&path)?;
-    let started = if attached.is_some() { Target::attach() } else { Target::start(&arguments.command) };
+    let started =
+        if attached.is_some() { Target::attach() } else { Target::start(&arguments.command) };
     let mut target = started.inspect_err(|_| log.abandon())?;
     let mut tree = attached.unwrap_or_else(Tree::of_own_children);
 
     let written = sample(arguments, &mut target, &mut tree, &mut log);
     if let Err(refusal) = &written {
- complain(refusal);
- }
+        complain(refusal);
+    }
     if log.is_empty() {
         complain(&"the process ended before the first sample");
     } else if let Some(verdict) = verdict(&path).inspect_err(|it| complain(it)).ok().flatten() {

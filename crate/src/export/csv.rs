@@ -4,6 +4,7 @@ use crate::base::{Cell, TimeRange};
 use crate::model::{Rows, Table};
 use crate::present::Line;
 use std::io::{self, Write};
+use std::ops::Range;
 
 /// So many rows show which columns have words of their own.
 const SAMPLED_ROWS: usize = 100;
@@ -67,21 +68,53 @@ pub fn records(
     writer.flush()
 }
 
-/// One row for each point in `range`.
-pub fn series(shown: &[&Line], range: TimeRange, output: &mut dyn Write) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(output);
-    writer.write_record(["series", "unit", "time_ns", "value"])?;
+/// How many rows [`series`] has, below its header.
+pub fn series_rows(shown: &[&Line], range: TimeRange) -> usize {
+    shown.iter().map(|series| series.points.indexes(range).len()).sum()
+}
+
+/// One row for each point in `range`. There can be a hundred million, so only those numbered
+/// `rows` are written, with the header before row 0.
+pub fn series(
+    shown: &[&Line],
+    range: TimeRange,
+    rows: Range<usize>,
+    output: &mut dyn Write,
+) -> io::Result<()> {
+    if rows.start == 0 {
+        output.write_all(b"series,unit,time_ns,value\n")?;
+    }
+    let (mut to_skip, mut to_write) = (rows.start, rows.len());
     for series in shown {
-        let (id, unit) =
-            (field(&series.id.as_str().into()), format!("{:?}", series.unit()).to_lowercase());
-        for index in series.points.indexes(range) {
-            writer.write_record([
-                &id,
-                &unit,
-                &series.points.time(index).to_string(),
-                &field(&series.points.exact(index)),
-            ])?;
+        let indexes = series.points.indexes(range);
+        let skipped = to_skip.min(indexes.len());
+        let count = to_write.min(indexes.len() - skipped);
+        (to_skip, to_write) = (to_skip - skipped, to_write - count);
+        if count > 0 {
+            points(series, indexes.start + skipped..indexes.start + skipped + count, output)?;
         }
     }
-    writer.flush()
+    Ok(())
+}
+
+/// Numbers need no quotes, so only the start of a row, which repeats, goes through a CSV writer.
+fn points(series: &Line, indexes: Range<usize>, output: &mut dyn Write) -> io::Result<()> {
+    let mut start = Vec::new();
+    let unit = format!("{:?}", series.unit()).to_lowercase();
+    records([field(&series.id.as_str().into()), unit].into_iter(), [].into_iter(), &mut start)?;
+    start.pop();
+    start.push(b',');
+    let (mut row, mut digits) = (start.clone(), itoa::Buffer::new());
+    for index in indexes {
+        row.truncate(start.len());
+        row.extend_from_slice(digits.format(series.points.time(index)).as_bytes());
+        row.push(b',');
+        match series.points.exact(index) {
+            Cell::Int(value) => row.extend_from_slice(digits.format(value).as_bytes()),
+            other => row.extend_from_slice(field(&other).as_bytes()),
+        }
+        row.push(b'\n');
+        output.write_all(&row)?;
+    }
+    Ok(())
 }

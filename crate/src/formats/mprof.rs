@@ -85,7 +85,7 @@ impl LineFormat for Rows {
         _: Position,
         _: &mut Log,
     ) -> std::result::Result<IsRecord, LineFault> {
-        let line = String::from_utf8_lossy(line);
+        let line = crate::base::decode_name(line);
         let (child, size, time) = match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["CMDLINE", ..] => {
                 self.runs += 1;

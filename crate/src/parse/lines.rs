@@ -124,6 +124,8 @@ impl<F: LineFormat + 'static> LineReader<F> {
             at = scanner.position();
             count += 1;
         }
+        #[cfg(test)]
+        crate::testing::QUICKLY_READ.with(|lines| lines.update(|before| before + count));
         (at, count)
     }
 

@@ -4,10 +4,11 @@ use super::tables::Arrangement;
 use super::tree::Listing;
 use super::{Context, Session};
 use crate::base::{Refusal, Result};
-use crate::chart::{self, Caption};
+use crate::chart::{self, Caption, Scene};
 use crate::export::document::{Part, document};
 use crate::export::{csv, folded, html, json, markdown, saved, wikitext};
 use crate::load::saved::LinkPairs;
+use crate::present::Line;
 use serde::Deserialize;
 use std::io::Write;
 
@@ -39,7 +40,11 @@ pub enum Excerpt {
 pub enum Export {
     Json {},
     Svg {},
-    SeriesCsv {},
+    /// A stretch of its rows.
+    SeriesCsv {
+        first: usize,
+        count: usize,
+    },
     Folded {},
     TableCsv(Excerpt),
     /// One table, or the findings with the top of every table.
@@ -52,6 +57,15 @@ pub enum Export {
         viewer: Option<String>,
         link: LinkPairs,
     },
+}
+
+fn series_in_view<'a>(scene: &Scene<'a>) -> Vec<&'a Line> {
+    scene.open_panels().flat_map(|panel| scene.shown_series(panel)).collect()
+}
+
+/// Of [`Export::SeriesCsv`].
+pub fn series_rows(scene: &Scene<'_>) -> usize {
+    csv::series_rows(&series_in_view(scene), scene.range())
 }
 
 impl Session {
@@ -73,16 +87,9 @@ impl Session {
                 chart::to_svg(&chart::picture(&self.scene(context), Caption::Included)).as_bytes(),
             )?,
             Export::Folded {} => output.write_all(folded::text(&[shown])?.as_bytes())?,
-            Export::SeriesCsv {} => {
-                let scene = self.scene(context);
-                csv::series(
-                    &scene
-                        .open_panels()
-                        .flat_map(|panel| scene.shown_series(panel))
-                        .collect::<Vec<_>>(),
-                    scene.range(),
-                    output,
-                )?;
+            Export::SeriesCsv { first, count } => {
+                let (scene, rows) = (self.scene(context), first..first.saturating_add(count));
+                csv::series(&series_in_view(&scene), scene.range(), rows, output)?;
             }
             Export::TableCsv(Excerpt::Tree(listing)) => {
                 self.tree.built(&shown.recording, &listing)?.write_csv(&listing, output)?;

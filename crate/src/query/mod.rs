@@ -39,6 +39,8 @@ pub enum Question {
     Selection {},
     /// Works out what the first selection would otherwise wait for.
     Prepare {},
+    /// How many rows the CSV of the series in view has.
+    SeriesRows {},
     Probe(Pointer),
     Step {
         panel: String,
@@ -158,6 +160,7 @@ impl Session {
                 json!(outline::selection(&self.scene(context), &tables))
             }
             Question::Prepare {} => shown.tables_of_range(crate::base::TimeRange::ALL).len().into(),
+            Question::SeriesRows {} => export::series_rows(&self.scene(context)).into(),
             Question::Probe(pointer) => json!(self.scene(context).probe(pointer)),
             Question::Step { panel, time, forward } => {
                 json!(self.scene(context).step(panel, *time as i64, *forward))

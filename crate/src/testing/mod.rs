@@ -25,6 +25,8 @@ use std::path::{Path, PathBuf};
 thread_local! {
     /// Turns every line format's quick path off, so that it can be compared with its plain twin.
     pub static PLAIN_PATHS_ONLY: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    /// How many lines the quick paths have taken.
+    pub static QUICKLY_READ: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
 }
 
 fn fixtures_folder() -> PathBuf {

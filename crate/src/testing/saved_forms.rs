@@ -244,3 +244,22 @@ fn each_quick_path_equals_its_plain_twin() {
         }
     }
 }
+
+#[test]
+fn the_quick_paths_take_nearly_every_row_that_a_tracer_writes() {
+    for id in [
+        "gstreamer-memory",
+        "gstreamer-queue-levels",
+        "gstreamer-buffer-lateness",
+        "gstreamer-pad-push",
+        "level-zero",
+        "uprofile",
+        "heaptrack",
+    ] {
+        let path = format!("{id}/{}", crate::formats::by_id(id).unwrap().example.0);
+        super::QUICKLY_READ.set(0);
+        let records = super::analyse(fixture_files(&path), &[]).unwrap().recording.log.records;
+        let quick = super::QUICKLY_READ.get();
+        assert!(10 * quick >= 9 * records, "{path}: {quick} of {records} rows");
+    }
+}

@@ -325,6 +325,18 @@ export class Tab {
     return this.engine.call("export", { ...this.context(), width: 1200, scale: 1 }, what);
   }
 
+  /** The CSV of the series in view, to be asked for a stretch of rows at a time. Later changes of view do not touch it. */
+  async seriesCsv(): Promise<{ rows: number; part(first: number, count: number): Promise<Blob> }> {
+    await this.changes;
+    const { engine } = this;
+    const context = this.context();
+    return {
+      rows: (await engine.call("ask", context, { series_rows: {} })) as number,
+      part: async (first, count) =>
+        (await engine.call("export", context, { series_csv: { first, count } }))[0],
+    };
+  }
+
   /** Whether its link opens it again, with no file to drop. */
   hasAddress(): boolean {
     return namesTraces(this.origin.link) || this.origin.isThisReport === true;

@@ -33,7 +33,8 @@ impl Target {
     /// The command gets this process's input, output and signal dispositions.
     pub fn start(words: &[OsString]) -> Result<Self> {
         let (sender, endings) = mpsc::channel();
-        let (program, arguments) = words.split_first().ok_or_else(|| Refusal::internal("no command"))?;
+        let (program, arguments) =
+            words.split_first().ok_or_else(|| Refusal::internal("no command"))?;
         system::supervise(Command::new(program).args(arguments), sender.clone())
             .map_err(|error| cannot_start(program, &error))?;
         Ok(Self { endings, _sender: sender, ending: None, is_command: true })
@@ -71,7 +72,9 @@ fn cannot_start(program: &OsString, error: &io::Error) -> Refusal {
     }
     let missing = refusal(&"there is no such command");
     match &*name {
-        _ if name.contains(' ') => missing.with_remedy("For a line of shell, use `-- sh -c 'LINE'`"),
+        _ if name.contains(' ') => {
+            missing.with_remedy("For a line of shell, use `-- sh -c 'LINE'`")
+        }
         _ if name.parse::<u32>().is_ok() => {
             missing.with_remedy(format_args!("For a running process, use --pid {name}"))
         }

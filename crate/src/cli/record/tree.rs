@@ -87,7 +87,8 @@ impl Tree {
     pub fn of_process(pid: u32) -> Result<Self> {
         let mut tree = Self { root: None, ..Self::of_own_children() };
         tree.refresh();
-        let Some(process) = tree.system.process(Pid::from_u32(pid)).filter(|it| is_alive(it)) else {
+        let Some(process) = tree.system.process(Pid::from_u32(pid)).filter(|it| is_alive(it))
+        else {
             refuse!(Usage: "no process has the pid {pid}"; "`pgrep -a NAME` finds a process's pid");
         };
         if process.memory() == 0 {
@@ -137,7 +138,8 @@ impl Tree {
         }
         members.retain(|pid, member| {
             let process = system.process(Pid::from_u32(*pid));
-            process.is_some_and(|it| is_alive(it) && it.start_time().abs_diff(member.started_at) < 2)
+            process
+                .is_some_and(|it| is_alive(it) && it.start_time().abs_diff(member.started_at) < 2)
         });
     }
 
@@ -157,7 +159,8 @@ impl Tree {
                 member.figures.pss = procfs::pss(pid).or(member.figures.pss);
                 self.pss_debt += start.elapsed();
             }
-            let is_old_enough = member.age_in_ticks > 1 + self.listed_count / LISTED_PER_TICK_OF_AGE;
+            let is_old_enough =
+                member.age_in_ticks > 1 + self.listed_count / LISTED_PER_TICK_OF_AGE;
             if !member.is_listed && self.listed_count < MAX_LISTED && (is_first || is_old_enough) {
                 member.is_listed = true;
                 self.listed_count += 1;
@@ -208,7 +211,8 @@ impl Member {
 /// A sum of RSS counts shared pages many times, so it is given only where there is no PSS. A
 /// process that hides its PSS, as one run by `sudo` does, counts with its RSS.
 fn total(all: &[Figures]) -> Figures {
-    let sum = |figure: fn(&Figures) -> Option<u64>| all.iter().filter_map(figure).reduce(|a, b| a + b);
+    let sum =
+        |figure: fn(&Figures) -> Option<u64>| all.iter().filter_map(figure).reduce(|a, b| a + b);
     let has_pss = all.iter().any(|it| it.pss.is_some());
     Figures {
         rss: sum(|it| it.rss).filter(|_| !has_pss),
@@ -216,6 +220,10 @@ fn total(all: &[Figures]) -> Figures {
         threads: sum(|it| it.threads),
         open_files: sum(|it| it.open_files),
         cpu_percent: all.iter().map(|it| it.cpu_percent).sum(),
-        limit: all.iter().map(|it| it.limit).collect::<Option<Vec<_>>>().and_then(|it| it.into_iter().max()),
+        limit: all
+            .iter()
+            .map(|it| it.limit)
+            .collect::<Option<Vec<_>>>()
+            .and_then(|it| it.into_iter().max()),
     }
 }

@@ -85,7 +85,7 @@ impl Paths {
             self.text_bytes += tidy.len();
             if self.text_bytes > MAX_TEXT_BYTES {
                 refuse!(
-                    "its distinct allocator paths take more than 1 GiB, which is the limit. Record fewer dumps"
+                    Limit: "its distinct allocator paths take more than 1 GiB, which is the limit"; "Record fewer dumps"
                 );
             }
             let last_full = memchr::memchr_iter(b'/', &tidy).nth(FULL_DEPTH - 1);

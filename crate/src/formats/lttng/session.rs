@@ -53,7 +53,7 @@ impl Timeline {
     fn open_window(&mut self) -> Result<()> {
         if self.window_starts.len() == MAX_WINDOWS {
             refuse!(
-                "--refresh gives more than 100,000 windows, which is the limit. Choose longer ones"
+                Limit: "--refresh gives more than 100,000 windows, which is the limit"; "Choose longer ones"
             );
         }
         self.window_starts.push(self.now);

@@ -21,6 +21,7 @@ struct Answers {
     outline: Outline,
     selection: Option<SelectionInfo>,
     prepare: usize,
+    series_rows: usize,
     probe: Option<Readout>,
     step: Option<i64>,
     table: Page,

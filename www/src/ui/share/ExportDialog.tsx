@@ -8,6 +8,7 @@ import { Dialog } from "../Dialog.tsx";
 import { sentence } from "../words.ts";
 import { download, save } from "./deliver.tsx";
 import { pictureOf } from "./png.ts";
+import { saveSeriesCsv } from "./series-csv.ts";
 
 function Exports({ tab }: { tab: Tab }): JSX.Element {
   const [status, setStatus] = useState("");
@@ -17,6 +18,23 @@ function Exports({ tab }: { tab: Tab }): JSX.Element {
       (remark) => setStatus(typeof remark === "string" ? remark : "Saved."),
       (error) => setStatus(sentence(messageOf(error))),
     );
+  };
+  const [writing, setWriting] = useState<{ share: number; aborter: AbortController }>();
+  const saveSeries = async (): Promise<string | undefined> => {
+    const aborter = new AbortController();
+    const onProgress = (share: number): void => {
+      if (!aborter.signal.aborted) setWriting({ share, aborter });
+    };
+    try {
+      await saveSeriesCsv(tab, onProgress, aborter.signal);
+      return undefined;
+    } catch (error) {
+      if (error instanceof DOMException && error.name === "AbortError") return "Cancelled.";
+      throw error;
+    } finally {
+      aborter.abort();
+      setWriting(undefined);
+    }
   };
   const saveReport = async (isStatic: boolean): Promise<string | undefined> => {
     const link = savedPairs(tab.link());
@@ -60,7 +78,7 @@ function Exports({ tab }: { tab: Tab }): JSX.Element {
         <button type="button" onClick={run(() => download(tab, { svg: {} }, "chart.svg"))}>
           SVG
         </button>
-        <button type="button" onClick={run(() => download(tab, { series_csv: {} }, "series.csv"))}>
+        <button type="button" disabled={writing !== undefined} onClick={run(saveSeries)}>
           CSV of the series in view
         </button>
         <button type="button" onClick={run(() => download(tab, { json: {} }, "report.json"))}>
@@ -72,6 +90,14 @@ function Exports({ tab }: { tab: Tab }): JSX.Element {
           </button>
         )}
       </div>
+      {writing && (
+        <div class="buttons">
+          <progress aria-label="Writing the CSV" value={writing.share} />
+          <button type="button" onClick={() => writing.aborter.abort()}>
+            Cancel
+          </button>
+        </div>
+      )}
       <p class="muted" role="status">
         {status || "Each table has its own CSV button."}
       </p>

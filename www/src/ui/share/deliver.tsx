@@ -34,11 +34,14 @@ export function Picture({ png }: { png: Blob }): JSX.Element {
 /** A blocked download raises no error, so a framed page with an opaque origin must assume one. */
 const isSandboxed = (): boolean => window.origin === "null" && window.parent !== window;
 
-export async function save(tab: Tab, file: Blob, suffix: string): Promise<void> {
-  const name = `${tab.name.value
+export const fileName = (tab: Tab, suffix: string): string =>
+  `${tab.name.value
     .replace(/(\.[a-z]\w{0,7}){1,2}(?= |$)/g, "")
     .replace(/[^\p{L}\p{N}_.-]+/gu, "-")
     .slice(0, 80)}-${suffix}`;
+
+export async function save(tab: Tab, file: Blob, suffix: string): Promise<void> {
+  const name = fileName(tab, suffix);
   const href = URL.createObjectURL(
     file.type ? file : new Blob([file], { type: "application/octet-stream" }),
   );

@@ -181,7 +181,7 @@ impl<'a> Cursor<'a> {
 #[inline]
 pub fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
     let resolve =
-        |_| serde_json::from_str::<String>(&format!("\"{}\"", String::from_utf8_lossy(raw))).ok();
+        |_| serde_json::from_str::<String>(&format!("\"{}\"", crate::base::decode_name(raw))).ok();
     memchr::memchr(b'\\', raw).and_then(resolve).map_or(raw.into(), |text| text.into_bytes().into())
 }
 

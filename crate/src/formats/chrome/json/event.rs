@@ -123,7 +123,7 @@ impl<'a> Event<'a> {
     }
 
     fn args(&self) -> Value {
-        serde_json::from_str(&String::from_utf8_lossy(self.args)).unwrap_or_default()
+        serde_json::from_str(&crate::base::decode_name(self.args)).unwrap_or_default()
     }
 
     fn text_argument(&self, key: &str) -> Result<String, Fault> {

@@ -145,7 +145,7 @@ impl JsonReader {
             if self.stage != Stage::Keys || !self.has_events {
                 let offset = self.offset;
                 refuse!(
-                    "the JSON value at byte {offset} is longer than 256 MiB, which is the limit. Record lighter dumps"
+                    Limit: "the JSON value at byte {offset} is longer than 256 MiB, which is the limit"; "Record lighter dumps"
                 );
             }
             self.stage = Stage::Ignoring;

@@ -25,7 +25,7 @@ pub fn has_signature(head: &[u8]) -> bool {
 /// The metadata's text.
 pub fn unpack(source: &Source, log: &mut Log) -> Result<String> {
     if source.len > LARGEST_BYTES {
-        refuse!("it is larger than the limit of 64 MiB");
+        refuse!(Limit: "it is larger than the limit of 64 MiB");
     }
     let mut bytes = vec![0; source.len as usize];
     source.read_at(0, &mut bytes)?;

@@ -1,0 +1,92 @@
+// Files in bulk, in other encodings and of other tools; and exports too large for one piece.
+import { generate as generateRows } from "../bench/generators/gstreamer-memory.js";
+import { generate as generateFiles } from "../bench/generators/many-files.js";
+import { expect, test, textFile } from "../support/test.js";
+
+/** Counts the worker's blocking reads, each of which takes milliseconds. */
+async function countReads(page) {
+  await expect.poll(() => page.workers().length).toBeGreaterThan(0);
+  const patch = () => {
+    const read = FileReaderSync.prototype.readAsArrayBuffer;
+    self.reads = 0;
+    FileReaderSync.prototype.readAsArrayBuffer = function (blob) {
+      self.reads++;
+      return read.call(this, blob);
+    };
+  };
+  // A worker that only rehearses ends by itself.
+  const inEach = (work) =>
+    Promise.all(page.workers().map((it) => it.evaluate(work).catch(() => 0)));
+  await inEach(patch);
+  return async () => Math.max(...(await inEach(() => self.reads ?? 0)));
+}
+
+for (const isZip of [false, true]) {
+  test(`one trace in a ${isZip ? "zip" : "folder"} of small files takes few reads`, async ({
+    page,
+    viewer,
+  }) => {
+    const path = test.info().outputPath("artifacts");
+    generateFiles(path, 600, { isZip });
+    const reads = await countReads(page);
+    await page.locator(isZip ? "#files" : "#folder").setInputFiles(path);
+    await viewer.is("ready");
+    expect((await viewer.report()).traces.map(({ name }) => name)).toEqual(["run-599.csv"]);
+    expect(await reads()).toBeGreaterThan(0);
+    expect(await reads()).toBeLessThan(20);
+  });
+}
+
+test("a folder of too many traces is refused before all are looked at", async ({
+  page,
+  viewer,
+}) => {
+  const path = test.info().outputPath("runs");
+  generateFiles(path, 300, { traces: 300 });
+  const reads = await countReads(page);
+  await page.locator("#folder").setInputFiles(path);
+  await viewer.is("error");
+  await expect(page.getByRole("alert")).toContainText("more than 32 traces");
+  expect(await reads()).toBeLessThan(100);
+});
+
+test("the encoding option mends a name that is not UTF-8", async ({ viewer }) => {
+  const buffer = Buffer.from('5,alloc,4096,0x0,"Gr\xf6\xdfe",64\n', "latin1");
+  await viewer.open({ ...textFile("mem.csv", ""), buffer });
+  expect((await viewer.report()).traces[0].warnings[0].message).toContain("--encoding");
+  await viewer.setOptions({ encoding: "windows-1252" });
+  const [{ warnings, series }] = (await viewer.report()).traces;
+  expect(warnings).toEqual([]);
+  expect(Object.keys(series).join()).toContain("Größe");
+});
+
+test("another tool's file is named, with the command that converts it", async ({
+  page,
+  viewer,
+}) => {
+  await viewer.open(textFile("perf.data", "PERFILE2\0\0\0\0"), "error");
+  await expect(page.getByRole("alert")).toContainText("perf's binary perf.data");
+  await expect(page.getByRole("alert").locator("code")).toContainText("perf script");
+  await page.screenshot({ path: test.info().outputPath("refusal.png") });
+});
+
+test("a long CSV is made in parts, with progress, and has each row once", async ({
+  page,
+  viewer,
+}) => {
+  const path = test.info().outputPath("large.csv");
+  await generateRows(path, 200_000);
+  await viewer.open(path);
+  await page.getByRole("button", { name: /^Save/ }).click();
+  const progress = page.getByRole("progressbar", { name: "Writing the CSV" }).waitFor();
+  const [header, ...rows] = (await viewer.download("CSV of the series in view")).text
+    .trimEnd()
+    .split("\n");
+  await progress;
+  expect(header).toBe("series,unit,time_ns,value");
+  const counts = new Map();
+  for (const [id] of rows.map((row) => row.split(","))) counts.set(id, (counts.get(id) ?? 0) + 1);
+  const { series } = (await viewer.report()).traces[0];
+  expect(rows.length).toBeGreaterThan(250_000);
+  for (const [id, count] of counts) expect(count, id).toBe(series[id].points);
+});
