@@ -23,7 +23,7 @@ export async function timeSeriesCsv(page) {
       };
     });
   });
-  await page.getByRole("button", { name: /^Save/ }).click();
+  await page.getByRole("button", { name: "Save or export" }).click();
   await page.getByRole("button", { name: "CSV of the series in view" }).click();
   return page.evaluate(() => window.exported);
 }

@@ -77,14 +77,11 @@ impl Reader for HeapProfile {
     }
 
     fn finish(self: Box<Self>, log: &mut Log) -> Result<RecordingBuilder> {
-        let (nodes, outcome) = nodes::read(&self.text);
+        let (nodes, outcome) = nodes::read(&self.text)?;
         match outcome {
             Ok(()) if nodes.is_empty() => refuse!("its JSON has no tree of calls under \"head\""),
             Ok(()) => {}
-            Err(error)
-                if nodes.iter().all(|node| node.self_bytes == 0)
-                    || error.to_string().contains(nodes::TOO_DEEP) =>
-            {
+            Err(error) if nodes.iter().all(|node| node.self_bytes == 0) => {
                 refuse!("its JSON cannot be read: {error}")
             }
             Err(error) if error.is_eof() => {

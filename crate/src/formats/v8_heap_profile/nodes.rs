@@ -1,5 +1,6 @@
 //! Flattens the JSON tree as it is parsed, so that a file that is cut off keeps its first nodes.
 
+use crate::base::{self, refuse};
 use serde::Deserialize;
 use serde::de::{
     DeserializeOwned, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess,
@@ -11,7 +12,6 @@ use std::fmt;
 
 /// The parser recurses. V8 records 128 frames at most by default.
 const MAX_DEPTH: usize = 256;
-pub const TOO_DEEP: &str = "a stack has more than 256 frames, which is the limit,";
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -35,12 +35,21 @@ pub struct Node {
 }
 
 /// The nodes up to the first fault, if there is one.
-pub fn read(text: &[u8]) -> (Vec<Node>, serde_json::Result<()>) {
-    let mut nodes = Vec::new();
+pub fn read(text: &[u8]) -> base::Result<(Vec<Node>, serde_json::Result<()>)> {
+    let mut found = Found::default();
     let mut parser = serde_json::Deserializer::from_slice(text);
     parser.disable_recursion_limit();
-    let outcome = Reading { nodes: &mut nodes, node: None, depth: 0 }.deserialize(&mut parser);
-    (nodes, outcome)
+    let outcome = Reading { found: &mut found, node: None, depth: 0 }.deserialize(&mut parser);
+    if found.is_too_deep {
+        refuse!(Limit: "a stack has more than {MAX_DEPTH} frames, which is the limit");
+    }
+    Ok((found.nodes, outcome))
+}
+
+#[derive(Default)]
+struct Found {
+    nodes: Vec<Node>,
+    is_too_deep: bool,
 }
 
 /// The next value, through a parser that has its limit on nesting.
@@ -50,7 +59,7 @@ fn flat<'de, A: MapAccess<'de>, T: DeserializeOwned>(fields: &mut A) -> Result<T
 
 /// Of a node, of a list of its children, or of an object around the tree.
 struct Reading<'a> {
-    nodes: &'a mut Vec<Node>,
+    found: &'a mut Found,
     /// `None` outside the tree.
     node: Option<usize>,
     depth: usize,
@@ -58,12 +67,12 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     fn inside(&mut self, node: Option<usize>) -> Reading<'_> {
-        Reading { nodes: self.nodes, node, depth: self.depth + 1 }
+        Reading { found: self.found, node, depth: self.depth + 1 }
     }
 
     fn new_node(&mut self) -> Reading<'_> {
-        self.nodes.push(Node { caller: self.node, call: None, self_bytes: 0 });
-        self.inside(Some(self.nodes.len() - 1))
+        self.found.nodes.push(Node { caller: self.node, call: None, self_bytes: 0 });
+        self.inside(Some(self.found.nodes.len() - 1))
     }
 }
 
@@ -73,7 +82,8 @@ impl<'de> DeserializeSeed<'de> for Reading<'_> {
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
         // A node and its list of children are a level each.
         if self.depth > 2 * (MAX_DEPTH + 1) {
-            return Err(D::Error::custom(TOO_DEEP));
+            self.found.is_too_deep = true;
+            return Err(D::Error::custom("too deep"));
         }
         parser.deserialize_any(self)
     }
@@ -93,11 +103,11 @@ impl<'de> Visitor<'de> for Reading<'_> {
                 ("result" | "profile", None) => fields.next_value_seed(self.inside(None))?,
                 ("head", None) => fields.next_value_seed(self.new_node())?,
                 ("children", Some(_)) => fields.next_value_seed(self.inside(self.node))?,
-                ("callFrame", Some(node)) => self.nodes[node].call = Some(flat(&mut fields)?),
+                ("callFrame", Some(node)) => self.found.nodes[node].call = Some(flat(&mut fields)?),
                 ("selfSize", Some(node)) => {
                     let bytes = number(&flat(&mut fields)?);
                     let bytes = bytes.ok_or_else(|| A::Error::custom("a selfSize is no number"))?;
-                    self.nodes[node].self_bytes = bytes.round() as i64;
+                    self.found.nodes[node].self_bytes = bytes.round() as i64;
                 }
                 _ => drop(fields.next_value::<IgnoredAny>()?),
             }
@@ -108,7 +118,7 @@ impl<'de> Visitor<'de> for Reading<'_> {
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut children: A) -> Result<(), A::Error> {
         while children.next_element_seed(self.new_node())?.is_some() {}
         // The list ended where this one would have been.
-        self.nodes.pop();
+        self.found.nodes.pop();
         Ok(())
     }
 }
