@@ -59,7 +59,7 @@ impl Cells {
     }
 
     pub fn unexpected(&self, index: usize, expected: &str) -> BadRow {
-        match String::from_utf8_lossy(self.get(index)) {
+        match crate::base::decode_name(self.get(index)) {
             found if found.is_empty() => BadRow(format!("expected {expected}, found nothing")),
             found => BadRow(format!("expected {expected}, found {:?}", shorten(&found, 60))),
         }

@@ -8,7 +8,7 @@ export type Answer = "leak" | "growth" | "suspect" | "unknown" | "clean";
 /**
  * The answer to each question.
  */
-export type Answers = { outline: Outline, selection: SelectionInfo | null, prepare: number, probe: Readout | null, step: number | null, table: Page, tree: Page, flame: FlameLayout, flame_box: FlameBox | null, flame_stack: FlameStack | null, flame_step: string, flame_ranking: FlameRanking, };
+export type Answers = { outline: Outline, selection: SelectionInfo | null, prepare: number, series_rows: number, probe: Readout | null, step: number | null, table: Page, tree: Page, flame: FlameLayout, flame_box: FlameBox | null, flame_stack: FlameStack | null, flame_step: string, flame_ranking: FlameRanking, };
 
 export type Arrangement = { id: string,
 /**
@@ -38,7 +38,7 @@ export type ErrorKind = "unrecognised" | "content" | "limit" | "usage" | "io" | 
  */
 export type Excerpt = Arrangement | Listing;
 
-export type Export = { "json": Record<symbol, never> } | { "svg": Record<symbol, never> } | { "series_csv": Record<symbol, never> } | { "folded": Record<symbol, never> } | { "table_csv": Excerpt } | { "text": { markup: Markup, table: Excerpt | null, } } | { "report": { viewer: string | null, link: Array<[string, string]>, } };
+export type Export = { "json": Record<symbol, never> } | { "svg": Record<symbol, never> } | { "series_csv": { first: number, count: number, } } | { "folded": Record<symbol, never> } | { "table_csv": Excerpt } | { "text": { markup: Markup, table: Excerpt | null, } } | { "report": { viewer: string | null, link: Array<[string, string]>, } };
 
 /**
  * A refusal, in parts.
@@ -332,7 +332,7 @@ y: number | null,
  */
 row?: number, };
 
-export type Question = { "outline": Record<symbol, never> } | { "selection": Record<symbol, never> } | { "prepare": Record<symbol, never> } | { "probe": Pointer } | { "step": { panel: string, time: number, forward: boolean, } } | { "table": TableRequest } | { "tree": TreeRequest } | { "flame": FlameWindow } | { "flame_box": FlameSpot } | { "flame_stack": FlameChoice } | { "flame_step": FlameMove } | { "flame_ranking": FlameRanks };
+export type Question = { "outline": Record<symbol, never> } | { "selection": Record<symbol, never> } | { "prepare": Record<symbol, never> } | { "series_rows": Record<symbol, never> } | { "probe": Pointer } | { "step": { panel: string, time: number, forward: boolean, } } | { "table": TableRequest } | { "tree": TreeRequest } | { "flame": FlameWindow } | { "flame_box": FlameSpot } | { "flame_stack": FlameChoice } | { "flame_step": FlameMove } | { "flame_ranking": FlameRanks };
 
 export type Reading = { label: string, colour: string, value: string, detail: string, is_nearest: boolean, };
 

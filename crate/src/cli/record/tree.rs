@@ -154,6 +154,8 @@ impl Tree {
             let process = self.system.process(Pid::from_u32(pid)).filter(|it| it.memory() > 0);
             let Some(process) = process else { continue };
             let has_new_program = member.measure(process, since_last);
+            // Each name is a new set of series.
+            member.is_listed &= !has_new_program;
             if reads_pss || has_new_program {
                 let start = Instant::now();
                 member.figures.pss = procfs::pss(pid).or(member.figures.pss);

@@ -140,13 +140,15 @@ impl Survey {
     /// is sorted by them.
     pub fn add_quiet_keys(&mut self) {
         let has_pid = self.keys.iter().any(|&column| self.names[column].says("pid"));
+        // A process gets a new name when it runs another program, as a launcher does.
+        let is_steady = |column: usize| 4 * self.changes(column) <= self.rows.len();
         let is_key = |column: usize| {
             let is_text = self.kinds[column] == Kind::Text;
             let names_pid =
                 has_pid && is_text && self.names[column].says("name comm command process");
             self.is_named_key(column)
                 && (is_text || self.is_label(column))
-                && (self.distinct(column) == 1 || (names_pid && self.changes(column) == 0))
+                && (self.distinct(column) == 1 || (names_pid && is_steady(column)))
         };
         let columns =
             (0..self.names.len()).filter(|&column| self.keys.contains(&column) || is_key(column));

@@ -11,6 +11,7 @@ mod marks;
 mod measured;
 mod roles;
 mod rows;
+mod sums;
 mod survey;
 #[cfg(test)]
 mod tests;

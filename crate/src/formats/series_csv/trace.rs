@@ -1,8 +1,8 @@
 //! The series and notes of a table of samples.
 
 use super::layout::Layout;
-use super::roles;
 use super::track::{KEY_END, MISSING, Track};
+use super::{roles, sums};
 use crate::base::{Clock, Log, Position, Result, Unit, counted, refuse, shorten};
 use crate::model::{Harm, Metric, RecordingBuilder, Series, Subject};
 use crate::parse::lives::{join_restarted, restarts_shown_by, without_zeros};
@@ -41,7 +41,7 @@ pub fn describe(
             parts.filter_map(|(part, varies)| varies.then_some(part)).collect();
         for (measured, values) in layout.measured.iter().zip(values) {
             let (name, (points, gaps)) = (&layout.names[measured.column], present(&times, values));
-            missing += times.len() - points.len();
+            missing += if points.is_empty() { 0 } else { times.len() - points.len() };
             let is_lone = layout.measured.len() == 1 && !measured.is_harm_typed;
             let line = match named_by_key(name, &key).filter(|_| is_lone && !measured.is_typed) {
                 Some(metric) => dotnet_counter(&metric, &points),
@@ -75,7 +75,8 @@ pub fn describe(
     if all.is_empty() {
         refuse!("no column beside the time has a value that can be read");
     }
-    let (all, new_pids) = join_restarted(all);
+    let (mut all, new_pids) = join_restarted(all);
+    sums::link(&mut all);
     let clock = match &calendar {
         Some(calendar) if !calendar.has_year => Clock::Unknown,
         Some(calendar) if calendar.has_zone => Clock::Epoch(origin),
@@ -261,6 +262,12 @@ fn series(name: &Name, mut metric: Metric, key: &[(&Name, &str)], points: Points
 }
 
 fn subject(key: &[(&Name, &str)]) -> Subject {
+    let mut given = key.iter().map(|(_, value)| *value).filter(|value| !value.is_empty());
+    if let (Some(name), None) = (given.next(), given.next())
+        && sums::is_sum(name)
+    {
+        return Subject::named(name);
+    }
     let (mut names, mut lasting_parts, mut pid) = (Vec::new(), Vec::new(), None);
     for &(column, value) in key {
         let is_gpu = column.says("index column") && value.parse::<u32>().is_ok();

@@ -121,3 +121,18 @@ fn docker_stats_and_prometheus_are_split_and_judged() {
         read(&four("timestamp,instance,value", |tick, host| format!("{tick},h{host}:9100")));
     assert_eq!(prometheus["findings"][0]["series"], "other/value/h3:9100");
 }
+
+#[test]
+fn a_process_keeps_its_name_past_an_exec_and_its_sum_shares_its_card() {
+    let mut text = String::from("time,process,pid,rss_bytes,pss_bytes\n");
+    for tick in 0..200_u64 {
+        let (name, bytes) = (if tick == 0 { "env" } else { "worker" }, (20 + tick) << 20);
+        text += &format!("{tick},sh,7,900000,100000\n{tick},{name},8,{bytes},{bytes}\n");
+        text += &format!("{tick},all processes,,,{}\n", bytes + 100_000);
+    }
+    let shown = crate::testing::analyse(vec![("log".into(), text.into())], &[]).unwrap();
+    let cards: Vec<Vec<_>> = (shown.cards())
+        .map(|card| card.iter().filter_map(|finding| finding.series.clone()).collect())
+        .collect();
+    assert_eq!(cards, [["memory/rss/worker/8", "memory/pss/all processes", "memory/pss/worker/8"]]);
+}
