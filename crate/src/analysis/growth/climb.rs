@@ -24,6 +24,8 @@ const OF_THE_RUN: Confidence = Confidence { sure: 2.58, likely: 1.96, scatters: 
 const OF_ITS_END: Confidence = Confidence { sure: 3.09, likely: 2.33, scatters: 4.0 };
 /// A rise that is not plain to see must follow its line this closely.
 const CLEAN_SCATTERS: f64 = 8.0;
+/// A stretch that follows its line this closely speaks for itself, whatever came before.
+const STRAIGHT_SCATTERS: f64 = 16.0;
 /// Three points can suggest a line, but not prove one.
 const MIN_SURE_POINTS: usize = 4;
 /// The first part of the run that proves nothing, as programs warm up in it.
@@ -109,7 +111,7 @@ impl Trial {
         }
         let half = self.floor.since(middle);
         let is_clean = Regression::rising(&half.times, &half.levels)
-            .is_some_and(|it| it.slope * half.duration() > 2.0 * CLEAN_SCATTERS * it.scatter);
+            .is_some_and(|it| it.slope * half.duration() > STRAIGHT_SCATTERS * it.scatter);
         let lately = is_clean.then(|| self.climb_from(middle, OF_ITS_END)).flatten();
         lately.filter(|lately| lately.doubt.is_none()).unwrap_or(climb)
     }
@@ -142,14 +144,15 @@ impl Trial {
         let rest = self.unusual_rest(&lasting, tolerance, slope);
         let is_late = lasting.rise_time() < MIN_RISE_SHARE * self.run
             || first_gain < MIN_EARLY_SHARE * second_gain;
-        let is_clean = rise > CLEAN_SCATTERS * scatter;
-        // Among a few samples, what is left beside a great step may be its tail.
-        let stepped: f64 = steps.iter().map(|step| step.size).sum();
-        let is_swamped = stretch.len() < WINDOWS / 4 && stepped > OUTLIER * rise;
-        let is_sure = !is_swamped
-            && z >= confidence.sure
-            && rise >= confidence.scatters * scatter.max(self.scatter_before(start))
-            && (is_clean || rise > self.threshold.plain(level));
+        // What is left beside a great step may be its tail, above all among a few samples.
+        let is_swamped = steps.iter().map(|step| step.size).sum::<f64>() > OUTLIER * rise;
+        let is_clean = rise > CLEAN_SCATTERS * scatter && !is_swamped;
+        let is_straight = rise > STRAIGHT_SCATTERS * scatter;
+        let wander = if is_straight { scatter } else { scatter.max(self.scatter_before(start)) };
+        let is_sure = z >= confidence.sure
+            && rise >= confidence.scatters * wander
+            && (is_clean || rise > self.threshold.plain(level))
+            && (!is_swamped || stretch.len() >= WINDOWS / 4);
 
         // Each doubt comes with whether there is enough left to be worth it.
         let doubt = if rest > DOUBTFUL_REST {
@@ -161,7 +164,10 @@ impl Trial {
         } else if is_late {
             Some((Doubt::Late, rise > ample))
         } else if !is_sure || stretch.len() < MIN_SURE_POINTS {
-            Some((Doubt::Scattered, rise > ample))
+            Some((
+                Doubt::Scattered,
+                rise > if is_clean { ample } else { self.threshold.notable(level) },
+            ))
         } else {
             (rise < ample).then_some((Doubt::Small, is_clean))
         };
@@ -200,15 +206,23 @@ impl Trial {
         if !before.is_empty() && lasting.levels[0] > greatest(before) + rise / 2.0 {
             return false;
         }
-        teeth(floor, rise / 2.0).into_iter().any(|tooth| {
+        let given_back = teeth(floor, rise / 2.0).into_iter().filter_map(|tooth| {
             let climb = floor.part(tooth.foot..tooth.peak + 1).lasting();
             let kept = floor.levels[tooth.trough];
             let given_back = climb.with_levels(climb.levels.iter().map(|level| level.max(kept)));
-            floor.times[tooth.peak] <= middle
+            let is_alike = floor.times[tooth.peak] <= middle
                 && tooth.climb(floor) >= rise / 2.0
                 && tooth.fall(floor) >= GIVEN_BACK * tooth.climb(floor).min(rise)
-                && given_back.rise_time() >= lasting.rise_time() / 2.0
-        })
+                && given_back.rise_time() >= lasting.rise_time() / 2.0;
+            is_alike.then_some(given_back)
+        });
+        let pace = |climb: &Floor| climb.rise() / climb.rise_time();
+        match given_back.collect::<Vec<_>>().as_slice() {
+            [] => false,
+            // A single burst sets no pattern for a rise at less than half its pace.
+            [only] => pace(only) < 2.0 * pace(lasting),
+            _ => true,
+        }
     }
 
     /// The fit from where the climb sets in: after a long rest at the head of the stretch, or as
@@ -225,8 +239,10 @@ impl Trial {
         let resting = lasting.levels.partition_point(|level| *level <= bottom).saturating_sub(1);
         let first_rest = (lasting.times[resting] - lasting.times[0]) as f64;
         let later_pauses = lasting.since((resting + 1).min(lasting.len() - 1)).pauses(tolerance);
-        if first_rest > 2.0 * greatest(&later_pauses) {
-            return fit_since(start + resting);
+        let after_rest = fit_since(start + resting);
+        let holds_rise = after_rest.at(floor.last().0) - after_rest.level > lasting.rise() / 2.0;
+        if first_rest > 2.0 * greatest(&later_pauses) && holds_rise {
+            return after_rest;
         }
         let line = fit_since(start);
         let distance = |index: usize| (floor.levels[index] - line.at(floor.times[index])).abs();

@@ -12,6 +12,8 @@ const BRIEF_PART: usize = 12;
 /// A step takes up to this part of the run, and rises this many times as fast as what is next to it.
 const STEP_PART: usize = 16;
 const STEP_TIMES: f64 = 3.0;
+/// A jump that is less than this share of the whole rise is a part of it.
+const MIN_STEP_SHARE: f64 = 0.25;
 
 #[derive(Clone, Default)]
 pub struct Floor {
@@ -140,7 +142,8 @@ impl Floor {
             let size: f64 = parts.iter().sum();
             let before = rise_in(index.saturating_sub(width)..index);
             let after = rise_in(index + width..index + 2 * width);
-            if size > STEP_TIMES * before.max(after) && size > usual.max(noise) {
+            let stands_out = size > STEP_TIMES * before.max(after) && size > usual.max(noise);
+            if stands_out && size > MIN_STEP_SHARE * floor.lasting().rise() {
                 for (part, next) in parts.iter().zip(index + 1..) {
                     let cut = part * (1.0 - usual / size);
                     floor.levels[next..].iter_mut().for_each(|level| *level -= cut);

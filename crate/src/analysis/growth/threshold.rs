@@ -12,7 +12,7 @@ const HUGE_LEVEL_SHARE: f64 = 0.002;
 pub const PLAIN_SHARE: f64 = 0.1;
 /// Short of that share, an idle runtime can creep by a few times the least rise.
 const AMPLE_TIMES: f64 = 2.0;
-const PLAIN_TIMES: f64 = 4.0;
+const PLAIN_TIMES: f64 = 6.0;
 /// A few handles come and go in any program.
 const MIN_COUNT: f64 = 4.0;
 
@@ -46,7 +46,12 @@ impl Threshold {
         self.times_least(AMPLE_TIMES, level)
     }
 
-    /// Enough even for a ragged floor.
+    /// Enough to doubt a ragged floor.
+    pub fn notable(self, level: f64) -> f64 {
+        (PLAIN_SHARE * level.abs()).min(PLAIN_TIMES * self.min_change).max(self.ample(level))
+    }
+
+    /// Enough to call growth even of a ragged floor.
     pub fn plain(self, level: f64) -> f64 {
         self.times_least(PLAIN_TIMES, level)
     }
