@@ -1,4 +1,5 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { hue } from "../support/colours.js";
 import { command, expect, HEALTHY, LEAK, SINGLE_FILE, test, textFile } from "../support/test.js";
 
 /** A sample every two seconds of a level in MiB, with a little noise. */
@@ -8,14 +9,6 @@ function run(name, level, seconds = 600) {
 }
 const leak = (share) => (second) => 20 + (share * second) / 10;
 const flat = (level) => () => level;
-
-/** The family of a computed colour, whatever the theme makes of it. */
-function hue(colour) {
-  const [red, green, blue] = colour.match(/[\d.]+/g).map(Number);
-  if (Math.max(red, green, blue) - Math.min(red, green, blue) < 40) return "grey";
-  if (green > red && green > blue) return "green";
-  return red > blue ? "warm" : "blue";
-}
 
 for (const [verdict, opening, colour, before, after, seconds] of [
   ["fixed", "The fix worked", "green", leak(1), flat(20)],

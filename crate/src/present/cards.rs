@@ -3,7 +3,7 @@
 use super::Line;
 use crate::analysis::{Answer, Verdict};
 use crate::base::sorted_by;
-use crate::model::{Finding, GROWTH, LIMIT_REACHED, Series, UNFREED};
+use crate::model::{Finding, GROWTH, LIMIT_REACHED, POSSIBLE_GROWTH, Series, UNFREED};
 use rustc_hash::FxHashMap;
 
 /// Parents come from the file, so the walk up them is bounded.
@@ -20,7 +20,10 @@ pub fn arrange(
     let all: ById<&Series> = lines.iter().map(|line| (line.id.as_str(), &line.series)).collect();
     let series_of =
         |finding: &Finding| finding.series.as_deref().and_then(|id| all.get(id).copied());
-    let growing = findings.iter().filter(|finding| finding.kind == GROWTH).filter_map(series_of);
+    let growing = findings
+        .iter()
+        .filter(|finding| [GROWTH, POSSIBLE_GROWTH].contains(&finding.kind))
+        .filter_map(series_of);
     let growing =
         growing.filter_map(|series| Some((series, verdicts.get(&series.id)?.rate_per_s.abs())));
     let main_parts = main_parts(&all, &growing.collect::<Vec<_>>());

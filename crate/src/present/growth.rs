@@ -142,11 +142,14 @@ fn rise(line: &Line, verdict: &Verdict, clock: Clock) -> Statement {
 }
 
 fn lives(verdict: &Verdict) -> Option<String> {
-    let (restarts, lives) = (counted(verdict.restarts, "time"), verdict.climbing_lives);
     let all = verdict.restarts + 1;
-    (lives > 0).then(|| {
-        format!("The process restarted {restarts}, and {lives} of its {all} lives went that way to the end.")
-    })
+    let lives = match verdict.climbing_lives {
+        0 => return None,
+        climbing if climbing == all => "each of its lives".to_owned(),
+        climbing => format!("{climbing} of its {all} lives"),
+    };
+    let restarts = counted(verdict.restarts, "time");
+    Some(format!("The process restarted {restarts}, and {lives} went that way to the end."))
 }
 
 fn doubt_words(doubt: Doubt) -> &'static str {
@@ -207,7 +210,10 @@ pub fn table(presentation: &Presentation) -> Table {
         let has_moved = has_time && is_told && verdict.trend != Trend::Flat;
         row![
             line.phrase.as_str(),
-            trend_words(verdict.trend, line.harm().is_falling()),
+            match verdict.has_reached_limit && !verdict.climbs() {
+                true => "at its limit",
+                false => trend_words(verdict.trend, line.harm().is_falling()),
+            },
             has_moved
                 .then(|| Cell::worded(verdict.rate_per_s, unit.format_rate(verdict.rate_per_s))),
             has_moved.then_some(verdict.from.0),

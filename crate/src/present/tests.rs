@@ -142,3 +142,23 @@ fn a_doubt_says_what_would_settle_it() {
     assert_eq!([&finding["kind"], &finding["severity"]], ["possible_growth", "info"]);
     assert!(message.ends_with("Record for 33 s more to settle it."), "{message}");
 }
+
+#[test]
+fn a_log_states_its_own_limit_and_restarts() {
+    let report_with = |heading: &str, cells: &dyn Fn(i32) -> [i32; 2], options| {
+        let rows = (0..100).map(|second| (second, cells(second)));
+        let rows = rows.map(|(second, [level, other])| format!("{second},{level},{other}\n"));
+        let log = format!("seconds,rss_mib,{heading}\n{}", rows.collect::<String>());
+        crate::testing::report_of(log, options).unwrap()
+    };
+    let ceiling = report_with("limit_mib", &|second| [100 + 5 * second.min(20), 200], &[]);
+    assert_eq!(crate::testing::finding_kinds(&ceiling), ["limit_reached"]);
+    assert_eq!(ceiling["answer"], "suspect");
+
+    let share = report_with("limit_mib", &|second| [100 + second, 1_000], &[("limit", "50%")]);
+    assert_eq!(share["series"]["memory/rss"]["limit"], 500.0 * crate::base::MIB);
+
+    let killed = report_with("pid", &|second| [100 + 4 * (second % 25), 700 + second / 25], &[]);
+    assert_eq!(crate::testing::finding_kinds(&killed), ["growth"]);
+    assert_eq!(killed["findings"][0]["restarts"], 3);
+}

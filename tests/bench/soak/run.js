@@ -22,9 +22,11 @@ const paths = await Promise.all(names.map(record));
 const report = execFileSync("cargo", ["run", "--quiet", "--", "report", "--json", ...paths], {
   cwd: root,
 });
-const verdicts = JSON.parse(report).traces.map(({ series }) => series["memory/rss"].verdict);
+const answers = JSON.parse(report).traces.map(({ answer }) => answer);
 for (const [index, name] of names.entries())
-  console.log(`${name in LEAKY ? "leaks" : "sound"}  ${verdicts[index].padEnd(12)}  ${name}`);
-const growing = (programs) =>
-  `${names.filter((name, index) => name in programs && verdicts[index] === "growing").length} of ${Object.keys(programs).length}`;
-console.log(`False alarms: ${growing(HEALTHY)}. Leaks found: ${growing(LEAKY)}.`);
+  console.log(`${name in LEAKY ? "leaks" : "sound"}  ${answers[index].padEnd(8)}  ${name}`);
+for (const [label, programs] of Object.entries({ Healthy: HEALTHY, Leaking: LEAKY })) {
+  const own = answers.filter((_, index) => names[index] in programs);
+  const count = (answer) => `${own.filter((each) => each === answer).length} ${answer}`;
+  console.log(`${label}: ${["growth", "suspect", "clean"].map(count).join(", ")}.`);
+}

@@ -19,8 +19,6 @@ const MIN_FOR_GROWTH: usize = 5;
 const MIN_FOR_DOUBT: usize = 3;
 /// With fewer samples to a tooth, they were taken before and after each collection.
 const MIN_SAMPLES_A_TOOTH: f64 = 4.0;
-/// A few lows of a level that wanders can line up by chance.
-const MIN_IRREGULAR_TROUGHS: usize = 12;
 /// Growth was released if less than this share of it is left at the end.
 const RELEASED_SHARE: f64 = 0.1;
 
@@ -172,7 +170,7 @@ impl<'a> Views<'a> {
     }
 
     fn climb_of_troughs(&self) -> Option<Climb> {
-        let Troughs { floor, height, period, is_regular, .. } = self.troughs.as_ref()?;
+        let Troughs { floor, height, period, .. } = self.troughs.as_ref()?;
         let run = self.slices.duration();
         let warm_at = self.slices.times[0] + run as i64 / WARM_UP_PART as i64;
         let warm = floor.times.partition_point(|time| !self.is_warm && *time < warm_at);
@@ -182,9 +180,7 @@ impl<'a> Views<'a> {
         if greatest(later) - least(later) > OUTLIER * height {
             return None;
         }
-        let may_be_chance = !is_regular && floor.len() < MIN_IRREGULAR_TROUGHS;
-        let climb =
-            self.trial(floor).climb(warm)?.doubting(may_be_chance.then_some(Doubt::Scattered));
+        let climb = self.trial(floor).climb(warm)?;
 
         // A sample misses the bottom of a tooth by up to what it climbs between two samples.
         let samples_a_tooth = self.samples.points.indexes(self.range).len() as f64 * period / run;

@@ -20,6 +20,7 @@ use super::{Doubt, Trend, Verdict};
 use crate::base::TimeRange;
 use crate::model::{AtLimit, Restart, Series};
 use climb::WARM_UP_PART;
+use floor::Line;
 use life::Life;
 use lives::{Birth, Lives, kills_at};
 use samples::Samples;
@@ -85,21 +86,23 @@ pub fn judge(series: &Series, known: Circumstances<'_>) -> Option<Verdict> {
         climbing_lives,
         ..verdict_on(&life, samples, known.warm_up_ns)
     };
-    // The user's limit may be a mere budget, so one that was passed says nothing of a ceiling.
-    if verdict.is_limit_typed && !life.climbs() {
-        let is_held = |limit: f64| (verdict.settled - limit).abs() <= NEAR_SHARE * limit.abs();
-        verdict.has_reached_limit &= verdict.limit.is_some_and(is_held);
-        if verdict.has_reached_limit {
-            verdict.trend = Trend::PossiblyGrowing;
-            verdict.doubt = Some(Doubt::Ceiling);
-            let top = verdict.from.0.max(whole.begin + 1);
-            verdict.from = (life.range.begin, sign * samples.level_at(life.range.begin));
-            verdict.to = (top, verdict.settled);
-            verdict.rate_per_s =
-                (verdict.to.1 - verdict.from.1) * 1e9 / (top - verdict.from.0).max(1) as f64;
-        }
+    if verdict.is_limit_typed && verdict.has_reached_limit && !life.climbs() {
+        let begin = life.range.begin;
+        doubt_ceiling(&mut verdict, (begin, sign * samples.level_at(begin)));
     }
     Some(verdict)
+}
+
+/// A floor that climbed from `start` and rests at the user's limit may be held there. One that went
+/// past it shows that the limit was a mere budget.
+fn doubt_ceiling(verdict: &mut Verdict, start: (i64, f64)) {
+    let is_held = |limit: f64| (verdict.settled - limit).abs() <= NEAR_SHARE * limit.abs();
+    verdict.has_reached_limit = verdict.limit.is_some_and(is_held);
+    if verdict.has_reached_limit {
+        (verdict.trend, verdict.doubt) = (Trend::PossiblyGrowing, Some(Doubt::Ceiling));
+        (verdict.from, verdict.to) = (start, (verdict.from.0.max(start.0), verdict.settled));
+        verdict.rate_per_s = Line::through(start, verdict.to).per_ns * 1e9;
+    }
 }
 
 /// From the file's restarts; or where it has none, from sudden falls off its limit.

@@ -7,6 +7,8 @@ use super::stats::{changes, greatest, least, median, nth_greatest};
 const MIN_TROUGHS: usize = 3;
 /// With this many regular teeth, the troughs say all that there is to say about the floor.
 const MIN_SAWTOOTH: usize = 5;
+/// Fewer lows of a level that merely wanders can line up by chance.
+const MANY_TROUGHS: usize = 12;
 /// A collection takes at most this share of the time that the climb before it took.
 const MAX_FALL_SHARE: f64 = 0.25;
 /// Halfway through its time, a climb has gained less than this share. A recovery from a dip has
@@ -74,9 +76,7 @@ pub struct Troughs {
     pub height: f64,
     /// The usual time from one to the next.
     pub period: f64,
-    /// They come at regular times, up to the end.
-    pub is_regular: bool,
-    /// Regular slow climbs and sudden falls.
+    /// Slow climbs and sudden falls, at regular times up to the end.
     pub is_sawtooth: bool,
 }
 
@@ -114,7 +114,13 @@ impl Troughs {
             && gain_halfway < MAX_GAIN_HALFWAY
             && fall_share <= MAX_FALL_SHARE
             && is_regular;
-        covers_run.then(|| Self { floor: floor.windows(), height, period, is_regular, is_sawtooth })
+        let are_teeth = is_regular || fall_share <= MAX_FALL_SHARE || floor.len() >= MANY_TROUGHS;
+        (covers_run && are_teeth).then(|| Self {
+            floor: floor.windows(),
+            height,
+            period,
+            is_sawtooth,
+        })
     }
 
     /// The troughs move by less than a tooth.
