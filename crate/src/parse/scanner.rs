@@ -120,6 +120,51 @@ impl<'a> Scanner<'a> {
         (1..=6).contains(&count).then(|| (whole * scale + fraction) as f64 / scale as f64)
     }
 
+    #[inline(always)]
+    pub fn expect_all(&mut self, literal: &[u8]) -> Option<()> {
+        let next = self.text.get(self.at..self.at + literal.len())?;
+        self.at += literal.len();
+        crate::base::same_bytes(next, literal).then_some(())
+    }
+
+    /// The one to 15 digits after `mark`, and the power of ten that they count in. Where no mark
+    /// comes next, or `mark` is 0, that is 0 in 1.
+    #[inline(always)]
+    pub fn fraction(&mut self, mark: u8) -> Option<(i64, i64)> {
+        if mark == 0 || !self.skip(&[mark]) {
+            return Some((0, 1));
+        }
+        let (digits, count) = wide::sixteen_digits(self.next());
+        self.at += count;
+        (1..16).contains(&count).then(|| {
+            (digits as i64, (POWERS_OF_TEN[count / 2] * POWERS_OF_TEN[count - count / 2]) as i64)
+        })
+    }
+
+    /// A number of up to 15 digits, which a float holds exactly, as they and their power of ten.
+    #[inline(always)]
+    pub fn short_decimal(&mut self, mark: u8) -> Option<(i64, i64)> {
+        let start = self.at;
+        let (whole, count) = wide::sixteen_digits(self.next());
+        self.at += count;
+        let (fraction, scale) = self.fraction(mark)?;
+        (count > 0 && self.at - start < 16).then(|| (whole as i64 * scale + fraction, scale))
+    }
+
+    /// `23:59:59`, as seconds since midnight.
+    #[inline(always)]
+    pub fn clock_seconds(&mut self) -> Option<i64> {
+        let [h, hh, b':', m @ b'0'..=b'5', mm, b':', s @ b'0'..=b'5', ss] = self.next() else {
+            return None;
+        };
+        self.at += 8;
+        let pair = |tens: u8, ones: u8| i64::from(tens & 15) * 10 + i64::from(ones & 15);
+        let are_digits =
+            h.is_ascii_digit() && hh.is_ascii_digit() && mm.is_ascii_digit() && ss.is_ascii_digit();
+        (are_digits && pair(h, hh) < 24)
+            .then(|| pair(h, hh) * 3_600 + pair(m, mm) * 60 + pair(s, ss))
+    }
+
     /// A name up to the next `end`, if it has no quotes or padding around it.
     #[inline(always)]
     pub fn bare_name(&mut self, end: u8) -> Option<&'a [u8]> {

@@ -165,6 +165,15 @@ impl Dates {
         self.stamp_of(if date.is_empty() { before } else { date }, clock, after)
     }
 
+    /// The text around the last clock, and the stamp of that day's midnight.
+    #[inline(always)]
+    pub fn latest_day(&self) -> Option<(&str, &str, i64)> {
+        let (before, after, id) = &self.latest;
+        // A date with no clock is not followed by one.
+        matches!(before.as_bytes().last(), Some(b' ' | b'T'))
+            .then(|| (&**before, &**after, i64::from(*id) * DAY))
+    }
+
     /// From a clock and the text around it.
     pub fn stamp_of(&mut self, before: &str, clock: i64, after: &str) -> Result<Option<i64>> {
         if self.days.is_empty() || before != self.latest.0 || after != self.latest.1 {

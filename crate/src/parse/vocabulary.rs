@@ -80,7 +80,8 @@ const FOREIGN: &str = "disk filesystem storage i+o io net network read write wri
 const SPECIFIC_NOUNS: &str = "rss rsz pss uss res resident heap footprint working+set anon \
                               private+bytes private+dirty private+working arbeitsseiten privés \
                               plage+de+travail исключительного рабочий+набор";
-const GENERAL_NOUNS: &str = "mem memory ram vram swap swpd pmem speicher mémoire memoria 内存";
+const GENERAL_NOUNS: &str =
+    "mem memory ram vram swap swpd pmem svmem speicher mémoire memoria 内存";
 /// These name memory too, but no level of it.
 const OTHER_NOUNS: &str = "vsz vms vm+size vm+peak vm+hwm";
 const PARTS: &str = "external array+buffers sys anonymous metaspace sunreclaim vm+data tenured \
@@ -135,8 +136,8 @@ pub const FILLERS: &str =
 pub const PREPOSITIONS: &str =
     "after before at during for in of on when while with post pre per from";
 /// Ends of labels, in lower case and run together, whose writers give no unit.
-pub const IN_BYTES: &str =
-    "heapused heaptotal arraybuffers vms heapalloc heapinuse usedmemory usedjsheapsize";
+pub const IN_BYTES: &str = "heapused heaptotal arraybuffers vms heapalloc heapinuse usedmemory usedjsheapsize \
+ svmemused svmemavailable privatememorysize";
 pub const IN_KIB: &str = "vmrss vmsize vmhwm vmpeak vmdata totalpss rssanon";
 
 /// The words of which a line must have one to be worth reading as a line about memory.

@@ -30,6 +30,8 @@ pub struct Measured {
     has_unit_in_cells: bool,
     /// The first one written beside a value.
     pub first_unit: String,
+    /// The same, with the blank before it. Empty if the first cell has more, such as a limit.
+    first_suffix: String,
     mark: Mark,
     /// The user's mark decides only the cells that fit both.
     is_mark_typed: bool,
@@ -65,6 +67,11 @@ impl Measured {
             is_typed: typed.is_some(),
             has_unit_in_cells: typed.is_none() && name.measure().is_none() && !name.is_cpu(),
             first_unit: first_unit.to_owned(),
+            first_suffix: survey.cells(column).next().map_or(String::new(), |cell| {
+                let suffix = cell
+                    .trim_start_matches(|it: char| it.is_ascii_digit() || it == '.' || it == ',');
+                if suffix.trim_start() == first_unit { suffix.to_owned() } else { String::new() }
+            }),
             harm: name.role(measure.unit),
             is_harm_typed: false,
             is_short_count,
@@ -89,6 +96,20 @@ impl Measured {
             self.value(cell).zip(before).is_some_and(|(value, before)| seems_cut(value, before));
         !self.is_missing(cell)
             && (cell.len() < self.shortest || (has_shrunk && self.harm != Harm::None))
+    }
+
+    /// What follows the digits of its first cell, and the value of a 1 with that after it.
+    pub fn usual_suffix(&self) -> Option<(&str, f64)> {
+        let is_rounded = self.measure.is_decimal() && !self.first_suffix.is_empty();
+        let factor = self
+            .value(&format!("1{}", self.first_suffix))
+            .filter(|_| !is_rounded && !self.is_short_count)?;
+        Some((&self.first_suffix, factor))
+    }
+
+    /// `None` until a cell has had a decimal mark.
+    pub fn settled_mark(&self) -> Option<Mark> {
+        (!self.is_whole_so_far).then_some(self.mark)
     }
 
     pub fn is_missing(&self, cell: &str) -> bool {

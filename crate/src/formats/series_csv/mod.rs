@@ -2,6 +2,7 @@
 //! no standard, so the layout is worked out from the file's head, and each choice is shown with the
 //! option that overrides it.
 
+mod excerpt;
 mod fields;
 mod heading;
 mod keys;
@@ -9,6 +10,7 @@ mod kind;
 mod layout;
 mod marks;
 mod measured;
+mod quick;
 mod roles;
 mod rows;
 mod sums;

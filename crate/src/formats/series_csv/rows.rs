@@ -1,13 +1,15 @@
 //! Reads the rows into columns, in the file's order.
 
+use super::excerpt;
 use super::fields::{BLANKS, comment, is_prose, is_rule, text};
 use super::layout::Layout;
 use super::measured::Measured;
+use super::quick::QuickRow;
 use super::track::{KEY_END, MISSING, Track};
 use super::{heading, trace};
 use crate::base::{Log, Position, Result, counted, limits, refuse};
-use crate::model::RecordingBuilder;
-use crate::parse::{BadRow, CUT_LINE, IsRecord, LineFault, LineFormat};
+use crate::model::{RecordingBuilder, SourceLine};
+use crate::parse::{BadRow, CUT_LINE, IsRecord, LineFault, LineFormat, Scanner};
 use crate::store::{Column, Names, Points};
 
 pub struct Rows {
@@ -20,6 +22,11 @@ pub struct Rows {
     keys: Names,
     key: Vec<u8>,
     turns: Turns,
+    /// `None` until the first rows have gone the plain way.
+    quick: Option<QuickRow>,
+    /// After so many lines, it is worked out again.
+    next_plan: usize,
+    excerpt: Vec<SourceLine>,
     /// By key.
     tracks: Vec<Track>,
 }
@@ -58,6 +65,9 @@ impl Rows {
             keys,
             key: Vec::new(),
             turns: Turns::default(),
+            quick: None,
+            next_plan: 0,
+            excerpt: Vec::new(),
             tracks: Vec::new(),
         }
     }
@@ -190,6 +200,18 @@ impl Rows {
 impl LineFormat for Rows {
     const KEEPS_UNENDED_LINE: bool = true;
 
+    #[inline(always)]
+    fn scan(&mut self, line: &mut Scanner<'_>) -> Option<()> {
+        let quick = self.quick.as_mut()?;
+        quick.scan(line, &self.layout.times)?;
+        let index = if quick.key.is_empty() { 0 } else { self.keys.intern(&quick.key).ok()? };
+        let track = self.tracks.get_mut(index as usize)?;
+        track.stamps.push(quick.stamp);
+        track.values.iter_mut().zip(&quick.values).for_each(|(column, value)| column.push(*value));
+        self.latest_stamp = quick.stamp;
+        Some(())
+    }
+
     fn line(
         &mut self,
         line: &[u8],
@@ -210,11 +232,22 @@ impl LineFormat for Rows {
         let is_heading = place_in_table == 1
             || (place_in_table == 2 && heading::is_units(&self.layout.fields.names(line)));
         if self.layout.has_header && is_heading {
+            self.excerpt.push(excerpt::unmarked(line, place));
             return Ok(false);
         }
         match self.row(line, place, log) {
             Err(LineFault::Bad(_)) if self.is_header(line, place)? || comment(line).is_some() => {
                 Ok(false)
+            }
+            Ok(true) if self.excerpt.len() < excerpt::LINES => {
+                self.excerpt.push(excerpt::marked(line, place, &mut self.layout));
+                Ok(true)
+            }
+            // Now and then, since a column may have had its first fraction.
+            Ok(true) if self.lines_seen >= self.next_plan => {
+                self.next_plan = self.lines_seen.saturating_mul(2);
+                self.quick = QuickRow::of(&self.layout);
+                Ok(true)
             }
             outcome => outcome,
         }
@@ -226,6 +259,8 @@ impl LineFormat for Rows {
 
     fn finish(self, log: &mut Log) -> Result<RecordingBuilder> {
         let keys = &self.keys.all()[..self.tracks.len()];
-        trace::describe(self.layout, keys, self.tracks, log)
+        let mut recording = trace::describe(self.layout, keys, self.tracks, log)?;
+        recording.set_excerpt(self.excerpt);
+        Ok(recording)
     }
 }

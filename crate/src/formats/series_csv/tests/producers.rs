@@ -133,3 +133,39 @@ fn restarts_and_limits_are_stated() {
         assert_eq!(series("memory/limit").metric.sampling, crate::model::Sampling::Limit);
     }
 }
+
+#[test]
+fn the_quick_path_takes_common_rows_and_agrees_with_the_plain_one() {
+    use super::super::{layout::Layout, quick::QuickRow, survey::Survey};
+    let rows: [(&str, &dyn Fn(usize) -> String); 5] = [
+        ("time,cpu,rss_kb", &|tick| {
+            format!("{}.{tick}Z,{tick}.25,{tick}", stamp(tick).replace(' ', "T"))
+        }),
+        ("time_s;pod;phase;rss_mb", &|tick| format!("{},5;p{};up;1{tick},1", tick / 2, tick % 2)),
+        ("timestamp, memory.used [MiB]", &|tick| format!("{}, 1{tick} MiB", stamp(tick))),
+        ("# Elapsed time   Real (MB)", &|tick| format!("   {tick}.002    84.{tick} ")),
+        ("ts\theap_bytes", &|tick| {
+            format!("{}\t{}", 1_741_079_702_000 + tick, 1_u64 << (tick % 40))
+        }),
+    ];
+    let rows = rows.map(|(header, row)| table(header, row));
+    for file in rows {
+        let survey = Survey::of(file.as_bytes()).unwrap().unwrap();
+        let mut layout = Layout::new(survey, &Default::default(), &mut Default::default()).unwrap();
+        let row = file.lines().last().unwrap();
+        let time = layout.fields.texts(row.as_bytes()).swap_remove(0);
+        layout.times.stamp("", &time, 0).unwrap().unwrap();
+        let line = format!("{row}\n");
+        let mut quick = QuickRow::of(&layout).unwrap();
+        assert!(
+            quick
+                .scan(&mut crate::parse::Scanner::new(line.as_bytes(), 0), &layout.times)
+                .is_some(),
+            "{row}"
+        );
+        crate::testing::PLAIN_PATHS_ONLY.set(true);
+        let plain = read(&file);
+        crate::testing::PLAIN_PATHS_ONLY.set(false);
+        assert_eq!(read(&file), plain, "{row}");
+    }
+}
