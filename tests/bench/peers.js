@@ -47,7 +47,16 @@ export const bareRead = (browser, { path }) =>
     );
   });
 
-export function duckDb(browser, { path }) {
+/** Loads a GStreamer trace, and finds each type's peak. */
+const GSTREAMER_QUERIES = [
+  `CREATE TABLE events AS FROM read_csv('trace.csv', header = false, auto_detect = false, columns =
+    {time: 'BIGINT', operation: 'VARCHAR', pointer: 'UBIGINT', parent: 'VARCHAR', type: 'VARCHAR', size: 'BIGINT'})`,
+  `SELECT type, max(level) FROM (
+    SELECT type, sum(IF(operation = 'alloc', size, -size)) OVER (PARTITION BY type ORDER BY time ROWS UNBOUNDED PRECEDING) AS level
+    FROM events WHERE parent = '0x00000000') GROUP BY type`,
+];
+
+export function duckDb(browser, { path }, queries = GSTREAMER_QUERIES) {
   const library = join(here, "node_modules/@duckdb/duckdb-wasm/dist");
   if (!existsSync(library)) execSync("npm ci --ignore-scripts", { cwd: here, stdio: "inherit" });
   const [{ text }] = buildSync({
@@ -58,6 +67,7 @@ export function duckDb(browser, { path }) {
   }).outputFiles;
   const routes = {
     "/duckdb/": library,
+    "/queries.json": (_, response) => response.end(JSON.stringify(queries)),
     "/duckdb.js": (_, response) =>
       response.writeHead(200, { "Content-Type": "text/javascript" }).end(text),
   };
@@ -69,6 +79,7 @@ export function duckDb(browser, { path }) {
     );
     await database.instantiate(`${origin}/duckdb/duckdb-eh.wasm`);
     const connection = await database.connect();
+    const queries = await (await fetch("/queries.json")).json();
     const start = performance.now();
     await database.registerFileHandle(
       "trace.csv",
@@ -76,11 +87,7 @@ export function duckDb(browser, { path }) {
       DuckDBDataProtocol.BROWSER_FILEREADER,
       true,
     );
-    await connection.query(`CREATE TABLE events AS FROM read_csv('trace.csv', header = false, auto_detect = false, columns =
-      {time: 'BIGINT', operation: 'VARCHAR', pointer: 'UBIGINT', parent: 'VARCHAR', type: 'VARCHAR', size: 'BIGINT'})`);
-    await connection.query(`SELECT type, max(level) FROM (
-      SELECT type, sum(IF(operation = 'alloc', size, -size)) OVER (PARTITION BY type ORDER BY time ROWS UNBOUNDED PRECEDING) AS level
-      FROM events WHERE parent = '0x00000000') GROUP BY type`);
+    for (const query of queries) await connection.query(query);
     return (performance.now() - start) / 1000;
   });
 }

@@ -232,6 +232,50 @@ const groups = {
       share < 0.01,
     );
   },
+  async logs() {
+    const [file, sparse] = [
+      await trace("memory-log", 5.2 * MILLION),
+      await trace("memory-log", 5.2 * MILLION, { every: 1000 }),
+    ];
+    const best = await race({ ours: page(file), sparse: page(sparse) });
+    const speed = file.bytes / MILLION / best.ours.seconds;
+    const work = `an application log of ${Math.round(file.bytes / MILLION)} MB`;
+    print(
+      `${work}, one memory line in a hundred`,
+      `${seconds(best.ours)}, ${speed.toFixed(0)} MB/s`,
+      "100 MB/s",
+      speed >= 100,
+    );
+    printMemory(work, best.ours, file, 48 * MIB);
+    printMemory("the same with a tenth of the samples", best.sparse, sparse, 48 * MIB);
+  },
+  async series() {
+    const [file, base] = [
+      await trace("series-csv", 5 * MILLION),
+      await trace("gstreamer-memory", 5 * MILLION),
+    ];
+    const best = await race({
+      page: page(file),
+      pageBase: page(base),
+      command: () => peers.nativeCommand(file),
+      commandBase: () => peers.nativeCommand(base),
+      peer: () => peers.duckDb(browser, file, ["CREATE TABLE samples AS FROM 'trace.csv'"]),
+    });
+    const work = "time-series CSV, 5 million rows,";
+    for (const host of ["page", "command"]) {
+      const speed = file.bytes / MILLION / best[host].seconds;
+      const share = speed / (base.bytes / MILLION / best[`${host}Base`].seconds);
+      const measured = `${speed.toFixed(0)} MB/s: ${share.toFixed(2)} of the GStreamer reader's`;
+      print(`${work} in the ${host}`, measured, "0.6", share >= 0.6);
+    }
+    printSpeedUp(`${work} and DuckDB-Wasm only loading it`, best.page, best.peer, 3);
+    const [few, many] = [await trace("series-columns", 950), await trace("series-columns", 9500)];
+    const wide = await race({
+      few: () => peers.nativeCommand(few),
+      many: () => peers.nativeCommand(many),
+    });
+    printSlowDown("9,500 columns of one name, and 950", wide.many, wide.few, 12);
+  },
   async flame() {
     const file = await trace("folded", MILLION / 10);
     const { zoomMs, panMs, turnMs } = await page(file, (loaded) => loaded.evaluate(timeFlame))();
