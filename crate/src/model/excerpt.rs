@@ -8,6 +8,7 @@ const CONTEXT_CHARACTERS: usize = 80;
 const MAX_MARKS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", content = "name", rename_all = "lowercase")]
 pub enum Taken {
     Time,
@@ -16,12 +17,14 @@ pub enum Taken {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Piece {
     pub text: String,
     pub taken: Option<Taken>,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SourceLine {
     pub number: u64,
     pub pieces: Vec<Piece>,

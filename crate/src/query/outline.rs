@@ -75,6 +75,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job], flame: Option<FlameInfo>) -> Out
         notes: presentation.notes(),
         note_times: scene.view.notes.iter().map(|note| note.time_words(recording.clock)).collect(),
         guesses: recording.particulars.guesses.clone(),
+        excerpt: Some(recording.particulars.excerpt.clone()).filter(|lines| !lines.is_empty()),
         options,
         reading_keys: of_formats().chain(&[ENCODING]).map(|spec| spec.key).collect(),
         warnings: recording.log.warnings.iter().map(ToString::to_string).collect(),

@@ -272,7 +272,7 @@ all_clear: [Statement, boolean] | null, cards: [FindingInfo, ...FindingInfo[]][]
 /**
  * When each of the view's notes is, in words.
  */
-note_times: Array<string>, guesses: Array<Guess>, options: Array<OptionSpec>,
+note_times: Array<string>, guesses: Array<Guess>, excerpt?: Array<SourceLine>, options: Array<OptionSpec>,
 /**
  * Of the options that say how a file is read.
  */
@@ -307,6 +307,8 @@ export type PanelInfo = { id: string, metric: string, title: string, is_open: bo
 rows: number, series: Array<SeriesInfo>, alternative: string, };
 
 export type PanelKey = { id: string, metric: string, group: string | null, };
+
+export type Piece = { text: string, taken: Taken | null, };
 
 /**
  * The plain traces of a bundle, or those of a saved report with its view.
@@ -382,6 +384,8 @@ export type SnapshotInfo = { time: number, detail: string, label: string, };
 
 export type SnapshotsInfo = { noun: string, list: Array<SnapshotInfo>, kinds: Array<string>, scopes: Array<Scope>, };
 
+export type SourceLine = { number: number, pieces: Array<Piece>, };
+
 /**
  * Names from a trace can hold full stops, so the headline is never cut from the whole.
  */
@@ -410,6 +414,8 @@ files: Array<string>, };
 export type TableInfo = { id: string, title: string, about: string, follows_range: boolean, columns: number, };
 
 export type TableRequest = { table: Arrangement, first: number, count: number, };
+
+export type Taken = { "kind": "time" } | { "kind": "value", "name": string };
 
 export type Tone = "warning" | "info" | "good";
 

@@ -6,6 +6,7 @@ import type { Tab } from "../state/tab.ts";
 import { closeTab } from "../state/workspace.ts";
 import { FollowButton } from "./Follow.tsx";
 import { useAnswer } from "./hooks.ts";
+import { PatternForm } from "./PatternForm.tsx";
 import { Pickers } from "./Pickers.tsx";
 import { Prose } from "./Prose.tsx";
 import { sentence } from "./words.ts";
@@ -43,6 +44,9 @@ export function Loading({ tab }: { tab: Tab }): JSX.Element | null {
 export function Failure({ tab, cause }: { tab: Tab; cause: string }): JSX.Element {
   const { refusal } = tab;
   const formats = useAnswer(() => registry, []);
+  const isOneFile = tab.bundles.flatMap((bundle) => bundle.files).length === 1;
+  const mayBeLog =
+    isOneFile && (refusal?.kind === "unrecognised" || "pattern" in tab.origin.link.view.options);
   return (
     <section class="card status failure" role="alert">
       <h1>Cannot open {tab.name.value}</h1>
@@ -54,6 +58,7 @@ export function Failure({ tab, cause }: { tab: Tab; cause: string }): JSX.Elemen
           <Prose text={sentence(refusal.remedy)} />
         </p>
       )}
+      {mayBeLog && <PatternForm tab={tab} />}
       {refusal?.kind === "unrecognised" && (
         <details class="muted">
           <summary>What Highwater reads</summary>

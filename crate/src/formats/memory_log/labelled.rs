@@ -29,16 +29,17 @@ pub struct Labelled {
 }
 
 impl Labelled {
-    /// Gives whether the line only says something about those below it.
     #[inline]
+    pub fn may_be_preamble(line: &str) -> bool {
+        matches!(
+            line.as_bytes().trim_ascii_start().first(),
+            Some(b'#' | b'*' | b'=' | b'N' | b'P' | b'U')
+        )
+    }
+
+    /// Gives whether the line only says something about those below it.
     pub fn take_preamble(&mut self, line: &str, samples: &mut Samples) -> Result<bool> {
-        let line = line.trim_start();
-        match line.as_bytes().first() {
-            Some(b'#' | b'*' | b'=' | b'N' | b'P' | b'U') => {
-                Ok(self.preamble(line, samples).transpose()?.is_some())
-            }
-            _ => Ok(false),
-        }
+        Ok(Self::may_be_preamble(line) && self.preamble(line, samples).transpose()?.is_some())
     }
 
     fn preamble(&mut self, line: &str, samples: &mut Samples) -> Option<Result<()>> {

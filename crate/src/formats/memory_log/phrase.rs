@@ -21,6 +21,8 @@ pub fn clauses(text: &str) -> Vec<&str> {
                 closing = end.map_or(0, |end| at + end + 2);
                 end.is_none()
             }
+            // Heroku's `sample#memory_rss`.
+            '#' => before.ends_with(char::is_alphabetic) && after.starts_with(char::is_alphabetic),
             '-' | '.' | '/' => after.starts_with(' ') && (next == '.' || before.ends_with(' ')),
             _ => ",;|:=[]{})\"'<>".contains(next),
         };

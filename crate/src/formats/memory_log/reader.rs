@@ -27,6 +27,7 @@ use std::rc::Rc;
 const SHORT_LINE_BYTES: usize = 24;
 /// One as long as this is a piece of a document.
 pub const LONG_LINE_BYTES: usize = 32 << 10;
+const MAX_SKIPPED_BYTES: usize = 32 << 10;
 const PAGE_BYTES: f64 = 4096.0;
 
 pub struct Lines {
@@ -44,6 +45,9 @@ pub struct Lines {
     pub lone_stamps: u64,
     is_unended: bool,
     last_record: Vec<u8>,
+    /// The latest lines that the sieve held back. Only their last stamp matters, so none is parsed
+    /// until that is needed.
+    skipped: String,
 }
 
 impl Lines {
@@ -65,6 +69,7 @@ impl Lines {
             lone_stamps: 0,
             is_unended: false,
             last_record: Vec::new(),
+            skipped: String::new(),
         })
     }
 
@@ -93,23 +98,23 @@ impl Lines {
         if self.walker.goes_on_in(text) {
             return self.walk(&keep(), 0).map(|()| true);
         }
-        if self.labelled.take_preamble(text, &mut self.samples)? {
-            return Ok(true);
-        }
-        let stamp = stamps::find(text);
         let is_telling = self.pattern.is_some()
             || !(SHORT_LINE_BYTES..LONG_LINE_BYTES).contains(&text.len())
             || objects::opens_at_end(text)
             || sieve::may_tell_of_memory(text)
             || self.samples.overrules.names_any_in(text);
-        let is_lone_stamp =
-            stamp.as_ref().is_some_and(|found| text.len() - found.range.len() < SHORT_LINE_BYTES);
-        if !is_telling && !is_lone_stamp && !self.tables.may_take(text, number) {
-            let heading = stamp.filter(|found| found.is_heading(text));
-            return heading
-                .map_or(Ok(()), |found| self.samples.set_time(found.stamp, None))
+        if !is_telling && !self.tables.may_take(text, number) && !Labelled::may_be_preamble(text) {
+            self.skipped.extend([text, "\n"]);
+            return if self.skipped.len() > MAX_SKIPPED_BYTES { self.catch_up() } else { Ok(()) }
                 .map(|()| false);
         }
+        self.catch_up()?;
+        if self.labelled.take_preamble(text, &mut self.samples)? {
+            return Ok(true);
+        }
+        let stamp = stamps::find(text);
+        let is_lone_stamp =
+            stamp.as_ref().is_some_and(|found| text.len() - found.range.len() < SHORT_LINE_BYTES);
         let line = keep();
         let stamp = stamp.filter(|found| !self.is_size(found, text));
         if self.pattern.is_none()
@@ -138,6 +143,18 @@ impl Lines {
         }
         self.lone_stamps += u64::from(is_lone_stamp && self.samples.count == before);
         Ok(is_lone_stamp || self.walker.is_open())
+    }
+
+    /// Takes the time from the last of the skipped lines that has one.
+    fn catch_up(&mut self) -> Result<()> {
+        let mut lines = self.skipped.rsplit('\n');
+        if let Some(found) =
+            lines.find_map(|line| stamps::find(line).filter(|found| found.is_heading(line)))
+        {
+            self.samples.set_time(found.stamp, None)?;
+        }
+        self.skipped.clear();
+        Ok(())
     }
 
     /// A cgroup of 1.7 GB prints what looks like an epoch, but in whole pages.

@@ -6,14 +6,18 @@ use std::sync::LazyLock;
 
 /// These also count inside a longer word: `kbmemfree`, `maxrss`.
 const RUN_TOGETHER: [&str; 4] = ["mem", "rss", "heap", "swap"];
-/// The JVM's, Go's and V8's collectors write no word, but `28M->15M`.
-const OTHER_SIGNS: [&str; 4] = ["gpu", "cuda", "uptime", "paused"];
+/// These make a size a level of memory, though they name none.
+const DEVICES: [&str; 2] = ["gpu", "cuda"];
 const TRIPLES: usize = 1 << 15;
 
 struct Stems {
-    /// Whether a stem starts with three bytes, by the low five bits of each.
-    starts: Vec<bool>,
+    /// For any three bytes, by the low five bits of each: one more than the index of the first stem
+    /// that starts so, or 0.
+    starts: Vec<u8>,
+    /// Sorted by their first three bytes.
     all: Vec<(usize, &'static [u8])>,
+    /// Those that are not ASCII.
+    foreign: Vec<&'static str>,
 }
 
 #[inline(always)]
@@ -22,13 +26,14 @@ fn roll(triple: usize, byte: u8) -> usize {
 }
 
 static STEMS: LazyLock<Stems> = LazyLock::new(|| {
-    let words =
-        telling_words().chain(OTHER_SIGNS).filter(|word| word.len() >= 3 && word.is_ascii());
+    let words = telling_words().chain(DEVICES).filter(|word| word.len() >= 3 && word.is_ascii());
     let triple = |word: &str| word.bytes().take(3).fold(0, roll);
-    let all: Vec<_> = words.map(|word| (triple(word), word.as_bytes())).collect();
-    let mut starts = vec![false; TRIPLES];
-    all.iter().for_each(|(triple, _)| starts[*triple] = true);
-    Stems { starts, all }
+    let mut all: Vec<_> = words.map(|word| (triple(word), word.as_bytes())).collect();
+    all.sort_unstable();
+    all.dedup();
+    let mut starts = vec![0; TRIPLES];
+    all.iter().enumerate().rev().for_each(|(index, (triple, _))| starts[*triple] = index as u8 + 1);
+    Stems { starts, all, foreign: telling_words().filter(|word| !word.is_ascii()).collect() }
 });
 
 pub fn may_tell_of_memory(line: &str) -> bool {
@@ -42,13 +47,16 @@ pub fn may_tell_of_memory(line: &str) -> bool {
     for (at, &byte) in bytes.iter().enumerate() {
         triple = roll(triple, byte);
         all_bits |= byte;
-        if starts[triple] && at >= 2 && stems.has_one_at(triple, bytes, at - 2) {
+        if starts[triple] != 0 && at >= 2 && stems.has_one_at(triple, bytes, at - 2) {
             return true;
         }
     }
+    // Collectors write no word, but `28M->15M`.
     let has_arrow = || memchr::memchr_iter(b'>', bytes).any(|at| bytes[..at].ends_with(b"-"));
-    let has_foreign_word =
-        || telling_words().any(|word| !word.is_ascii() && line.to_lowercase().contains(word));
+    let has_foreign_word = || {
+        let line = line.to_lowercase();
+        stems.foreign.iter().any(|word| line.contains(word))
+    };
     has_arrow() || (!all_bits.is_ascii() && has_foreign_word())
 }
 
@@ -63,7 +71,8 @@ impl Stems {
             }
             _ => true,
         };
-        let mut stems = self.all.iter().filter(|(own, _)| *own == triple);
+        let candidates = &self.all[usize::from(self.starts[triple]) - 1..];
+        let mut stems = candidates.iter().take_while(|(own, _)| *own == triple);
         stems.any(|(_, stem)| {
             let end = start + stem.len();
             bytes.get(start..end).is_some_and(|found| found.eq_ignore_ascii_case(stem))

@@ -95,7 +95,7 @@ pub const SIGNS: [&str; 5] = [" OU", " YGC", " fb", "WS(", "CPU"];
 /// word, `i` a whole number, `f` any figure, `s` a size with its unit, `l` a size and its limit, `%`
 /// a percentage, `:` a time and `m` millicores. Anything else stands for itself, and `…` for the
 /// rest.
-pub const SHAPES: [(&str, &str); 12] = [
+pub const SHAPES: [(&str, &str); 14] = [
     ("w i f f i i w w w : …", "USER PID %CPU %MEM VSZ RSS TTY STAT START TIME COMMAND"),
     ("i w w w f f f w f f : …", "PID USER PR NI VIRT RES SHR S %CPU %MEM TIME+ COMMAND"),
     ("w i f f i i f …", "UID PID minflt/s majflt/s VSZ RSS %MEM Command"),
@@ -107,6 +107,10 @@ pub const SHAPES: [(&str, &str); 12] = [
     ("w w m s", "POD NAME CPU(cores) MEMORY(bytes)"),
     ("w i Console i s", "Image PID Session Session# Mem_Usage"),
     ("w i Services i s", "Image PID Session Session# Mem_Usage"),
+    // The sum of `pmap -x`.
+    ("total kB i i i", "Row Unit VSZ RSS Dirty"),
+    // The box that nvidia-smi draws.
+    ("w w w w / w l % w", "Fan Temp Perf Power Of Cap GPU_memory Load Mode"),
     // The sum of Android's dumpsys meminfo.
     ("TOTAL i i i …", "Row  TOTAL PSS (KiB)  REST"),
 ];

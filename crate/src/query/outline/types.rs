@@ -2,7 +2,7 @@
 
 use crate::analysis::Answer;
 use crate::base::options::OptionSpec;
-use crate::model::{Guess, Scope, Statement};
+use crate::model::{Guess, Scope, SourceLine, Statement};
 use crate::present::{Group, Style};
 use crate::query::flame::FlameInfo;
 use serde::Serialize;
@@ -39,6 +39,9 @@ pub struct Outline {
     /// When each of the view's notes is, in words.
     pub note_times: Vec<String>,
     pub guesses: Vec<Guess>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub excerpt: Option<Vec<SourceLine>>,
     pub options: Vec<OptionSpec>,
     /// Of the options that say how a file is read.
     pub reading_keys: Vec<&'static str>,

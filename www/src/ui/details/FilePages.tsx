@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import type { Outline } from "../../engine/protocol.ts";
 import type { Tab } from "../../state/tab.ts";
+import { Excerpt } from "../Excerpt.tsx";
 import { Guesses } from "../Guesses.tsx";
 import { Prose } from "../Prose.tsx";
 import { counted } from "../words.ts";
@@ -38,6 +39,7 @@ export function ReadingPage({ tab, outline }: { tab: Tab; outline: Outline }): J
     <>
       <PageBar />
       <div class="page-body">
+        {outline.excerpt && <Excerpt lines={outline.excerpt} />}
         <Guesses tab={tab} guesses={outline.guesses} />
       </div>
     </>

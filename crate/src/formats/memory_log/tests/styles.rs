@@ -66,12 +66,15 @@ fn each_style_gives_its_level_and_nothing_else_grows() {
 fn the_sieve_holds_back_no_line_that_matters() {
     // Past the first lines, only the sieve lets a line through.
     let filler = "The service is starting, and nothing is known yet\n".repeat(2_001);
-    let names = ["loguru", "torch", "a GPU by its number", "ZGC", "nvidia-smi dmon with dates"];
+    let names =
+        ["loguru", "torch", "a GPU by its number", "ZGC", "Redis", "nvidia-smi dmon with dates"];
     for Style { name, template, .. } in styles().filter(|style| names.contains(&style.name)) {
         let text = filler.clone() + &log(template, true);
-        let quick = report_of(&text, &[]).ok().map(|report| report["series"].clone());
+        let figures =
+            |report: serde_json::Value| ["series", "totals"].map(|key| report[key].clone());
+        let quick = report_of(&text, &[]).ok().map(figures);
         PLAIN_PATHS_ONLY.set(true);
-        let plain = report_of(&text, &[]).ok().map(|report| report["series"].clone());
+        let plain = report_of(&text, &[]).ok().map(figures);
         PLAIN_PATHS_ONLY.set(false);
         assert!(quick.is_some() && quick == plain, "{name}");
     }
