@@ -234,8 +234,8 @@ const groups = {
   },
   async logs() {
     const [file, sparse] = [
-      await trace("memory-log", 5.2 * MILLION),
-      await trace("memory-log", 5.2 * MILLION, { every: 1000 }),
+      await trace("memory-log", 4.8 * MILLION),
+      await trace("memory-log", 4.8 * MILLION, { every: 1000 }),
     ];
     const best = await race({ ours: page(file), sparse: page(sparse) });
     const speed = file.bytes / MILLION / best.ours.seconds;
