@@ -221,3 +221,16 @@ test("of thousands of dumps a few are listed, and any can be found", async ({ pa
   await explorer.getByRole("combobox", { name: /^Dump/ }).selectOption("1000");
   await expect(explorer.locator("tbody")).toContainText("+1,000 B");
 });
+
+test("of several findings each headline is in view, and a click gives its details", async ({
+  page,
+  viewer,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await viewer.open(fixture("heaptrack/relay.gz"));
+  const last = page.locator(".finding").nth(3);
+  await expect(last).toBeInViewport({ ratio: 0.99 });
+  await expect(last.locator("p")).toBeHidden();
+  await last.locator(".headline").click();
+  await expect(last.locator("p")).toBeVisible();
+});

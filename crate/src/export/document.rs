@@ -1,6 +1,6 @@
 //! What a report for people says, in order, before it has a markup.
 
-use crate::base::{counted, shorten};
+use crate::base::{code_spans, counted, shorten};
 use crate::chart::{self, Caption, Scene, View};
 use crate::model::{GROWTH, Severity};
 use crate::parse::choices::JUDGE;
@@ -125,6 +125,15 @@ fn findings(presentation: &Presentation) -> Vec<(Option<Severity>, String)> {
         .into_iter()
         .chain(cards)
         .collect()
+}
+
+/// Sentences quote a command in backticks, as suits a terminal. Every markup takes `<code>`.
+pub fn prose(text: &str, escape: fn(&str) -> String) -> String {
+    let piece = |(text, is_code): (&str, bool)| match is_code {
+        true => format!("<code>{}</code>", escape(text)),
+        false => escape(text),
+    };
+    code_spans(text).map(piece).collect()
 }
 
 /// What a list item starts with.

@@ -1,7 +1,7 @@
 //! HTML that reads well with no script and no style sheet, as a build server shows it.
 
-use super::document::{Part, prefix};
-use crate::base::{code_spans, printable};
+use super::document::{Part, prefix, prose};
+use crate::base::printable;
 use crate::present::sheet::Sheet;
 
 pub fn escape(text: &str) -> String {
@@ -10,15 +10,6 @@ pub fn escape(text: &str) -> String {
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
-}
-
-/// Sentences quote a command in backticks, as suits a terminal.
-fn prose(text: &str) -> String {
-    let piece = |(text, is_code): (&str, bool)| match is_code {
-        true => format!("<code>{}</code>", escape(text)),
-        false => escape(text),
-    };
-    code_spans(text).map(piece).collect()
 }
 
 pub fn sheet(sheet: &Sheet) -> String {
@@ -54,7 +45,7 @@ pub fn sheet(sheet: &Sheet) -> String {
 }
 
 pub fn paragraph(text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("<p>{}</p>\n", prose(text)) }
+    if text.is_empty() { String::new() } else { format!("<p>{}</p>\n", prose(text, escape)) }
 }
 
 pub fn render(parts: &[Part]) -> String {
@@ -63,7 +54,7 @@ pub fn render(parts: &[Part]) -> String {
         Part::Line(text) => paragraph(text),
         Part::List(title, items) => {
             let items = items.iter().map(|(severity, text)| {
-                format!("<li><b>{}</b>{}</li>\n", prefix(*severity), prose(text))
+                format!("<li><b>{}</b>{}</li>\n", prefix(*severity), prose(text, escape))
             });
             format!("<h2>{title}</h2>\n<ul>\n{}</ul>\n", items.collect::<String>())
         }

@@ -1,6 +1,6 @@
 //! Markdown that GitHub, GitLab and MkDocs read alike.
 
-use super::document::{Part, prefix};
+use super::document::{Part, prefix, prose};
 use crate::base::printable;
 use crate::present::sheet::Sheet;
 
@@ -42,7 +42,7 @@ pub fn render(parts: &[Part]) -> String {
         Part::List(title, items) => {
             let items = items
                 .iter()
-                .map(|(severity, text)| format!("- {}{}\n", prefix(*severity), escape(text)));
+                .map(|(severity, text)| format!("- {}{}\n", prefix(*severity), prose(text, escape)));
             format!("## {title}\n\n{}\n", items.collect::<String>())
         }
         Part::Sheet(table) => format!("## {}\n\n{}\n", escape(&table.title), sheet(table)),

@@ -1,6 +1,6 @@
 //! MediaWiki markup.
 
-use super::document::{Part, prefix};
+use super::document::{Part, prefix, prose};
 use crate::base::printable;
 use crate::present::sheet::Sheet;
 
@@ -9,7 +9,7 @@ fn escape(text: &str) -> String {
         true => format!("&#{};", character as u32),
         false => character.to_string(),
     };
-    printable(text.trim_start()).chars().map(escape_character).collect()
+    printable(text).chars().map(escape_character).collect()
 }
 
 pub fn sheet(sheet: &Sheet) -> String {
@@ -36,11 +36,12 @@ pub fn sheet(sheet: &Sheet) -> String {
 pub fn render(parts: &[Part]) -> String {
     let render_part = |part: &Part| match part {
         Part::Title(text) => format!("== {} ==\n", escape(text)),
-        Part::Line(text) => format!("{}\n\n", escape(text)),
+        // A line that starts with a space would be preformatted.
+        Part::Line(text) => format!("{}\n\n", escape(text.trim_start())),
         Part::List(title, items) => {
             let items = items
                 .iter()
-                .map(|(severity, text)| format!("* {}{}\n", prefix(*severity), escape(text)));
+                .map(|(severity, text)| format!("* {}{}\n", prefix(*severity), prose(text, escape)));
             format!("=== {title} ===\n{}\n", items.collect::<String>())
         }
         Part::Sheet(table) => sheet(table) + "\n",

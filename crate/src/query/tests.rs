@@ -154,6 +154,7 @@ fn reports_for_people_have_labels_for_ids_and_no_backticks() {
         let mut tab = Tab::open(fixture, json!({}));
         let html = tab.export(json!({ "report": { "viewer": null, "link": [] } }));
         assert!(!html.contains('`') && !html.contains(" 1 pages"), "{fixture}");
+        assert!(!tab.copy(&Value::Null).contains('`'), "{fixture}");
         let findings = html.split_once("</ul>").unwrap().0;
         tab.session.shown().lines().for_each(|it| assert!(!findings.contains(&it.id), "{}", it.id));
     }

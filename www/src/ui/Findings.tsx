@@ -11,7 +11,9 @@ import { Prose } from "./Prose.tsx";
 import { attempt } from "./Toast.tsx";
 import { counted } from "./words.ts";
 
-const FIRST_CARDS = 2;
+const FIRST_CARDS = 5;
+/** Of more cards than this, only the first and the one that was clicked give their details. */
+const FULL_CARDS = 2;
 const MARGIN_SHARE = 0.03;
 
 export async function showEvidence(
@@ -56,23 +58,27 @@ function Evidence({
   );
 }
 
-function Card({
-  tab,
-  card: [leader, ...related],
-}: {
+interface CardProps {
   tab: Tab;
   card: Outline["cards"][number];
-}): JSX.Element {
+  isBrief: boolean;
+  onOpen(): void;
+}
+
+function Card({ tab, card: [leader, ...related], isBrief, onOpen }: CardProps): JSX.Element {
   const { headline, detail } = leader;
   return (
-    <li class={`finding ${leader.tone}`}>
+    <li class={`finding ${leader.tone}${isBrief ? " brief" : ""}`}>
       <Icon name={leader.tone} />
       <div>
         <button
           type="button"
           class="headline"
           title="Show the evidence"
-          onClick={() => attempt(showEvidence(tab, leader))}
+          onClick={() => {
+onOpen();
+attempt(showEvidence(tab, leader));
+}}
         >
           <Prose text={headline} />
         </button>
@@ -111,6 +117,7 @@ export function Findings({
   outline: Outline;
 }): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
+  const [opened, setOpened] = useState(0);
   const tone = all_clear?.[1] ? "good" : "info";
   return (
     <section class="findings" aria-label="Findings">
@@ -126,8 +133,8 @@ export function Findings({
             </div>
           </li>
         )}
-        {cards.slice(0, showsAll ? undefined : FIRST_CARDS).map((card) => (
-          <Card key={card[0].headline} tab={tab} card={card} />
+        {cards.slice(0, showsAll ? undefined : FIRST_CARDS).map((card, index) => (
+          <Card key={index} tab={tab} card={card} isBrief={cards.length > FULL_CARDS && !showsAll && index > 0 && index !== opened} onOpen={() => setOpened(index)} />
         ))}
       </ul>
       {cards.length > FIRST_CARDS && (

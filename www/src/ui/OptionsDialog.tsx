@@ -74,7 +74,7 @@ export function OptionsDialog({ tab, outline }: { tab: Tab; outline: Outline }):
           ))}
         </div>
         <p class="tone-warning" role="alert">
-          {refusal}
+          <Prose text={refusal} />
         </p>
         <button
           type="button"

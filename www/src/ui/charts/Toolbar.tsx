@@ -5,6 +5,7 @@ import type { Tab } from "../../state/tab.ts";
 import { Choice } from "../Choice.tsx";
 import { showTraceDialog } from "../Dialog.tsx";
 import { IconButton } from "../Icon.tsx";
+import { addNote } from "../notes/NoteDialog.tsx";
 import { OptionsDialog } from "../OptionsDialog.tsx";
 import { attempt } from "../Toast.tsx";
 import { zoomStep } from "./keyboard.ts";
@@ -70,6 +71,7 @@ export function Toolbar({ tab, outline, selectionLabel }: Props): JSX.Element {
       )}
       <div class="buttons">
         <div class="buttons of-charts">
+          <IconButton icon="edit" label="Pin a note here (N)" onClick={() => addNote(tab)} />
           <ZoomButtons tab={tab} />
           <button
             type="button"
