@@ -228,7 +228,7 @@ impl<'a> Scene<'a> {
         let mut label_rows: Vec<i32> = Vec::new();
         let is_wanted = |series: &Line, trend| match self.highlight(shown) {
             Some(id) => *id == series.id && trend != Trend::TooShort,
-            None => trend == Trend::Growing,
+            None => matches!(trend, Trend::Growing | Trend::PossiblyGrowing),
         };
         let wanted: Vec<_> =
             judged.filter(|(series, verdict)| is_wanted(series, verdict.trend)).collect();

@@ -220,6 +220,6 @@ impl<'a> Scene<'a> {
             .filter_map(|series| self.verdict(series));
         verdicts
             .filter(|verdict| verdict.trend != Trend::TooShort)
-            .min_by_key(|verdict| verdict.trend != Trend::Growing)
+            .min_by_key(|it| (it.trend != Trend::Growing, it.trend != Trend::PossiblyGrowing))
     }
 }

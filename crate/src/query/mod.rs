@@ -165,7 +165,7 @@ impl Session {
             Question::Step { panel, time, forward } => {
                 json!(self.scene(context).step(panel, *time as i64, *forward))
             }
-            Question::Table(request) => json!(self.tables.page(shown, request)?),
+            Question::Table(request) => json!(self.tables.page(shown, request)),
             Question::Flame(window) => json!(self.graph(&window.view)?.lay_out(window)),
             Question::FlameBox(spot) => json!(self.graph(&spot.view)?.box_at(spot)),
             Question::FlameStack(choice) => json!(self.graph(&choice.view)?.stack(&choice.token)),

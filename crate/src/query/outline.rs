@@ -51,7 +51,7 @@ pub fn outline(scene: &Scene<'_>, jobs: &[Job], flame: Option<FlameInfo>) -> Out
     let warm_up = scene
         .open_panels()
         .filter_map(|panel| scene.leading_verdict(panel))
-        .min_by_key(|verdict| verdict.trend != Trend::Growing);
+        .min_by_key(|it| (it.trend != Trend::Growing, it.trend != Trend::PossiblyGrowing));
     Outline {
         name: recording.name.clone(),
         description: presentation.description(),
@@ -143,7 +143,7 @@ fn panel<'a>(scene: &Scene<'a>, panel: &'a Panel, is_open: bool, is_first: bool)
         colour: scene.colour(series).css(),
         style: series.style,
         is_shown: scene.is_shown(panel, index),
-        is_growing: scene.verdict(series).is_some_and(|verdict| verdict.trend == Trend::Growing),
+        badge: badge(scene, series),
         summary: summary(scene, series),
     });
     let lanes = panel.lanes.iter().map(|lane| {
@@ -168,6 +168,12 @@ fn panel<'a>(scene: &Scene<'a>, panel: &'a Panel, is_open: bool, is_first: bool)
         series: legend.collect(),
         alternative: format!("{} over time. {}.", panel.title, described.join("; ")),
     }
+}
+
+fn badge(scene: &Scene<'_>, series: &Line) -> Option<&'static str> {
+    let trend = scene.verdict(series)?.trend;
+    matches!(trend, Trend::Growing | Trend::PossiblyGrowing | Trend::Leaking)
+        .then(|| crate::present::trend_words(trend, series.harm().is_falling()))
 }
 
 fn summary(scene: &Scene<'_>, series: &Line) -> String {

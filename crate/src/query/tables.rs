@@ -117,8 +117,12 @@ impl Cache {
         Ok(&self.arranged[&arrangement.id])
     }
 
-    pub fn page(&mut self, presentation: &Presentation, request: &Request) -> Result<Page> {
-        let arranged = self.arrange(presentation, &request.table, presentation.settings.top)?;
+    /// A range's table has no rows once the range is gone, which a question may learn too late.
+    pub fn page(&mut self, presentation: &Presentation, request: &Request) -> Page {
+        let top = presentation.settings.top;
+        let Ok(arranged) = self.arrange(presentation, &request.table, top) else {
+            return Page::default();
+        };
         let Arranged { table, rows, count, .. } = arranged;
         let first = request.first.min(count.saturating_sub(request.count));
         let row = |place| {
@@ -137,7 +141,7 @@ impl Cache {
                 branch: None,
             }
         };
-        Ok(Page {
+        Page {
             headings: table
                 .headings
                 .iter()
@@ -148,7 +152,7 @@ impl Cache {
             rows: (first..(first + request.count).min(*count)).map(row).collect(),
             bars: table.bars,
             notice: arranged.cut_at(*count),
-        })
+        }
     }
 }
 

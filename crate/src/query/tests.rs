@@ -160,3 +160,11 @@ fn reports_for_people_have_labels_for_ids_and_no_backticks() {
     }
     assert_eq!(crate::base::Unit::Pages.format(1.0), "1 page");
 }
+
+#[test]
+fn a_legend_says_that_free_memory_falls() {
+    let rows = (0..200).map(|second| format!("{second},{}\n", 4000 - 5 * second));
+    let mut tab =
+        Tab::of_text("seconds,available_mb\n".to_owned() + &rows.collect::<String>(), json!({}));
+    assert_eq!(tab.ask(json!({ "outline": {} }))["panels"][0]["series"][0]["badge"], "falling");
+}

@@ -378,7 +378,11 @@ ends: [number, number], };
 
 export type SelectionInfo = { label: string, tables: Array<TableInfo>, };
 
-export type SeriesInfo = { id: string, label: string, colour: string, style: Style, is_shown: boolean, is_growing: boolean, summary: string, };
+export type SeriesInfo = { id: string, label: string, colour: string, style: Style, is_shown: boolean,
+/**
+ * Its verdict in words, if that is a cause for concern.
+ */
+badge: string | null, summary: string, };
 
 export type SnapshotInfo = { time: number, detail: string, label: string, };
 

@@ -72,7 +72,7 @@ function Situations(): JSX.Element {
         Sample it and its children for a while with the <code>highwater</code> command, then drop
         the file here. To start it as well, end with <code>-- ./app</code> in place of the pid.
       </Situation>
-      <Situation title="I have a log" command="top -b -d 5 -p 1234 > top.log" example="series-csv">
+      <Situation title="I have a log" command="top -b -d 5 -p 1234 > top.log" example="memory-log">
         Drop it or paste it as it is: your own print lines, a garbage collector's log, a CSV, or the
         output of <code>top</code>, <code>ps</code> or <code>docker stats</code> in a loop.
       </Situation>

@@ -125,7 +125,8 @@ pub struct SeriesInfo {
     pub colour: String,
     pub style: Style,
     pub is_shown: bool,
-    pub is_growing: bool,
+    /// Its verdict in words, if that is a cause for concern.
+    pub badge: Option<&'static str>,
     pub summary: String,
 }
 

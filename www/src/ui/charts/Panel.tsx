@@ -58,7 +58,7 @@ function LegendEntry({
     >
       <span class={`swatch ${series.style}`} style={{ color: series.colour }} />
       <Name text={series.label} among={[]} />
-      {series.is_growing && <span class="badge">growing</span>}
+      {series.badge && <span class="badge">{series.badge}</span>}
     </button>
   );
 }
