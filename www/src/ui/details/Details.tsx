@@ -136,7 +136,7 @@ function Chooser({
           aria-pressed={id === shown.id}
           onClick={choose(id)}
         >
-          {shown.group === "where" && id !== shown.id ? title.replace(/^.*, by /, "By ") : title}
+          {title}
         </button>
       ))}
     </div>
