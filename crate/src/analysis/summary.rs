@@ -26,6 +26,8 @@ pub struct RunSummary {
     pub series: Vec<SeriesSummary>,
     pub findings: Vec<FindingSummary>,
     pub warnings: usize,
+    /// For a single snapshot of stacks, the live bytes of each site's function. Otherwise empty.
+    pub snapshot_sites: Vec<(String, i64)>,
 }
 
 pub struct SeriesSummary {

@@ -121,6 +121,7 @@ fn run(entry: &Value) -> serde_json::Result<RunSummary> {
         series: entry.series.iter().map(series).collect::<serde_json::Result<_>>()?,
         findings: entry.findings.into_iter().map(finding).collect(),
         warnings: entry.warnings.len(),
+        snapshot_sites: Vec::new(),
     };
     run.answer = entry.answer.unwrap_or_else(|| implied_answer(&run));
     Ok(run)

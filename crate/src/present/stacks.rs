@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 pub const SITES_TABLE: &str = "sites";
 /// The kind of the finding that says what a single snapshot holds.
-const LARGEST_SITE: &str = "largest_site";
+pub const LARGEST_SITE: &str = "largest_site";
 const NO_STACK: &str = "(no stack)";
 /// The callers that a finding names.
 const CALLERS: usize = 4;

@@ -2,10 +2,12 @@
 
 use super::{Line, Presentation, growth};
 use crate::analysis::comparison::Leak;
+use crate::analysis::stacks::StackAnalysis;
 use crate::analysis::summary::{FindingSummary, Judged, RunSummary, Samples, SeriesSummary};
 use crate::analysis::{Trend, Verdict};
+use crate::base::options::Selection;
 use crate::base::{Clock, TimeRange, shorten};
-use crate::model::{Finding, Severity};
+use crate::model::{Finding, Severity, Weighing};
 use rustc_hash::FxHashMap;
 
 impl Presentation {
@@ -27,6 +29,7 @@ impl Presentation {
             series: self.lines().map(|line| self.series_summary(line)).collect(),
             findings: self.findings.iter().map(|it| finding_summary(it, &blocks)).collect(),
             warnings: recording.log.warnings.len(),
+            snapshot_sites: self.assessment.stacks.as_deref().map_or(Vec::new(), snapshot_sites),
         }
     }
 
@@ -67,6 +70,16 @@ impl Presentation {
         let end = if is_shutdown { verdict.to.0.min(end) } else { end };
         Some(Samples { points: points.clone(), holds, life: TimeRange { begin, end } })
     }
+}
+
+fn snapshot_sites(analysis: &StackAnalysis) -> Vec<(String, i64)> {
+    if !matches!(&*analysis.profile.source, Weighing::Snapshots(all) if all.len() == 1) {
+        return Vec::new();
+    }
+    let sites = analysis.sites(&analysis.weigh(Selection::Live, TimeRange::ALL));
+    let name =
+        |stack| analysis.index.site_of(stack).map(|it| analysis.index.frame_name(it).to_string());
+    sites.iter().map(|it| (name(it.heaviest_stack).unwrap_or_default(), it.weight.bytes)).collect()
 }
 
 /// `blocks` has the count of each leak by its bytes and its first birth.

@@ -6,6 +6,7 @@ use crate::analysis::comparison::{Comparison, Conclusion};
 use crate::base::Result;
 use crate::model::{Finding, Severity, Statement, Total};
 use crate::present::comparison::ComparisonReport;
+use crate::present::stacks::LARGEST_SITE;
 use crate::present::{Line, Panel, Presentation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,6 +37,10 @@ pub fn compare(before: &Presentation, after: &Presentation) -> Result<Presentati
     add_answer(comparison, &mut both);
     both.findings.extend(after.findings.iter().cloned().map(|mut finding| {
         finding.statement.headline.insert_str(0, "After: ");
+        if finding.kind == LARGEST_SITE {
+            // It asks for a comparison.
+            finding.statement.detail.clear();
+        }
         Finding { table: None, ..finding }
     }));
     let remaining = after.cards.iter().map(|card| card.iter().map(|index| index + 1).collect());

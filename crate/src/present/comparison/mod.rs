@@ -2,6 +2,7 @@
 
 mod changes;
 mod sentences;
+mod snapshots;
 
 use crate::analysis::Answer;
 use crate::analysis::comparison::{Change, Comparison, Conclusion, Fate, Runs, Topic};
@@ -35,13 +36,14 @@ impl ComparisonReport {
         let is_leak = |change: &Change| matches!(change.topic, Topic::Leak { .. });
         let are_leaks_gone =
             changes.iter().filter(|it| is_leak(it)).all(|it| it.fate == Fate::Gone);
+        let (of_snapshots, of_sites) = snapshots::words(runs).unzip();
         let why = match reason {
             Some(change) if is_leak(change) && are_leaks_gone => {
                 others.retain(|other| !is_leak(other));
                 sentences::nothing_unfreed(runs)
             }
             Some(change) => sentences::of(change, runs),
-            None => no_reason(*conclusion, runs).to_owned(),
+            None => of_snapshots.unwrap_or_else(|| no_reason(*conclusion, runs).to_owned()),
         };
         let advice = reason.and_then(|change| sentences::advice(change.fate, runs));
         let ids = runs.pairing.pairs.iter().map(|(old, new)| (old.id.clone(), new.id.clone()));
@@ -50,6 +52,7 @@ impl ComparisonReport {
             answers: [runs.before.answer, runs.after.answer],
             headline: format!("{}: {why}.", opening(*conclusion, reason)),
             sentences: (advice.into_iter())
+                .chain(of_sites.into_iter().flatten())
                 .chain(retold(&others, runs))
                 .chain(sentences::unequal_lengths(runs))
                 .collect(),

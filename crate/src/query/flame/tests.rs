@@ -143,6 +143,9 @@ fn a_comparison_pairs_functions_whose_lines_have_moved() {
     let ranking = page.ask("flame_ranking", json!({ "list": "sites" }));
     let figures = ranking["rows"].as_array().unwrap().iter().map(|row| &row["figure"]);
     assert_eq!(figures.collect::<Vec<_>>(), ["-600 B", "+200 B", "no change"]);
+    let card = &page.ask("outline", json!({}))["cards"][0][0];
+    assert!(card["headline"].as_str().unwrap().contains("went from 700 B to 300 B"), "{card}");
+    assert_eq!(card["detail"], "keep went from 600 B to 0 B. fresh went from 0 B to 200 B.");
 }
 
 #[test]

@@ -57,7 +57,11 @@ function Ranking({ tab, outline, list }: Props & { list: FlameList }): JSX.Eleme
             style={{ "--share": Math.abs(row.bar) }}
             onClick={press(row)}
           >
-            <FunctionName name={row.name} /> <code>{row.place}</code> <b>{row.figure}</b>
+            <FunctionName name={row.name} />{" "}
+            <code>
+              <bdi>{row.place}</bdi>
+            </code>{" "}
+            <b>{row.figure}</b>
           </button>
         </li>
       ))}
@@ -99,7 +103,10 @@ function Stack({ stack: { chosen, frames } }: { stack: FlameStack }): JSX.Elemen
               aria-current={frame.is_chosen || undefined}
               title={`${frame.whole_name}\n${frame.whole_place}`}
             >
-              <FunctionName name={frame.name} /> <code>{frame.place}</code>
+              <FunctionName name={frame.name} />{" "}
+              <code>
+                <bdi>{frame.place}</bdi>
+              </code>
             </li>
           ))}
         </ol>
