@@ -6,6 +6,7 @@ use super::paged::PagedReader;
 use crate::base::{Refusal, Result, limits};
 use crate::input::Spool;
 use gimli::{Dwarf, SectionId};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// They describe variables, macros and types, which no look-up needs, and are large to unpack.
@@ -64,11 +65,22 @@ impl DebugInfo {
         Ok(calls)
     }
 
-    /// addr2line passes over a unit that it cannot read, as if it covered no address.
-    pub fn check_units(&self) -> Result<()> {
-        let mut headers = self.sections.units();
-        while let Some(header) = headers.next()? {
-            self.sections.unit(header)?;
+    /// addr2line passes over a unit that it cannot read, as if it covered no address. This reads
+    /// those that should cover `addresses`, or all if the file has no index of them.
+    pub fn check_units(&self, addresses: &BTreeSet<u64>) -> Result<()> {
+        let sections = &self.sections;
+        let (mut index, mut has_index) = (sections.debug_aranges.headers(), false);
+        while let Some(set) = index.next()? {
+            has_index = true;
+            let mut entries = set.entries();
+            let mut ranges = std::iter::from_fn(|| entries.next().ok()?.map(|entry| entry.range()));
+            if ranges.any(|it| addresses.range(it.begin..).next().is_some_and(|at| *at < it.end)) {
+                sections.unit(sections.debug_info.header_from_offset(set.debug_info_offset())?)?;
+            }
+        }
+        let mut headers = sections.units();
+        while !has_index && let Some(header) = headers.next()? {
+            sections.unit(header)?;
         }
         Ok(())
     }

@@ -8,6 +8,8 @@ use crate::base::{Log, Position, hex};
 use crate::input::{Source, Spool};
 use crate::model::{Address, Frame, Module, SymbolState};
 
+const SHOWN_ID_BYTES: usize = 4;
+
 pub enum Outcome {
     Named(ModuleNames),
     /// A file was meant for the module, and a warning says why it is not used.
@@ -142,9 +144,10 @@ impl Library {
 
 /// A further sentence, if the trace has a build id.
 fn ids(file: &Binary, module: &Module) -> String {
-    let Some(wanted) = module.build_id.as_deref().map(hex) else { return String::new() };
-    match file.build_id.as_deref().map(hex) {
-        Some(found) => format!(". Its build id is {found}, and the trace has {wanted}"),
-        None => format!(". It has no build id, and the trace has {wanted}"),
+    let start = |id: &[u8]| hex(&id[..id.len().min(SHOWN_ID_BYTES)]);
+    let Some(wanted) = module.build_id.as_deref().map(start) else { return String::new() };
+    match file.build_id.as_deref().map(start) {
+        Some(found) => format!(". Its build id starts with {found}, and the trace's with {wanted}"),
+        None => format!(". It has no build id, and the trace's starts with {wanted}"),
     }
 }

@@ -8,7 +8,7 @@ use super::symbol_table::SymbolTable;
 use crate::base::{Refusal, Result};
 use crate::input::Spool;
 use crate::model::{Address, Frame, Module};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A mapping starts on a page. Larger pages cannot be told from the file.
 const PAGE_BYTES: u64 = 4096;
@@ -102,11 +102,13 @@ impl<'a> Build<'a> {
         let addresses = frames.iter().filter_map(|it| key(it).zip(self.address_of(it, module)));
         // In order, so that neighbours find their pages still held.
         let addresses: BTreeMap<u64, u64> = addresses.collect();
-        let named = addresses.into_iter().map(|(key, address)| (key, self.calls_at(address)));
+        let named = addresses.iter().map(|(&key, &address)| (key, self.calls_at(address)));
         let mut named: BTreeMap<u64, Vec<Call>> = named.collect();
-        let lacks_line = |calls: &Vec<Call>| calls.iter().all(|call| call.line.is_none());
-        if self.damage.is_none() && named.values().any(lacks_line) {
-            self.damage = self.debug_info.as_ref().and_then(|info| info.check_units().err());
+        let lineless = named.iter().filter(|(_, calls)| calls.iter().all(|it| it.line.is_none()));
+        let lineless: BTreeSet<u64> = lineless.map(|(key, _)| addresses[key]).collect();
+        if self.damage.is_none() && !lineless.is_empty() {
+            self.damage =
+                self.debug_info.as_ref().and_then(|info| info.check_units(&lineless).err());
         }
         named.retain(|_, calls| !calls.is_empty());
         named

@@ -2,7 +2,6 @@
 
 use crate::input::Source;
 use gimli::{Error, ReaderOffsetId, RunTimeEndian};
-use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt;
@@ -11,28 +10,30 @@ use std::rc::Rc;
 /// Small in tests, so that values and strings straddle pages.
 const PAGE_BYTES: usize = if cfg!(test) { 61 } else { 64 << 10 };
 const MAX_PAGES_HELD: usize = if cfg!(test) { 8 } else { 256 };
+const NO_PAGE: usize = usize::MAX;
 /// No name or path is longer. Without a bound, a damaged string could be a whole section.
 const MAX_TEXT_BYTES: usize = 1 << 20;
 
 struct Pages {
     source: Source,
-    held: RefCell<FxHashMap<usize, Box<[u8]>>>,
+    /// A page's number and bytes, at that number modulo the length. gimli reads byte by byte, so a
+    /// hash table would take most of the time.
+    held: RefCell<Vec<(usize, Vec<u8>)>>,
 }
 
 impl Pages {
     /// Shows `visit` the bytes from `at` to `end` or to the end of their page.
     fn view<T>(&self, at: usize, end: usize, visit: impl FnOnce(&[u8]) -> T) -> gimli::Result<T> {
         let (number, mut held) = (at / PAGE_BYTES, self.held.borrow_mut());
-        let page_start = number * PAGE_BYTES;
-        if !held.contains_key(&number) {
-            if held.len() == MAX_PAGES_HELD {
-                held.clear();
-            }
-            let mut page = vec![0; PAGE_BYTES].into_boxed_slice();
-            self.source.read_at(page_start as u64, &mut page).map_err(|_| Error::Io)?;
-            held.insert(number, page);
+        let (page_start, (held_number, page)) =
+            (number * PAGE_BYTES, &mut held[number % MAX_PAGES_HELD]);
+        if *held_number != number {
+            *held_number = NO_PAGE;
+            page.resize(PAGE_BYTES, 0);
+            self.source.read_at(page_start as u64, page).map_err(|_| Error::Io)?;
+            *held_number = number;
         }
-        Ok(visit(&held[&number][at - page_start..PAGE_BYTES.min(end - page_start)]))
+        Ok(visit(&page[at - page_start..PAGE_BYTES.min(end - page_start)]))
     }
 }
 
@@ -49,7 +50,8 @@ impl PagedReader {
     /// WebAssembly reaches only the first 4 GiB of a section.
     pub fn new(source: Source, endian: RunTimeEndian) -> Self {
         let end = usize::try_from(source.len).unwrap_or(usize::MAX);
-        Self { pages: Rc::new(Pages { source, held: RefCell::default() }), endian, start: 0, end }
+        let held = RefCell::new(vec![(NO_PAGE, Vec::new()); MAX_PAGES_HELD]);
+        Self { pages: Rc::new(Pages { source, held }), endian, start: 0, end }
     }
 
     /// The string that starts at `offset` and ends at a NUL.

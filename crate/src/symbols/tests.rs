@@ -138,11 +138,15 @@ fn a_binary_alone_is_no_trace() {
 fn damaged_debug_information_is_named_and_the_symbol_table_still_used() {
     let (name, mut bytes) = file("build/shop");
     let binary = super::binary::Binary::open(&Source::from_bytes(name, bytes.clone())).unwrap();
-    let units = binary.section(".debug_info", spool_in_memory).unwrap();
-    bytes[units.start as usize..][4..6].fill(0xee);
-    let damaged = report(file("modules.tgz"), [(name, bytes.clone())]);
-    assert!(says(&damaged, "warnings", "the debug information in build/shop is damaged"));
-    assert_eq!(site(&damaged, 50), json!(["serve_order", null]));
+    // A unit's version, and the version of its line table.
+    for section in [".debug_info", ".debug_line"] {
+        let (start, mut bytes) =
+            (binary.section(section, spool_in_memory).unwrap().start, bytes.clone());
+        bytes[start as usize..][4..6].fill(0xee);
+        let damaged = report(file("modules.tgz"), [(name, bytes)]);
+        assert!(says(&damaged, "warnings", "the debug information in build/shop is damaged"));
+        assert_eq!(site(&damaged, 50), json!(["serve_order", null]), "{section}");
+    }
 
     bytes.truncate(bytes.len() / 2);
     assert!(says(&report(file("modules.tgz"), [(name, bytes)]), "warnings", "cut off"));
