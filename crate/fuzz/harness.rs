@@ -22,6 +22,7 @@ const OPTION_SETS: [&[(&str, &str)]; 3] = [
         ("dumps", ""),
         ("refresh", "0.5"),
         ("warm-up", "0.01"),
+        ("suppress", "leak:^m*n"),
     ],
 ];
 

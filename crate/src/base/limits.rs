@@ -17,6 +17,8 @@ pub const FRAMES: usize = 4_000_000;
 pub const MODULES: usize = 100_000;
 /// Pairs of a size and a stack, where a producer names its blocks by those.
 pub const BLOCK_CLASSES: usize = 50_000_000;
+/// In an export of folded stacks, which spells each stack out.
+pub const FOLDED_FRAMES: usize = 50_000_000;
 /// Each is tried on every name in a trace.
 pub const SUPPRESSIONS: usize = 2_000;
 pub const SUPPRESSION_FILE_BYTES: usize = 1 << 20;

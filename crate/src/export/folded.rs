@@ -1,6 +1,6 @@
 //! Folded stacks, which flamegraph.pl, speedscope and most other flame graph tools read.
 
-use crate::base::{Result, TimeRange, printable, refuse};
+use crate::base::{Result, TimeRange, limits, printable, refuse};
 use crate::present::Presentation;
 use std::collections::BTreeMap;
 
@@ -16,10 +16,13 @@ pub fn text(traces: &[&Presentation]) -> Result<String> {
     let range = presentation.settings.range.unwrap_or(TimeRange::ALL);
     // Stacks that differ only in their lines have the same names.
     let mut sizes = BTreeMap::<Vec<&str>, i64>::new();
+    let mut written = 0;
     for &(stack, weight) in &analysis.weigh(analysis.selection, range).by_stack {
         let frames = analysis.stacks().walk(stack);
         let mut names: Vec<&str> = frames.map(|it| &**analysis.index.frame_name(it)).collect();
         names.reverse();
+        written += names.len();
+        limits::check_count(written, limits::FOLDED_FRAMES, "frames to write", "Select a range")?;
         let size = sizes.entry(names).or_default();
         *size = size.saturating_add(analysis.profile.measures.size(weight));
     }

@@ -1,6 +1,8 @@
 //! From files to traces: [`plan`] sorts bundles into jobs, and a [`Loader`] or [`Job::load`] reads
 //! one.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod ahead;
 mod binaries;
 mod intake;
 mod plan;
@@ -49,6 +51,11 @@ impl Job {
         let mut loader = Loader::new(self.clone(), options)?;
         let mut chunk = vec![0; CHUNK_BYTES];
         for source in &self.sources {
+            #[cfg(not(target_arch = "wasm32"))]
+            if ahead::suits(source)? {
+                loader.read_ahead(source, progress)?;
+                continue;
+            }
             for offset in (0..source.len).step_by(CHUNK_BYTES) {
                 let count = source.read_at(offset, &mut chunk)?;
                 loader.feed(&chunk[..count])?;
@@ -164,6 +171,11 @@ impl Loader {
     pub fn end_source(&mut self) -> Result<()> {
         let broken = std::mem::replace(&mut self.unpacker, Unpacker::new(self.encoding))
             .finish(&mut |bytes| self.reader.feed(bytes, &mut self.log))?;
+        self.close_source(broken)
+    }
+
+    /// `broken` names the source's compression, if that was cut off or damaged.
+    fn close_source(&mut self, broken: Option<&str>) -> Result<()> {
         let place = Position::Byte(std::mem::take(&mut self.source_bytes));
         if let Some(compression) = broken {
             self.log.is_cut = true;

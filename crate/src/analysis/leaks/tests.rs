@@ -172,3 +172,46 @@ fn without_stacks_a_suppression_names_a_type() {
     assert_eq!(finding_kinds(&suppressed), [""; 0]);
     assert!(suppressed["totals"]["suppressed_bytes"].as_i64() > Some(0));
 }
+
+/// A table, requests that hold their blocks for a while, and a bounded cache that fills within the
+/// first third of the run. Sizes repeat, so a free may be paired with another block of its size.
+fn healthy_server(random: &mut fastrand::Rng) -> HeapFile {
+    let mut heap = HeapFile::default();
+    heap.leak("main;load;grab", 48, random.u64(0..300), 0..random.u64(1..4000));
+    let (puts, kinds, longest_ms) =
+        (random.u64(300..700), 1 << random.u32(0..10), random.u64(1..8000));
+    let (room, policy) = (random.usize(20..puts as usize / 3), random.u8(0..3));
+    let mut entries = Vec::new();
+    for born in (0..puts).map(|put| put * RUN_MS / puts) {
+        let freed = born + random.u64(0..longest_ms);
+        heap.block("main;serve;grab", 64 + random.u64(0..kinds), born, Some(freed));
+        if entries.len() == room {
+            let victim = random.usize([0..1, 0..room, room / 2..room][usize::from(policy)].clone());
+            let (size, old) = entries.remove(victim);
+            heap.block("main;put;grab", size, old, Some(born));
+        }
+        entries.push((200 + random.u64(0..kinds), born));
+    }
+    entries.into_iter().for_each(|(size, born)| heap.block("main;put;grab", size, born, None));
+    heap
+}
+
+#[test]
+fn seeded_servers_are_accused_only_when_they_leak() {
+    let (mut false_alarms, mut doubts, mut misses) = (Vec::new(), Vec::new(), Vec::new());
+    for seed in 0..100 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut heap = healthy_server(&mut random);
+        let has = |heap: &HeapFile, kind| finding_kinds(&heap.report(&[])).contains(&kind);
+        false_alarms.extend(has(&heap, "unfreed").then_some(seed));
+        doubts.extend(has(&heap, "live_at_end").then_some(seed));
+        let (start, kinds) = (random.u64(0..RUN_MS / 2), 1 << random.u32(0..12));
+        let stack = ["main;serve;grab", "main;fail;grab"][random.usize(..2)];
+        for _ in 0..random.u32(40..200) {
+            heap.block(stack, 64 + random.u64(0..kinds), random.u64(start..RUN_MS), None);
+        }
+        misses.extend((!has(&heap, "unfreed")).then_some(seed));
+    }
+    let counts = [&false_alarms, &doubts, &misses].map(Vec::len);
+    assert_eq!(counts, [0, 0, 0], "{false_alarms:?} {doubts:?} {misses:?}");
+}
