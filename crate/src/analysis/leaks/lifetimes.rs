@@ -53,6 +53,8 @@ pub struct Pile {
     pub count: usize,
     /// When most of them were born.
     pub steps: Range<usize>,
+    /// The age, in steps, at which its blocks are overdue.
+    pub grace: usize,
 }
 
 impl Lifetimes {
@@ -111,7 +113,7 @@ impl Lifetimes {
         // Young blocks are a part of the pile as far as its pace explains them.
         let expected = overdue * grace / steps.len();
         let count = overdue + if young <= 2 * expected + 5 { young } else { expected };
-        Some(Pile { shape: shape(steps.start..steps.end + grace)?, start, count, steps })
+        Some(Pile { shape: shape(steps.start..steps.end + grace)?, start, count, steps, grace })
     }
 
     /// Whether older blocks were freed at the pace at which new ones were kept in `steps`. A cache

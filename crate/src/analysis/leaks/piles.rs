@@ -11,6 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Blocks born only in these steps are a table, if they are many or larger than all later ones.
 const TABLE_STEPS: usize = STEPS / 20;
+/// Blocks that are often freed at this age may be a cache's.
+const CACHE_STEPS: usize = STEPS / 20;
 
 /// The suspect blocks of one owner and one site.
 pub struct Suspects {
@@ -153,7 +155,7 @@ impl Site<'_> {
                     return true;
                 }
                 let lifetimes = self.lifetimes(group);
-                let pile = lifetimes.pile().filter(|_| lasts(group.iter().copied(), self.progress));
+                let pile = self.pile_of(group, &lifetimes);
                 match pile.filter(|pile| pile.shape == shape && !is_refresh(pile)) {
                     Some(pile) => events.extend(self.blocks_of(&pile, group)),
                     None => return lifetimes.turn_over(),
@@ -165,6 +167,15 @@ impl Site<'_> {
         }
         events.sort_unstable();
         (!events.is_empty()).then_some(Suspects { events, shape })
+    }
+
+    fn pile_of(&self, group: &[&Class], lifetimes: &Lifetimes) -> Option<Pile> {
+        let pile = lifetimes.pile().filter(|_| lasts(group.iter().copied(), self.progress))?;
+        let ([class], CACHE_STEPS..) = (group, pile.grace) else { return Some(pile) };
+        // In a cache, chance can let one size gain on the others, so all their ages count.
+        let of_stack = self.classes.iter().filter(|other| other.stack == class.stack);
+        let stays = of_stack.flat_map(|class| &class.stays).copied().collect();
+        Lifetimes { kept: lifetimes.kept, stays }.pile()
     }
 
     fn lifetimes(&self, group: &[&Class]) -> Lifetimes {

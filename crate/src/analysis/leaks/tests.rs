@@ -198,20 +198,17 @@ fn healthy_server(random: &mut fastrand::Rng) -> HeapFile {
 
 #[test]
 fn seeded_servers_are_accused_only_when_they_leak() {
-    let (mut false_alarms, mut doubts, mut misses) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut false_alarms, mut misses) = (Vec::new(), Vec::new());
     for seed in 0..100 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut heap = healthy_server(&mut random);
-        let has = |heap: &HeapFile, kind| finding_kinds(&heap.report(&[])).contains(&kind);
-        false_alarms.extend(has(&heap, "unfreed").then_some(seed));
-        doubts.extend(has(&heap, "live_at_end").then_some(seed));
+        false_alarms.extend((accused(&heap.report(&[])) != json!([])).then_some(seed));
         let (start, kinds) = (random.u64(0..RUN_MS / 2), 1 << random.u32(0..12));
         let stack = ["main;serve;grab", "main;fail;grab"][random.usize(..2)];
         for _ in 0..random.u32(40..200) {
             heap.block(stack, 64 + random.u64(0..kinds), random.u64(start..RUN_MS), None);
         }
-        misses.extend((!has(&heap, "unfreed")).then_some(seed));
+        misses.extend((heap.report(&[])["answer"] != "leak").then_some(seed));
     }
-    let counts = [&false_alarms, &doubts, &misses].map(Vec::len);
-    assert_eq!(counts, [0, 0, 0], "{false_alarms:?} {doubts:?} {misses:?}");
+    assert!(false_alarms.is_empty() && misses.is_empty(), "{false_alarms:?} {misses:?}");
 }

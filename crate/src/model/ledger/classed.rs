@@ -84,6 +84,10 @@ impl ClassedLedgerBuilder {
         limits::check_memory()?;
         let (first, count) = (self.partners.len(), self.waiting.len());
         check_event_count(first + count)?;
+        // Doubling would waste up to a quarter of all the memory that a large file needs.
+        if self.partners.capacity() < first + count {
+            self.partners.reserve_exact(count + first / 4);
+        }
         self.partners.resize(first + count, NEVER_FREED);
         limits::checked(self.pair(first), "sizes")?;
         self.batch[0][..count].fill(self.time);
