@@ -22,6 +22,10 @@ fn the_site_reaches_the_terminal_the_gate_and_each_output() {
         expect(&["report", RELAY, "-o", path.to_str().unwrap()], 0, "");
         assert!(std::fs::read_to_string(&path).unwrap().contains(words), "{name}");
     }
+    let junit = folder.path().join("junit.xml");
+    expect(&["check", RELAY, "--junit", junit.to_str().unwrap()], 1, "");
+    assert!(std::fs::read_to_string(&junit).unwrap().contains(SITE));
+    expect(&["compare", RELAY, "heaptrack/relay-fixed.gz", "--strict"], 0, "header_new");
     let folded = folder.path().join("none.folded");
     expect(&["report", LEAK, "-o", folded.to_str().unwrap()], 2, "that has call stacks");
 }

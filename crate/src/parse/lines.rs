@@ -49,6 +49,11 @@ pub trait LineFormat {
     /// It can say better than a count of records why nothing was read.
     const REFUSES_EMPTY_FILE: bool = false;
 
+    /// A line that ends the file, and so shows even without a line end that nothing was cut.
+    fn is_closing(_line: &[u8]) -> bool {
+        false
+    }
+
     /// The quick path: takes one record through its line end, or changes nothing and gives `None`.
     fn scan(&mut self, _line: &mut Scanner<'_>) -> Option<()> {
         None
@@ -189,7 +194,7 @@ impl<F: LineFormat + 'static> Reader for LineReader<F> {
 
     fn end_source(&mut self, log: &mut Log) -> Result<()> {
         let unended = std::mem::take(&mut self.unended);
-        if F::KEEPS_UNENDED_LINE {
+        if F::KEEPS_UNENDED_LINE || F::is_closing(&unended) {
             self.format.expect_unended_line();
             self.read_line(&unended, log)?;
         } else if !is_blank(&unended) {

@@ -4,7 +4,7 @@ import { BLANK_LINK, isFetched, type Link, runPrefix, withOptions } from "./link
 import type { Tab } from "./tab.ts";
 
 /** Beside those that say how a file is read, these decide a run's verdict. */
-const JUDGING_KEYS = ["warm-up", "limit"];
+const JUDGING_KEYS = ["warm-up", "limit", "suppress"];
 const EARLIER_WORDS = /^(before|old|base|baseline|pre|orig|original|main|master|leak|leaky|bad)$/;
 const LATER_WORDS = /^(after|new|fix|fixed|patched|post|candidate|good)$/;
 

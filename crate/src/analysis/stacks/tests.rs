@@ -1,6 +1,7 @@
 use super::library::{is_library_file, is_library_function, matches_glob};
-use crate::export::folded;
-use crate::testing::{HeapFile, RUN_MS, analyse};
+use crate::export::document::document;
+use crate::export::{folded, wikitext};
+use crate::testing::{HeapFile, RUN_MS, analyse, fixture_files};
 use serde_json::{Value, json};
 
 fn rows(report: &Value, table: &str, columns: &[&str]) -> Value {
@@ -125,4 +126,11 @@ fn growth_leaves_out_the_warm_up_that_the_growth_rule_found() {
     heap.leak("main;keep", 100_000, 200, 0..RUN_MS);
     let report = heap.report(&[("stacks", "growth")]);
     assert_eq!(report["tables"]["sites"][0]["function"], "keep");
+}
+
+#[test]
+fn wiki_text_names_the_site_of_a_leak() {
+    let relay = analyse(fixture_files("heaptrack/relay.gz"), &[]).unwrap();
+    let text = wikitext::render(&document(&relay, 10, 10, None));
+    assert!(text.contains("from header_new (relay.c:41) were never freed"), "{text}");
 }

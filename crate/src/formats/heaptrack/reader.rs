@@ -62,7 +62,7 @@ impl Lines {
             b'X' => self.run.command = decode_name(rest).into_owned(),
             b'A' => self.run.is_attached = true,
             b'S' => self.run.has_suppressions = true,
-            b'#' => self.run.is_closed |= rest.trim_ascii_start().starts_with(b"ips:"),
+            b'#' => self.run.is_closed |= Self::is_closing(line),
             b'x' | b'm' if self.run.ledger.class_count() == 0 => return Err(refused(RAW)),
             _ => return self.read_numbers(letter, rest),
         }
@@ -136,6 +136,10 @@ fn magnitude(number: u64, unit: i64) -> Result<i64, BadRow> {
 }
 
 impl LineFormat for Lines {
+    fn is_closing(line: &[u8]) -> bool {
+        line.starts_with(b"# ips:")
+    }
+
     #[inline(always)]
     fn scan(&mut self, line: &mut Scanner<'_>) -> Option<()> {
         let [sign, blank] = line.take();
@@ -149,7 +153,7 @@ impl LineFormat for Lines {
     }
 
     fn line(&mut self, line: &[u8], _: Position, _: &mut Log) -> Outcome<IsRecord> {
-        self.read(line)
+        self.read(line.trim_ascii_end())
     }
 
     fn finish(self, log: &mut Log) -> crate::base::Result<RecordingBuilder> {

@@ -63,6 +63,7 @@ fn a_cut_a_damaged_line_or_a_late_attachment_leaves_a_doubt() {
     let leak: String = (1..=50).map(|tick| format!("c {:x}\n+ 0\n", tick * 10)).collect();
     let cases = [
         (file(&leak), "unfreed", 0),
+        (file(&leak).replace('\n', " \r\n").trim_end().to_owned(), "unfreed", 0),
         (file(&leak).replace(CLOSING, ""), "live_at_end", 1),
         (file(&leak).replace(CLOSING, "- "), "live_at_end", 1),
         (file(&format!("{leak}- ?\n")), "live_at_end", 1),
