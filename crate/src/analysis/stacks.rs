@@ -8,7 +8,7 @@ mod ranking;
 mod tests;
 mod weigh;
 
-pub use index::{FrameIndex, FunctionId, SiteId};
+pub use index::{FrameIndex, SiteId};
 pub use library::{is_library_module, matches_glob};
 pub use ranking::{FunctionWeight, SiteWeight};
 

@@ -40,9 +40,9 @@ pub fn render(parts: &[Part]) -> String {
         Part::Title(text) => format!("# {}\n\n", escape(text)),
         Part::Line(text) => format!("{}\n\n", escape(text)),
         Part::List(title, items) => {
-            let items = items
-                .iter()
-                .map(|(severity, text)| format!("- {}{}\n", prefix(*severity), prose(text, escape)));
+            let items = items.iter().map(|(severity, text)| {
+                format!("- {}{}\n", prefix(*severity), prose(text, escape))
+            });
             format!("## {title}\n\n{}\n", items.collect::<String>())
         }
         Part::Sheet(table) => format!("## {}\n\n{}\n", escape(&table.title), sheet(table)),

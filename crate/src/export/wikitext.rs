@@ -39,9 +39,9 @@ pub fn render(parts: &[Part]) -> String {
         // A line that starts with a space would be preformatted.
         Part::Line(text) => format!("{}\n\n", escape(text.trim_start())),
         Part::List(title, items) => {
-            let items = items
-                .iter()
-                .map(|(severity, text)| format!("* {}{}\n", prefix(*severity), prose(text, escape)));
+            let items = items.iter().map(|(severity, text)| {
+                format!("* {}{}\n", prefix(*severity), prose(text, escape))
+            });
             format!("=== {title} ===\n{}\n", items.collect::<String>())
         }
         Part::Sheet(table) => sheet(table) + "\n",

@@ -43,8 +43,6 @@ pub use restart::Restart;
 pub use series::{Series, Subject};
 pub use site::{Site, brief_name};
 pub use spans::{Spans, Timeline, TimelineBuilder};
-pub use stacks::{
-    Address, Frame, FrameId, LocationId, Module, ModuleId, StackId, Stacks, StacksBuilder,
-};
+pub use stacks::{Address, Frame, FrameId, LocationId, Module, StackId, Stacks, StacksBuilder};
 pub use table::{Heading, Rows, Table};
 pub use tree::{Scope, Snapshot, Snapshots, Tree, TreeKind};
