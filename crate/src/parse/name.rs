@@ -47,7 +47,7 @@ impl Name {
             header.split_once('{').map(|(metric, _)| metric).filter(|metric| !metric.is_empty());
         let words = words(counter.or(metric).unwrap_or(header).trim_end_matches(" / LIMIT"));
         // .NET puts tags after the unit: `dotnet.gc.last_collection.heap.size (By)[generation=gen2]`.
-        if let Some((bare, tags)) = header.split_once(" (By)") {
+        if let Some((bare, tags)) = header.split_once(" (By)").filter(|_| header.len() < 256) {
             return Self { header: header.to_owned(), ..Self::new(&format!("{bare}{tags} (B)")) };
         }
         let bracketed =

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { JSX, TargetedSubmitEvent } from "preact";
 import { withOptions } from "../state/link.ts";
 import type { Tab } from "../state/tab.ts";
 import { closeTab, open } from "../state/workspace.ts";
@@ -6,7 +6,7 @@ import { closeTab, open } from "../state/workspace.ts";
 /** Opens a refused log again, by the user's own expression. */
 export function PatternForm({ tab }: { tab: Tab }): JSX.Element {
   const { origin, bundles } = tab;
-  const retry = (event: JSX.TargetedSubmitEvent<HTMLFormElement>): void => {
+  const retry = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const pattern = String(new FormData(event.currentTarget).get("pattern"));
     const link = { ...origin.link, view: withOptions(origin.link.view, { pattern: [pattern] }) };

@@ -99,7 +99,8 @@ pub fn is_asked_for(options: &Options, recognised: Option<&Format>) -> bool {
 /// It is tried before plain tables, which it leaves alone unless their reader would misread them.
 fn is_log(head: &[u8]) -> bool {
     let Ok(mut lines) = Lines::new(&Options::default()) else { return false };
-    if head.iter().take(512).any(|byte| *byte == 0) {
+    // A crash can leave a stray zero in a log, but a binary file starts with many.
+if head.iter().take(512).filter(|byte| **byte == 0).count() > 2 {
         return false;
     }
     let table = series_csv::fit(head);

@@ -1,10 +1,12 @@
 //! A line as it was meant to be read, and places in it.
 
+use crate::base::decode_name;
 use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
 const ESCAPE: char = '\x1b';
+const NO_BREAK_SPACE: char = '\u{a0}';
 
 pub struct Line {
     pub number: u64,
@@ -42,9 +44,21 @@ pub fn clean(line: &[u8]) -> Cow<'_, str> {
         line = quoted;
     }
     match str::from_utf8(line) {
-        Ok(text) if memchr::memchr(ESCAPE as u8, line).is_none() => text.into(),
-        _ => without_escapes(&crate::base::decode_name(line)).into(),
+        // The second byte is that of a no-break space.
+Ok(text) if memchr::memchr2(ESCAPE as u8, 0xa0, line).is_none() => text.into(),
+        _ => without_escapes(&with_plain_blanks(&decode_name(line))).into(),
     }
+}
+
+/// Text from a web page is padded with no-break spaces. One that groups digits stays.
+fn with_plain_blanks(text: &str) -> String {
+    let mut pieces = text.split(NO_BREAK_SPACE);
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |mut plain, piece| {
+        let groups = plain.ends_with(|last: char| last.is_ascii_digit()) && piece.bytes().take_while(u8::is_ascii_digit).count() == 3;
+        plain.push(if groups { NO_BREAK_SPACE } else { ' ' });
+        plain + piece
+    })
 }
 
 fn without_escapes(text: &str) -> String {

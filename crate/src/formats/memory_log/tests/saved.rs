@@ -16,7 +16,7 @@ fn no_way_of_saving_or_pasting_changes_a_figure() {
             text.lines().map(change).collect::<String>().into_bytes()
         };
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        let forms: [(&str, Vec<u8>); 11] = [
+        let forms: [(&str, Vec<u8>); 12] = [
             ("CRLF and a byte order mark", windows.clone().into()),
             ("UTF-16", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             ("CR", text.replace('\n', "\r").into()),
@@ -31,7 +31,8 @@ fn no_way_of_saving_or_pasting_changes_a_figure() {
             ("a quotation", each_line(&|line| format!("> > {line}\n"))),
             ("an indent and padding", each_line(&|line| format!("    {line}   \n"))),
             ("colours", each_line(&|line| format!("\x1b[2J\x1b[H\x1b[1;32m{line}\x1b[0m\x1b[K\n"))),
-            ("tabs for runs of blanks", text.replace("    ", "\t").into()),
+            ("no-break spaces", text.replace("  ", "\u{a0} ").into()),
+("tabs for runs of blanks", text.replace("    ", "\t").into()),
         ];
         let clean = read(&text);
         for (form, saved) in forms {
