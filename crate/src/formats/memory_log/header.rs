@@ -44,8 +44,8 @@ pub fn words(line: &str, stamp: &Range<usize>) -> Option<String> {
     let rest = line[start..].trim_start_matches([' ', '\t', '#', ']', ':']);
     let is_heading = |word: &str| {
         !word.starts_with(|first: char| first.is_ascii_digit())
-            && !word.ends_with([':', ','])
-            && !word.contains('=')
+            && !word.ends_with(':')
+            && !word.contains(['=', ',', ';'])
             && !word
                 .as_bytes()
                 .windows(2)

@@ -100,7 +100,7 @@ pub fn is_asked_for(options: &Options, recognised: Option<&Format>) -> bool {
 fn is_log(head: &[u8]) -> bool {
     let Ok(mut lines) = Lines::new(&Options::default()) else { return false };
     // A crash can leave a stray zero in a log, but a binary file starts with many.
-if head.iter().take(512).filter(|byte| **byte == 0).count() > 2 {
+    if head.iter().take(512).filter(|byte| **byte == 0).count() > 2 {
         return false;
     }
     let table = series_csv::fit(head);

@@ -45,7 +45,7 @@ pub fn clean(line: &[u8]) -> Cow<'_, str> {
     }
     match str::from_utf8(line) {
         // The second byte is that of a no-break space.
-Ok(text) if memchr::memchr2(ESCAPE as u8, 0xa0, line).is_none() => text.into(),
+        Ok(text) if memchr::memchr2(ESCAPE as u8, 0xa0, line).is_none() => text.into(),
         _ => without_escapes(&with_plain_blanks(&decode_name(line))).into(),
     }
 }
@@ -55,7 +55,8 @@ fn with_plain_blanks(text: &str) -> String {
     let mut pieces = text.split(NO_BREAK_SPACE);
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |mut plain, piece| {
-        let groups = plain.ends_with(|last: char| last.is_ascii_digit()) && piece.bytes().take_while(u8::is_ascii_digit).count() == 3;
+        let groups = plain.ends_with(|last: char| last.is_ascii_digit())
+            && piece.bytes().take_while(u8::is_ascii_digit).count() == 3;
         plain.push(if groups { NO_BREAK_SPACE } else { ' ' });
         plain + piece
     })

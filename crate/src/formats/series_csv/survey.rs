@@ -40,6 +40,11 @@ impl Survey {
     /// `None` if the file is something else, and a refusal if it is a log of samples that cannot be
     /// read.
     pub fn of(head: &[u8]) -> Result<Option<Self>> {
+        // Tabs, line ends and colour codes aside, text has no control characters.
+        let is_control = |byte: &&u8| matches!(byte, 1..=8 | 14..=26 | 28..=31);
+        if head.iter().take(512).filter(is_control).count() > 2 {
+            return Ok(None);
+        }
         let mut lines: Vec<&[u8]> =
             lines_of(head).filter(|line| !is_rule(line)).take(TITLE_LINES + SAMPLE_ROWS).collect();
         lines.truncate(

@@ -164,7 +164,14 @@ fn processes_that_live_for_a_moment_do_not_count_towards_the_limit() {
         rows.try_for_each(|(row, number)| lines.read(row.as_bytes(), number))
     };
     let pids = || 2..crate::base::limits::SERIES + 3;
-    assert!(read(&mut pids().map(|pid| format!("{} 500", if pid % 100 == 0 { 1 } else { pid })).chain(pids().take(300).map(|pid| format!("9{pid:05} 5")))).is_ok());
+    assert!(
+        read(
+            &mut pids()
+                .map(|pid| format!("{} 500", if pid % 100 == 0 { 1 } else { pid }))
+                .chain(pids().take(300).map(|pid| format!("9{pid:05} 5")))
+        )
+        .is_ok()
+    );
     let refusal = read(&mut pids().map(|pid| format!("{pid} 500"))).unwrap_err();
     assert!(refusal.to_string().contains("more than 20,000 series"), "{refusal}");
 }

@@ -32,7 +32,7 @@ fn no_way_of_saving_or_pasting_changes_a_figure() {
             ("an indent and padding", each_line(&|line| format!("    {line}   \n"))),
             ("colours", each_line(&|line| format!("\x1b[2J\x1b[H\x1b[1;32m{line}\x1b[0m\x1b[K\n"))),
             ("no-break spaces", text.replace("  ", "\u{a0} ").into()),
-("tabs for runs of blanks", text.replace("    ", "\t").into()),
+            ("tabs for runs of blanks", text.replace("    ", "\t").into()),
         ];
         let clean = read(&text);
         for (form, saved) in forms {

@@ -68,11 +68,11 @@ fn a_process_that_has_ended_leaves_a_gap() {
 }
 
 #[test]
-fn ps_may_repeat_its_header_above_each_row() {
-    for (header, start, end) in [("  RSS", "", ""), ("PID RSS COMMAND", "12 ", " node")] {
+fn a_header_may_come_again_above_each_row() {
+    for (header, start, end) in [("  rss", "", ""), ("pid rss command", "12 ", " node")] {
         let report =
             read(&table("", |tick| format!("{header}\n{start}{}{end}", 1_000 + 10 * tick)));
-        assert_eq!((ids(&report), finding_kinds(&report)), (vec!["other/RSS"], vec!["growth"]));
+        assert_eq!((ids(&report), finding_kinds(&report)), (vec!["other/rss"], vec!["growth"]));
         assert!(report["records"] == 60 && is_clean(&report));
     }
 }
