@@ -59,10 +59,6 @@ pub struct Format {
     pub example: (&'static str, &'static str),
     pub options: &'static [OptionSpec],
     /// The kinds of finding that it can give, besides growth.
-    #[cfg_attr(
-        target_arch = "wasm32",
-        expect(dead_code, reason = "only `highwater check` reads it")
-    )]
     pub finds: &'static [&'static str],
     pub input: Input,
 }
