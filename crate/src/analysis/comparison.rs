@@ -191,7 +191,9 @@ fn conclude(changes: &[Change<'_>], runs: &Runs<'_>) -> (Conclusion, Option<usiz
     match level.map(|index| changes[index].fate) {
         Some(Fate::Smaller) if is_as_telling => (Conclusion::Improved, level),
         Some(Fate::Unknown(_)) => (Conclusion::Inconclusive, level),
-        _ if is_clean && !shares_nothing => (Conclusion::Unchanged, None),
+        _ if runs.after.answer != Answer::Unknown && !shares_nothing => {
+            (Conclusion::Unchanged, None)
+        }
         _ => (Conclusion::Inconclusive, None),
     }
 }

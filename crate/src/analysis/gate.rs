@@ -123,7 +123,7 @@ pub fn budget<'a>(runs: &'a [RunSummary], typed: &'a str) -> Result<Vec<Check<'a
     let mut checks = Vec::new();
     for run in runs {
         let covered = match budget.series {
-            Some(name) => named(run, name),
+            Some(_) => named(run, &budget),
             None => run.series.iter().filter(|series| series.is_judged_in(Unit::Bytes)).collect(),
         };
         let covered = sorted_by(covered, |series| [descending(series.max), 0, 0]);
@@ -140,19 +140,17 @@ pub fn budget<'a>(runs: &'a [RunSummary], typed: &'a str) -> Result<Vec<Check<'a
     Ok(checks)
 }
 
-/// The series with this id or key; else those with this name, or this column or process in their id.
-fn named<'a>(run: &'a RunSummary, name: &str) -> Vec<&'a SeriesSummary> {
-    let has_id = |series: &&SeriesSummary| series.id == name || series.match_key == name;
-    let has_name = |series: &&SeriesSummary| {
-        let parts =
-            [&series.id, &series.match_key].into_iter().flat_map(|id| id.split('/').skip(1));
-        parts.chain([&*series.subject]).any(|part| part.eq_ignore_ascii_case(name))
+/// The series with this id or key; else those with these words in their name.
+fn named<'a>(run: &'a RunSummary, budget: &TypedLevel<'_>) -> Vec<&'a SeriesSummary> {
+    let has_id = |series: &&SeriesSummary| {
+        [&*series.id, &*series.match_key].map(Some).contains(&budget.series)
     };
     let by_id: Vec<_> = run.series.iter().filter(has_id).collect();
     if !by_id.is_empty() {
         return by_id;
     }
-    let by_name: Vec<_> = run.series.iter().filter(has_name).collect();
+    let by_name =
+        budget.select(&Vec::from_iter(&run.series), |series| (&series.id, &series.subject));
     let is_any_judged = by_name.iter().any(|series| series.judged.is_some());
     by_name.into_iter().filter(|series| series.judged.is_some() || !is_any_judged).collect()
 }

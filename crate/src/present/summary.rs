@@ -65,8 +65,8 @@ impl Presentation {
         let held_until = line.ends_at.or(self.recording.duration_ns).filter(|_| holds);
         let end = held_until.unwrap_or(last);
         // A fit that ends in the last quarter leaves out a shutdown.
-        let is_shutdown =
-            verdict.trend != Trend::TooShort && verdict.to.0 >= end - (end - begin) / 4;
+        let is_one_life = verdict.trend != Trend::TooShort && verdict.restarts == 0;
+        let is_shutdown = is_one_life && verdict.to.0 >= end - (end - begin) / 4;
         let end = if is_shutdown { verdict.to.0.min(end) } else { end };
         Some(Samples { points: points.clone(), holds, life: TimeRange { begin, end } })
     }

@@ -19,6 +19,8 @@ const STOPPED_SHARE: f64 = 0.25;
 const MIN_LAG: f64 = 0.25;
 /// A new swing of this share of the earlier gain may be lives that each climb and are killed.
 const RESTART_SWING: f64 = 1.0 / 3.0;
+/// A suspected gain below this share of the level is slight.
+const SLIGHT_SHARE: f64 = 0.05;
 /// Start-up takes this share of a run, and says nothing of a leak.
 const START_UP: f64 = 1.0 / 16.0;
 
@@ -48,9 +50,13 @@ pub fn changes<'a>(runs: &Runs<'a>) -> Vec<Change<'a>> {
     let (mut changes, mut told) = (Vec::new(), FxHashSet::default());
     for Rising { course: old, .. } in &earlier {
         let new = runs.pairing.later(&old.series.id);
+        if new.is_some_and(|new| was_slight(old, new, runs)) {
+            continue;
+        }
         told.extend(new.map(|new| new.id.as_str()));
         let fate = match new.map(|new| (new, still.get(new.id.as_str()))) {
             Some((_, Some(new))) if new.finding.is_warning => by_rate(old, &new.course),
+            Some((new, Some(_))) if has_nearly_stopped(old, new, runs) => Fate::Smaller,
             Some((new, Some(_))) => Fate::Unknown(doubt(new)),
             // Its leak is told by itself.
             Some((new, None)) if new.is(Trend::Leaking) => continue,
@@ -62,14 +68,42 @@ pub fn changes<'a>(runs: &Runs<'a>) -> Vec<Change<'a>> {
         };
         changes.push(change(Some(old.series), new, fate));
     }
-    for Rising { course, finding } in &later {
-        let new = course.series;
-        if !told.contains(new.id.as_str()) {
-            let fate = if finding.is_warning { Fate::New } else { Fate::Unknown(doubt(new)) };
-            changes.push(change(runs.pairing.earlier(&new.id), Some(new), fate));
-        }
+    for Rising { course: new, finding } in
+        later.iter().filter(|it| !told.contains(&*it.course.series.id))
+    {
+        let old = runs.pairing.earlier(&new.series.id);
+        let earlier = old.and_then(|old| Course::of(old, runs.before, None));
+        let fate = match earlier {
+            Some(old) if finding.is_warning && old.judged.has_reached_limit => Fate::Unchanged,
+            _ if finding.is_warning => Fate::New,
+            Some(old) if is_within_swing(new, &old) => continue,
+            _ => Fate::Unknown(doubt(new.series)),
+        };
+        changes.push(change(old, Some(new.series), fate));
     }
     changes
+}
+
+/// A suspicion that is no larger than the wandering of the other run, which goes about as high.
+fn is_within_swing(suspect: &Course<'_>, other: &Course<'_>) -> bool {
+    let is_within =
+        suspect.gain() <= other.swing() && suspect.peak() - other.peak() <= other.swing() / 2.0;
+    suspect.series.is(Trend::PossiblyGrowing) && other.series.has_verdict() && is_within
+}
+
+/// An earlier suspicion too slight for its absence to be called a fix.
+fn was_slight(old: &Course<'_>, new: &SeriesSummary, runs: &Runs<'_>) -> bool {
+    let Some(new) = Course::of(new, runs.after, None) else { return false };
+    let is_small =
+        old.series.is(Trend::PossiblyGrowing) && old.gain() < SLIGHT_SHARE * old.settled().abs();
+    !new.series.is(Trend::Growing) && (is_small || is_within_swing(old, &new))
+}
+
+/// Firm growth has left only a suspicion, at a fraction of its rate.
+fn has_nearly_stopped(old: &Course<'_>, new: &SeriesSummary, runs: &Runs<'_>) -> bool {
+    let is_trace =
+        new.is(Trend::PossiblyGrowing) && new.speed() <= STOPPED_SHARE * old.series.speed();
+    old.series.is(Trend::Growing) && is_trace && has_stopped(old, new, runs).is_ok()
 }
 
 fn change<'a>(
@@ -114,6 +148,8 @@ fn by_rate(old: &Course<'_>, new: &Course<'_>) -> Fate {
         return Fate::Unchanged;
     }
     let (from, to) = (old.growth.0.max(new.growth.0), old.growth.1.min(new.growth.1));
+    // A shorter run can end before the stretch that the earlier rate was fitted to.
+    let (from, to) = if from >= to && new.growth.1 <= old.end { new.growth } else { (from, to) };
     let is_one_life = |course: &Course<'_>| course.is_measured() && course.judged.restarts == 0;
     if from >= to || !is_one_life(old) || !is_one_life(new) {
         return fate;

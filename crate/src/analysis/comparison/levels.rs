@@ -54,9 +54,12 @@ fn clear_change<'a>(pair: Pair<'a>, largest_peak: f64, runs: &Runs<'_>) -> Optio
     let level = |measure, before, after| Level { pair, measure, before, after };
     let own_share = if pair.0.parent.is_none() { OWN_TOLERANCE } else { f64::INFINITY };
     let tolerance = (LEVEL_TOLERANCE * largest_peak.abs()).min(own_share * old.peak().abs());
-    let is_clear = |change: f64| {
-        // A series that wanders has its highs and lows by chance.
-        change > tolerance.max(old.judged.min_change) && change > old.swing().min(new.swing()) / 2.0
+    let is_clear = |change: f64| change > tolerance.max(old.judged.min_change);
+    // A series that wanders has its highs and lows by chance. A new spike is a swing too, so peaks
+    // are held to the calmer run.
+    let exceeds_chance = |level: &Level| {
+        let pick = if level.measure == Measure::Peak { f64::min } else { f64::max };
+        (level.after - level.before).abs() > pick(old.swing(), new.swing()) / 2.0
     };
     let peak = level(Measure::Peak, old.peak(), new.peak());
     match (pair.0.rises() || pair.0.is(Trend::Leaking), pair.1.rises()) {
@@ -65,14 +68,14 @@ fn clear_change<'a>(pair: Pair<'a>, largest_peak: f64, runs: &Runs<'_>) -> Optio
             let settled = level(Measure::Settled, old.usual_floor(), new.usual_floor());
             let have_settled = pair.0.has_verdict() && pair.1.has_verdict();
             let levels = [Some(peak), have_settled.then_some(settled)].into_iter().flatten();
-            let mut clear = levels.filter(|level| is_clear((level.after - level.before).abs()));
+            let mut clear =
+                levels.filter(|it| is_clear((it.after - it.before).abs()) && exceeds_chance(it));
             clear.clone().find(|level| level.after > level.before).or(clear.next())
         }
         // To stay below a leak is no merit.
-        (true, false) => is_clear(new.peak() - old.peak()).then_some(peak),
+        (true, false) => is_clear(new.peak() - old.peak()).then_some(peak).filter(exceeds_chance),
         // A longer run of the same leak goes higher, so only its start counts.
-        (true, true) => is_clear(new.settled() - new.gain() - old.peak()).then_some(peak),
-        (false, true) => None,
+        (_, true) => is_clear(new.settled() - new.gain() - old.peak()).then_some(peak),
     }
 }
 

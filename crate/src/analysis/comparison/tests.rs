@@ -241,3 +241,18 @@ fn runs_of_unlike_kinds_and_damaged_reports_are_refused() {
     entry["findings"].take();
     assert!(baseline::read_entry(&entry).err().unwrap().to_string().contains("lacks figures"));
 }
+
+#[test]
+fn a_suspicion_is_neither_a_fix_nor_a_regression() {
+    let late_rise = |second: f64| leak(5.0 * (second - 540.0).max(0.0));
+    let (suspect, steady) = (run(600, &late_rise), run(602, &flat));
+    assert_eq!(suspect.answer, Answer::Suspect);
+    expect(&steady, &suspect, Inconclusive, "rss seems to grow by");
+    expect(&run(600, &leak), &suspect, Inconclusive, "rss seems to grow by");
+
+    let wandering = run(604, &|second| 20.0 + second % 50.0);
+    assert_eq!(wandering.answer, Answer::Clean);
+    expect(&wandering, &suspect, Unchanged, "stays within the range of the earlier one");
+    assert!(!Comparison::of(&wandering, &suspect).unwrap().is_acceptable());
+    assert_ne!(report(&suspect, &wandering).conclusion, Fixed);
+}

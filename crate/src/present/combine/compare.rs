@@ -1,8 +1,8 @@
 //! Two runs, overlaid from their starts, with the answer to whether the fix worked.
 
 use super::{around, blank};
-use crate::analysis::Answer;
 use crate::analysis::comparison::{Comparison, Conclusion};
+use crate::analysis::{Answer, Verdict};
 use crate::base::Result;
 use crate::model::{Finding, Severity, Statement, Total};
 use crate::present::comparison::ComparisonReport;
@@ -121,5 +121,16 @@ fn overlaid(before: &Presentation, after: &Presentation, pairs: &[(String, Strin
         lines.extend(gone.map(|old| earlier(old, None)));
         Panel { lines, ..panel.clone() }
     };
-    after.panels.iter().filter(|panel| panel.lanes.is_empty()).map(overlay).collect()
+    // A panel that the later run lacks is shown where it has what grew.
+    let later_ids: FxHashSet<&String> = after.panels.iter().map(|panel| &panel.id).collect();
+    let grew = |old: &Line| {
+        !paired.contains(&old.id) && before.verdict(&old.id).is_some_and(Verdict::climbs)
+    };
+    let lacking =
+        before.panels.iter().filter(|old| !later_ids.contains(&old.id) && old.group.is_none());
+    let lacking = lacking
+        .filter(|old| old.lines.iter().any(grew))
+        .map(|old| Panel { lines: Vec::new(), ..old.clone() });
+    let shown = after.panels.iter().filter(|panel| panel.lanes.is_empty());
+    shown.map(overlay).chain(lacking.map(|panel| overlay(&panel))).collect()
 }

@@ -2,6 +2,7 @@
 
 use crate::analysis::Trend;
 use crate::analysis::comparison::{Comparison, Leak, Pair, Runs, Topic};
+use crate::analysis::summary::Judged;
 use crate::base::{Cell, Unit, descending, row, sorted_by};
 use crate::model::{Heading, LIVE_AT_END, Table, UNFREED};
 
@@ -22,6 +23,16 @@ pub fn table(Comparison { runs, changes, .. }: &Comparison<'_>) -> Table {
         let Topic::Leak { before, after } = change.topic else { return None };
         let name = [after.or(before)?.name?.into(), Cell::worded("unfreed_by", "Unfreed")];
         Some(size_row(name, [before, after].map(|leak| leak.map(|Leak { bytes, .. }| bytes))))
+    }));
+    rows.extend(changes.iter().filter_map(|change| match change.topic {
+        Topic::Growth { before, after } if before.is_none() || after.is_none() => {
+            let series = before.or(after)?;
+            let name =
+                [Cell::worded(&*series.id, &*series.subject), Cell::worded("verdict", "Verdict")];
+            let verdicts = [before, after].map(|it| verdict_cell(it.and_then(|it| it.judged)));
+            Some([name, verdicts, [Cell::Missing, Cell::Missing]].concat())
+        }
+        _ => None,
     }));
     let ranked = sorted_by(pairing.pairs.clone(), |(old, new): &Pair| {
         let growing = i64::from(old.rises() || new.rises());
@@ -51,17 +62,15 @@ fn series_rows((old, new): Pair, has_rates: bool) -> Vec<Vec<Cell>> {
     let peak =
         figure_row(name("peak", peak_label), [old.peak(), new.peak()], |level| unit.format(level));
     let Some(both) = old.judged.zip(new.judged).map(<[_; 2]>::from) else { return vec![peak] };
-    let verdicts = both.map(|judged| {
-        let id = serde_json::json!(judged.trend);
-        Cell::worded(id.as_str(), crate::present::trend_words(judged.trend, judged.falls))
-    });
+    let verdicts = both.map(|judged| verdict_cell(Some(judged)));
     let mut rows =
         vec![[name("verdict", "Verdict"), verdicts, [Cell::Missing, Cell::Missing]].concat()];
     let is_told = both.iter().all(|judged| judged.trend != Trend::TooShort);
     if is_told && has_rates && (old.rises() || new.rises()) {
         rows.push(figure_row(
             name("rate_per_s", "Rate"),
-            both.map(|judged| judged.rate_per_s),
+            // A flat series may have a slope, but one too small to count.
+            both.map(|judged| if judged.trend == Trend::Flat { 0.0 } else { judged.rate_per_s }),
             |rate| unit.format_rate(rate),
         ));
     }
@@ -74,6 +83,13 @@ fn series_rows((old, new): Pair, has_rates: bool) -> Vec<Vec<Cell>> {
         ));
     }
     rows
+}
+
+fn verdict_cell(judged: Option<Judged>) -> Cell {
+    let Some(Judged { trend, falls, .. }) = judged else {
+        return Cell::worded(Cell::Missing, "not recorded");
+    };
+    Cell::worded(serde_json::json!(trend).as_str(), crate::present::trend_words(trend, falls))
 }
 
 fn figure_row(

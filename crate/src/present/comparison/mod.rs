@@ -84,7 +84,8 @@ fn opening(conclusion: Conclusion, reason: Option<&Change<'_>>) -> &'static str 
 fn no_reason(conclusion: Conclusion, runs: &Runs<'_>) -> &'static str {
     match (conclusion, runs.after.answer) {
         (Conclusion::Unchanged, _) if runs.pairing.pairs.is_empty() => "neither run leaks",
-        (Conclusion::Unchanged, _) => "neither run grows, and memory peaks no higher",
+        (Conclusion::Unchanged, Answer::Clean) => "neither run grows, and memory peaks no higher",
+        (Conclusion::Unchanged, _) => "the later run stays within the range of the earlier one",
         (_, Answer::Clean) => "the runs have no series in common",
         (_, Answer::Unknown) => "the later run has nothing that can be judged",
         _ => "the later run is not clean",

@@ -77,6 +77,9 @@ fn growth(
             return format!("{subject} {}; the earlier run was too short to tell", now());
         }
         Fate::New => format!("now {}", now()),
+        Fate::Smaller if !series.is(Trend::Growing) => {
+            format!("may still {verb} by {}", series.pace(runs.after))
+        }
         Fate::Smaller | Fate::Unchanged | Fate::Greater => format!("still {}", now()),
         Fate::Unknown(Gap::NotRecorded) => "was not recorded in the later run".to_owned(),
         Fate::Unknown(Gap::LostEvents) if series.rises() => {
@@ -149,7 +152,9 @@ pub fn advice(fate: Fate, runs: &Runs<'_>) -> Option<String> {
             "A leak that reaches a limit stops rising too. Run it with more room, or log the limit."
                 .into()
         }
-        Gap::StartsOver => "Log the pid or the count of restarts, to tell lives apart.".into(),
+        Gap::StartsOver => {
+            "Run it without restarts, or log the pid to tell its lives apart.".into()
+        }
         Gap::NotJudged | Gap::FewSamples => "Record more samples.".into(),
         Gap::StillRising | Gap::Suspected => "Record a longer run.".into(),
     })
