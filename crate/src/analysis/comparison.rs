@@ -122,13 +122,10 @@ impl<'a> Comparison<'a> {
             );
         }
         let mut changes = leaks::changes(&runs);
-        let is_gone = |change: &Change<'_>| change.fate == Fate::Gone;
-        let is_proven = after.has_teardown && !changes.is_empty() && changes.iter().all(is_gone);
-        // A teardown that leaves nothing says more than the shape of any curve.
-        changes.extend(growth::changes(&runs).into_iter().map(|change| {
-            let is_settled = is_proven && change.fate.is_doubt_of_shape();
-            Change { fate: if is_settled { Fate::Gone } else { change.fate }, ..change }
-        }));
+        changes.extend(growth::changes(&runs));
+        if after.has_teardown {
+            settle_echoes(&mut changes);
+        }
         changes.extend(warnings::changes(&runs));
         changes.extend(levels::change(&runs));
         let (conclusion, reason) = conclude(&changes, &runs);
@@ -143,6 +140,21 @@ impl<'a> Comparison<'a> {
             Conclusion::Unchanged => self.runs.after.answer == Answer::Clean,
             Conclusion::Worse | Conclusion::Inconclusive => false,
         }
+    }
+}
+
+/// A teardown that leaves nothing says more than the shape of any curve. Where nothing leaked, the
+/// sizes speak for the counts of their blocks.
+fn settle_echoes(changes: &mut [Change<'_>]) {
+    let is_leak = |change: &&Change<'_>| matches!(change.topic, Topic::Leak { .. });
+    let had_leaks = changes.iter().any(|change| is_leak(&change));
+    let mut telling = changes
+        .iter()
+        .filter(|it| if had_leaks { is_leak(it) } else { it.bytes_per_s > 0.0 })
+        .peekable();
+    if telling.peek().is_some() && telling.all(|change| change.fate == Fate::Gone) {
+        let echoes = changes.iter_mut().filter(|change| change.fate.is_doubt_of_shape());
+        echoes.for_each(|change| change.fate = Fate::Gone);
     }
 }
 

@@ -37,6 +37,9 @@ pub struct SeriesSummary {
     pub match_key: String,
     /// The id of the series that this one is a part of. A JSON report does not say.
     pub parent: Option<String>,
+    /// For a series of a process: what it measures, whichever process it is of. A JSON report does
+    /// not say.
+    pub process_metric: Option<String>,
     pub unit: Unit,
     pub min: f64,
     pub max: f64,
@@ -115,6 +118,11 @@ impl SeriesSummary {
     /// The greatest value, or the least of a series that is judged when falling.
     pub fn peak(&self) -> f64 {
         if self.falls() { self.min } else { self.max }
+    }
+
+    /// For one of the parts of a process, such as `objects.Renderer/Node`: its key up to the slash.
+    pub fn family_of_parts(&self) -> Option<&str> {
+        self.match_key.split_once('/').map(|(family, _)| family).filter(|it| it.contains('.'))
     }
 
     pub fn falls(&self) -> bool {

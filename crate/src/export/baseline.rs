@@ -151,8 +151,19 @@ fn series((id, figures): (&String, &Value)) -> serde_json::Result<SeriesSummary>
         restarts: entry.restarts,
         has_reached_limit: entry.limit_reached,
     });
-    let (id, parent, samples) = (id.clone(), None, None);
-    Ok(SeriesSummary { id, subject, match_key, parent, unit, min, max, judged, samples })
+    let (id, parent, process_metric, samples) = (id.clone(), None, None, None);
+    Ok(SeriesSummary {
+        id,
+        subject,
+        match_key,
+        parent,
+        process_metric,
+        unit,
+        min,
+        max,
+        judged,
+        samples,
+    })
 }
 
 fn finding(entry: FindingEntry) -> FindingSummary {

@@ -41,6 +41,9 @@ impl Presentation {
             subject: line.phrase.clone(),
             match_key: line.match_key.as_ref().unwrap_or(&line.id).clone(),
             parent: line.parent.clone(),
+            process_metric: line
+                .pid()
+                .map(|_| format!("{}/{}", line.metric.family.id, line.metric.id)),
             unit: line.unit(),
             min,
             max,

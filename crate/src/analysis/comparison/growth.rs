@@ -47,6 +47,8 @@ pub fn changes<'a>(runs: &Runs<'a>) -> Vec<Change<'a>> {
     let still: FxHashMap<&str, &Rising> =
         later.iter().map(|new| (new.course.series.id.as_str(), new)).collect();
     let replicas = replicas_that_all_rose(runs);
+    let families: FxHashSet<&str> =
+        runs.after.series.iter().filter_map(SeriesSummary::family_of_parts).collect();
     let (mut changes, mut told) = (Vec::new(), FxHashSet::default());
     for Rising { course: old, .. } in &earlier {
         let new = runs.pairing.later(&old.series.id);
@@ -64,6 +66,11 @@ pub fn changes<'a>(runs: &Runs<'a>) -> Vec<Change<'a>> {
                 has_stopped(old, new, runs).map_or_else(Fate::Unknown, |()| Fate::Gone)
             }
             None if is_spoken_for(old.series, &replicas, runs) => continue,
+            // A part that was never above zero has no series.
+            None if old.series.family_of_parts().is_some_and(|it| families.contains(it)) => {
+                let is_long = runs.after.duration_ns.is_some_and(|ns| is_full(old, ns));
+                if is_long { Fate::Gone } else { Fate::Unknown(too_short(old, runs)) }
+            }
             None => Fate::Unknown(Gap::NotRecorded),
         };
         changes.push(change(Some(old.series), new, fate));
@@ -161,27 +168,20 @@ fn by_rate(old: &Course<'_>, new: &Course<'_>) -> Fate {
 /// The growth rule finds nothing in `new`. Is that evidence?
 fn has_stopped(old: &Course<'_>, new: &SeriesSummary, runs: &Runs<'_>) -> Result<(), Gap> {
     let new = Course::of(new, runs.after, None).ok_or(Gap::NotRecorded)?;
-    let (from, to) = old.growth;
-    let is_full = |length: f64| length >= from + FULL_COVER * (to - from);
-    let too_short = if runs.after.is_cut { Gap::CutOff } else { Gap::TooShort { needed_ns: to } };
+    let (is_long, too_short) = (is_full(old, new.end), too_short(old, runs));
     if runs.after.has_lost_events {
         return Err(Gap::LostEvents);
     }
     if new.judged.has_reached_limit {
         return Err(Gap::Ceiling);
     }
-    if !is_full(new.end) && !new.series.has_verdict() && !is_only_brief(&new, runs, is_full) {
-        return Err(too_short);
-    }
     if !new.series.has_verdict() {
-        let is_held = new.series.samples.as_ref().is_none_or(|samples| samples.holds);
-        let is_tiny = !new.judged.falls && new.peak() <= old.gain() / 10.0;
-        return if is_held && is_tiny { Ok(()) } else { Err(Gap::FewSamples) };
+        return has_hardly_moved(old, &new, runs);
     }
     if old.judged.restarts > 0 {
         return lives_have_stopped(old, &new, too_short);
     }
-    if !is_full(new.end) && !would_have_shown(old, &new) {
+    if !is_long && !would_have_shown(old, &new) {
         return Err(too_short);
     }
     if starts_over(old, &new) {
@@ -191,15 +191,30 @@ fn has_stopped(old: &Course<'_>, new: &SeriesSummary, runs: &Runs<'_>) -> Result
         return Err(Gap::StillRising);
     }
     if !lags_behind(old, &new) || ends_as_high(old, &new) {
-        return Err(if is_full(new.end) { Gap::Ceiling } else { too_short });
+        return Err(if is_long { Gap::Ceiling } else { too_short });
     }
     Ok(())
 }
 
-/// The run was long enough, and the series had hardly an event in it.
-fn is_only_brief(new: &Course<'_>, runs: &Runs<'_>, is_full: impl Fn(f64) -> bool) -> bool {
+/// A run of this length is as good as the earlier one.
+fn is_full(old: &Course<'_>, length: f64) -> bool {
+    let (from, to) = old.growth;
+    length >= from + FULL_COVER * (to - from)
+}
+
+fn too_short(old: &Course<'_>, runs: &Runs<'_>) -> Gap {
+    if runs.after.is_cut { Gap::CutOff } else { Gap::TooShort { needed_ns: old.growth.1 } }
+}
+
+/// Too few points to judge are evidence only where every change has a point.
+fn has_hardly_moved(old: &Course<'_>, new: &Course<'_>, runs: &Runs<'_>) -> Result<(), Gap> {
     let is_held = new.series.samples.as_ref().is_some_and(|samples| samples.holds);
-    is_held && runs.after.duration_ns.is_some_and(is_full)
+    let is_tiny = !new.judged.falls && new.peak() <= old.gain() / 10.0;
+    match runs.after.duration_ns.is_some_and(|ns| is_full(old, ns)) {
+        false => Err(too_short(old, runs)),
+        true if is_held && is_tiny => Ok(()),
+        true => Err(Gap::FewSamples),
+    }
 }
 
 /// Where a floor would be seen to rise at the end of a run of this length.
@@ -218,7 +233,8 @@ fn would_have_shown(old: &Course<'_>, new: &Course<'_>) -> bool {
     let sure_gain = 2.0 * (middle - first).min(last - middle);
     let floors = new.floors::<3>(from, to).into_iter();
     let wander = floors.clone().fold(f64::MIN, f64::max) - floors.fold(f64::MAX, f64::min);
-    sure_gain > old.judged.min_change && wander <= STOPPED_SHARE * sure_gain
+    let has_mattered = old.rise(old.growth.0, to) > old.judged.min_change;
+    has_mattered && sure_gain > 0.0 && wander <= STOPPED_SHARE * sure_gain
 }
 
 /// A restart loop that logs no pid has a flat floor, like a collector's sawtooth. But the earlier

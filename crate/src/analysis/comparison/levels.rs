@@ -12,6 +12,8 @@ const LEVEL_TOLERANCE: f64 = 0.1;
 const OWN_TOLERANCE: f64 = 0.5;
 /// Without the earlier run's samples, only a run of this share of its length can be called lower.
 const SAME_LENGTH: f64 = 0.9;
+/// Floors are compared only where the runs' numbers of samples lie within this factor.
+const MAX_SAMPLE_RATIO: usize = 8;
 /// The units in which levels are compared: the first that has a judged series.
 const UNITS: [Unit; 5] = [Unit::Bytes, Unit::Pages, Unit::Count, Unit::Number, Unit::Percent];
 
@@ -66,7 +68,8 @@ fn clear_change<'a>(pair: Pair<'a>, largest_peak: f64, runs: &Runs<'_>) -> Optio
         _ if pair.1.is(Trend::Leaking) => None,
         (false, false) => {
             let settled = level(Measure::Settled, old.usual_floor(), new.usual_floor());
-            let have_settled = pair.0.has_verdict() && pair.1.has_verdict();
+            let have_settled =
+                pair.0.has_verdict() && pair.1.has_verdict() && are_sampled_alike(pair);
             let levels = [Some(peak), have_settled.then_some(settled)].into_iter().flatten();
             let mut clear =
                 levels.filter(|it| is_clear((it.after - it.before).abs()) && exceeds_chance(it));
@@ -77,6 +80,15 @@ fn clear_change<'a>(pair: Pair<'a>, largest_peak: f64, runs: &Runs<'_>) -> Optio
         // A longer run of the same leak goes higher, so only its start counts.
         (_, true) => is_clear(new.settled() - new.gain() - old.peak()).then_some(peak),
     }
+}
+
+/// Sparse samples miss the troughs, and so give a higher floor.
+fn are_sampled_alike((old, new): Pair<'_>) -> bool {
+    let both = old.samples.as_ref().zip(new.samples.as_ref()).filter(|(old, _)| !old.holds);
+    both.is_none_or(|(old, new)| {
+        let (old, new) = (old.points.len(), new.points.len());
+        old.max(new) <= MAX_SAMPLE_RATIO * old.min(new)
+    })
 }
 
 /// The gap, if the later run ended before the earlier one had gone much higher than it.

@@ -2,7 +2,7 @@
 
 use crate::analysis::summary::{RunSummary, SeriesSummary};
 use crate::base::{Unit, descending, sorted_by};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The same series in the earlier and in the later run.
 pub type Pair<'a> = (&'a SeriesSummary, &'a SeriesSummary);
@@ -22,13 +22,19 @@ pub struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     /// By id, then by the key that leaves out pids, then by what is left of a name without its
-    /// generated parts. Never by elimination: one pod is no stand-in for another.
+    /// generated parts. Unlike names pair only where each run is of one process: otherwise one pod
+    /// would stand in for another.
     pub fn of(before: &'a RunSummary, after: &'a RunSummary) -> Self {
         let mut unpaired = [before, after].map(|run| by_peak(run.series.iter().collect()));
         let mut pairs =
             pair_by(&mut unpaired, |series| format!("{}\n{}", series.id, series.match_key));
         pairs.extend(pair_by(&mut unpaired, |series| series.match_key.clone()));
         pairs.extend(pair_by(&mut unpaired, |series| stem(&series.match_key)));
+        if is_of_one_process(before) && is_of_one_process(after) {
+            unpaired.iter_mut().for_each(|run| run.retain(|it| it.process_metric.is_some()));
+            pairs
+                .extend(pair_by(&mut unpaired, |it| it.process_metric.clone().unwrap_or_default()));
+        }
         let pairs = sorted_by(pairs, |(old, _): &Pair| [descending(old.peak()), 0, 0]);
         Self {
             later: pairs.iter().map(|(old, new)| (old.id.as_str(), *new)).collect(),
@@ -44,6 +50,11 @@ impl<'a> Pairing<'a> {
     pub fn earlier(&self, later_id: &str) -> Option<&'a SeriesSummary> {
         self.earlier.get(later_id).copied()
     }
+}
+
+fn is_of_one_process(run: &RunSummary) -> bool {
+    let mut seen = FxHashSet::default();
+    run.series.iter().filter_map(|series| series.process_metric.as_ref()).all(|it| seen.insert(it))
 }
 
 fn by_peak(series: Vec<&SeriesSummary>) -> Vec<&SeriesSummary> {

@@ -256,3 +256,40 @@ fn a_suspicion_is_neither_a_fix_nor_a_regression() {
     assert!(!Comparison::of(&wandering, &suspect).unwrap().is_acceptable());
     assert_ne!(report(&suspect, &wandering).conclusion, Fixed);
 }
+
+#[test]
+fn the_only_process_of_each_run_pairs_under_any_name() {
+    let renamed = |name: &str, is_alone: bool| {
+        let mut run = recorded("ctf/heap-leak");
+        run.series.retain(|it| !(is_alone && it.id.contains("steady")));
+        run.series.iter_mut().for_each(|it| it.match_key = it.match_key.replace("leaky", name));
+        run
+    };
+    let pairs = |is_alone| {
+        let found = report(&renamed("alpha", is_alone), &renamed("omega", is_alone));
+        found.pairs.iter().any(|(old, _)| old.starts_with("heap/leaky"))
+    };
+    assert_eq!([pairs(true), pairs(false)], [true, false]);
+}
+
+#[test]
+fn a_count_that_chrome_no_longer_lists_is_gone_if_its_kin_are_listed() {
+    let page = |objects: &dyn Fn(i64) -> Value| {
+        let dump = |id: i64| {
+            let dumps = json!({ "allocators": objects(id) });
+            json!({ "ph": "v", "id": id, "pid": 1, "ts": id * 1_000_000, "args": { "dumps": dumps } })
+        };
+        summary(&(0..40).map(dump).collect::<Value>().to_string())
+    };
+    let count =
+        |count: i64| json!({ "attrs": { "object_count": { "value": format!("{count:x}") } } });
+    let heap = json!({ "attrs": { "size": { "value": "100000" } } });
+    let leaky = page(
+        &|id| json!({ "v8": heap, "blink_objects/Node": count(9), "blink_objects/Frame": count(9 * id) }),
+    );
+    let none = page(
+        &|_| json!({ "v8": heap, "blink_objects/Node": count(9), "blink_objects/Frame": count(0) }),
+    );
+    expect(&leaky, &none, Fixed, "Frame objects");
+    expect(&leaky, &page(&|_| json!({ "v8": heap })), Inconclusive, "was not recorded");
+}

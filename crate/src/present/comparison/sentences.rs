@@ -21,8 +21,10 @@ fn amount(bytes: f64) -> String {
 }
 
 pub fn nothing_unfreed(runs: &Runs<'_>) -> String {
-    let before = amount(runs.before.bytes_of(UNFREED).unwrap_or(0.0));
-    format!("Nothing is left unfreed; {before} was before")
+    match runs.before.bytes_of(UNFREED).filter(|bytes| *bytes > 0.0) {
+        Some(bytes) => format!("Nothing is left unfreed; {} was before", amount(bytes)),
+        None => "Nothing is left unfreed any more".to_owned(),
+    }
 }
 
 fn leak(before: Option<Leak<'_>>, after: Option<Leak<'_>>, fate: Fate, runs: &Runs<'_>) -> String {
