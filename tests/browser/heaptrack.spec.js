@@ -61,9 +61,9 @@ test("a real recording: the faulty line, a range, and the comparison with the fi
   await viewer.button("Compare").click();
   await viewer.open(fixed);
   await viewer.button("Compare runs").click();
-  const answer = page.locator(".finding.good").first();
-  await expect(answer.locator(".headline")).toContainText("The fix worked");
-  await expect(answer).toContainText("read_body");
+  await expect(page.locator(".finding.good .headline")).toContainText("The fix worked");
+  const changes = await viewer.details("changes");
+  await expect(changes.locator("tbody tr", { hasText: /^read_body/ })).toContainText("-100%");
 });
 
 test("the empty page offers an example that names a line of code", async ({ page, viewer }) => {
