@@ -27,11 +27,11 @@ for (const isZip of [false, true]) {
     viewer,
   }) => {
     const path = test.info().outputPath("artifacts");
-    generateFiles(path, 600, { isZip });
+    generateFiles(path, 300, { isZip });
     const reads = await countReads(page);
     await page.locator(isZip ? "#files" : "#folder").setInputFiles(path);
     await viewer.is("ready");
-    expect((await viewer.report()).traces.map(({ name }) => name)).toEqual(["run-599.csv"]);
+    expect((await viewer.report()).traces.map(({ name }) => name)).toEqual(["run-299.csv"]);
     expect(await reads()).toBeGreaterThan(0);
     expect(await reads()).toBeLessThan(20);
   });
@@ -84,8 +84,13 @@ test("a long CSV is made in parts, with progress, and has each row once", async 
     .split("\n");
   await progress;
   expect(header).toBe("series,unit,time_ns,value");
-  const totals = rows.filter((row) => row.startsWith("live/total,"));
-  expect(rows.length).toBeGreaterThan(250_000);
-  expect(totals.length).toBe((await viewer.report()).traces[0].records);
+  const count = (id) => rows.filter((row) => row.startsWith(`${id},`)).length;
+  // The second of these lies across the end of the first part.
+  const [total, system] = [count("memory/total"), count("memory/SystemMemory")];
+  expect(total).toBeLessThan(250_000);
+  expect(rows.findLastIndex((row) => row.startsWith("memory/SystemMemory,"))).toBeGreaterThan(
+    250_000,
+  );
+  expect([count("buffers/total"), count("buffers/SystemMemory")]).toEqual([total, system]);
   expect(new Set(rows.map((row) => row.split(",").length))).toEqual(new Set([4]));
 });

@@ -8,15 +8,44 @@ use crate::parse::dates::{Moment, has_year};
 use crate::parse::name::Name;
 use crate::parse::numbers;
 use crate::parse::sizes::Measure;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 
 /// `Fri Dec 25 11:48:48 AM CET 2026`.
 const MAX_TIME_CELLS: usize = 7;
 const LONGEST_NAME: usize = 4_096;
 /// A longer file with no rows is more likely prose than a log that never started.
 const MAX_LINES_WITHOUT_ROWS: usize = 8;
+/// So many lines below a header are looked at.
+const FIRST_ROWS: usize = 5;
+
+/// Which lines have a number or a time as a cell, by separator. A folder can hold thousands of
+/// files of plain text, and this spares their every line a trial as a header.
+pub struct RowLike<'a> {
+    lines: &'a [&'a [u8]],
+    known: RefCell<FxHashMap<(usize, u8), bool>>,
+}
+
+impl<'a> RowLike<'a> {
+    pub fn new(lines: &'a [&'a [u8]]) -> Self {
+        Self { lines, known: RefCell::default() }
+    }
+
+    /// Whether rows may follow the line `start`. A short file may be a header that has none.
+    pub fn may_follow(&self, start: usize, separator: u8) -> bool {
+        let is_row_like = |index: usize| {
+            let line = self.lines[index];
+            let has_figure = || !is_header(&Fields::new(separator).texts(line));
+            line.iter().any(u8::is_ascii_digit)
+                && *self.known.borrow_mut().entry((index, separator)).or_insert_with(has_figure)
+        };
+        self.lines.len() <= MAX_LINES_WITHOUT_ROWS
+            || (start + 1..self.lines.len()).take(FIRST_ROWS).any(is_row_like)
+    }
+}
 
 fn first_rows(fields: &mut Fields, lines: &[&[u8]]) -> Vec<Vec<String>> {
-    lines.iter().take(5).map(|line| fields.texts(line)).collect()
+    lines.iter().take(FIRST_ROWS).map(|line| fields.texts(line)).collect()
 }
 
 /// A quick test that spares every binary file in an archive the slow ones.

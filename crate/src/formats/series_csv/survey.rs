@@ -2,7 +2,7 @@
 //! tests here are what keeps it from taking a tracer's damaged log for samples.
 
 use super::fields::{BLANKS, Fields, SEPARATORS, is_prose, is_rule};
-use super::heading::{check_stray_header, heading, is_data, may_start_table};
+use super::heading::{RowLike, check_stray_header, heading, is_data, may_start_table};
 use super::kind::Kind;
 use crate::base::limits::HEAD_BYTES;
 use crate::base::{Result, Unit};
@@ -50,11 +50,12 @@ impl Survey {
         lines.truncate(
             lines.len().saturating_sub(usize::from(head.len() >= HEAD_BYTES && lines.len() > 2)),
         );
-        let mut has_failed = false;
+        let (mut has_failed, row_like) = (false, RowLike::new(&lines));
         for start in
             (0..lines.len().min(TITLE_LINES)).filter(|&start| may_start_table(lines[start]))
         {
-            for mut fields in SEPARATORS.map(Fields::new) {
+            let separators = || SEPARATORS.into_iter().filter(|&it| row_like.may_follow(start, it));
+            for mut fields in separators().map(Fields::new) {
                 let Some(names) = heading(&mut fields, &lines[start..]) else { continue };
                 // A title can pass for a header. Below one that gave no table, only a header with a
                 // time is tried.
@@ -68,7 +69,7 @@ impl Survey {
                 has_failed = true;
                 break;
             }
-            for separator in SEPARATORS.into_iter().filter(|_| !has_failed) {
+            for separator in separators().filter(|_| !has_failed) {
                 check_stray_header(&mut Fields::new(separator), &lines[start..], start)?;
             }
         }
