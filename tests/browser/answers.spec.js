@@ -13,7 +13,7 @@ for (const [answer, colour, words, file] of [
   ["growth", "warm", "grows by 1 MiB/s", run((second) => 100 + second)],
   ["suspect", "grey", "Record for 100 s more", run(runaway)],
   ["unknown", "grey", "Too short to tell", run(() => 100, 4)],
-  ["unknown", "grey", "Every value is zero", run(() => 0)],
+  ["unknown", "grey", "No verdict on growth", run(() => 0)],
   ["clean", "green", "No growth found", run((second) => 100 + (second % 7))],
 ]) {
   test(`${answer} (${words}) is ${colour}, and the JSON report says so`, async ({
