@@ -3,8 +3,8 @@
 mod log;
 mod procfs;
 mod status;
-mod target;
 mod tree;
+mod watched;
 
 use super::destination::Destination;
 use super::flags::Flags;
@@ -19,8 +19,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
-use target::Target;
 use tree::Tree;
+use watched::Target;
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(10);
 /// A launcher such as `env` has by then become the program that it starts.

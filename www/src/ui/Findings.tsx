@@ -76,9 +76,9 @@ function Card({ tab, card: [leader, ...related], isBrief, onOpen }: CardProps): 
           class="headline"
           title="Show the evidence"
           onClick={() => {
-onOpen();
-attempt(showEvidence(tab, leader));
-}}
+            onOpen();
+            attempt(showEvidence(tab, leader));
+          }}
         >
           <Prose text={headline} />
         </button>
@@ -134,7 +134,13 @@ export function Findings({
           </li>
         )}
         {cards.slice(0, showsAll ? undefined : FIRST_CARDS).map((card, index) => (
-          <Card key={index} tab={tab} card={card} isBrief={cards.length > FULL_CARDS && !showsAll && index > 0 && index !== opened} onOpen={() => setOpened(index)} />
+          <Card
+            key={index}
+            tab={tab}
+            card={card}
+            isBrief={cards.length > FULL_CARDS && !showsAll && index > 0 && index !== opened}
+            onOpen={() => setOpened(index)}
+          />
         ))}
       </ul>
       {cards.length > FIRST_CARDS && (

@@ -1,8 +1,8 @@
 //! What is recorded, as far as its life goes: a command that is started here, or a process that
 //! runs already. Signals are handled here too.
 
-#[cfg_attr(unix, path = "target/unix.rs")]
-#[cfg_attr(not(unix), path = "target/other.rs")]
+#[cfg_attr(unix, path = "watched/unix.rs")]
+#[cfg_attr(not(unix), path = "watched/other.rs")]
 mod system;
 
 use crate::base::{ErrorKind, Refusal, Result};
