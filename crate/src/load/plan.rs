@@ -102,7 +102,7 @@ impl Search<'_> {
         let (mut found, mut parts) = (Vec::new(), Vec::new());
         let mut trace_count = 0;
         for (place, source) in bundle.sources.iter().enumerate() {
-            let inside = self.file(source, place, &bundle, &mut parts).unwrap_or_else(|refusal| {
+            let inside = self.file(source, place, bundle, &mut parts).unwrap_or_else(|refusal| {
                 vec![Found::Unreadable(Rejected { name: source.name.clone(), refusal })]
             });
             trace_count += inside.iter().filter(|each| matches!(each, Found::Trace(_))).count();
