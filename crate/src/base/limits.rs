@@ -21,6 +21,7 @@ pub const BLOCK_CLASSES: usize = 50_000_000;
 pub const FOLDED_FRAMES: usize = 50_000_000;
 /// Each is tried on every name in a trace.
 pub const SUPPRESSIONS: usize = 2_000;
+#[cfg(not(target_arch = "wasm32"))]
 pub const SUPPRESSION_FILE_BYTES: usize = 1 << 20;
 pub const ARCHIVE_ENTRIES: usize = 100_000;
 pub const ARCHIVE_NESTING: usize = 2;

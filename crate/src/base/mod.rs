@@ -22,6 +22,8 @@ pub use log::{Log, Position};
 pub use order::{descending, flip_negative, sorted_by};
 pub use time::{Clock, TimeRange};
 pub use unit::{MIB, Unit};
+#[cfg(not(target_arch = "wasm32"))]
+pub use words::acts_on_terminal;
 pub use words::{
-    acts_on_terminal, code_spans, counted, decode_name, hex, listed_counts, printable, shorten, utc,
+    code_spans, counted, decode_name, head, hex, listed_counts, printable, shorten, tail, utc,
 };

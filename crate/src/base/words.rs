@@ -70,3 +70,13 @@ pub fn listed_counts<'a>(counts: impl Iterator<Item = (i64, &'a str)>) -> String
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
+
+/// As much of the start as fits in `bytes`.
+pub fn head(text: &str, bytes: usize) -> &str {
+    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
+/// As much of the end as fits in `bytes`.
+pub fn tail(text: &str, bytes: usize) -> &str {
+    (text.len().saturating_sub(bytes)..text.len()).find_map(|start| text.get(start..)).unwrap_or("")
+}

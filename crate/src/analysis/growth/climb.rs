@@ -26,6 +26,8 @@ const OF_ITS_END: Confidence = Confidence { sure: 3.09, likely: 2.33, scatters: 
 const CLEAN_SCATTERS: f64 = 8.0;
 /// A stretch that follows its line this closely speaks for itself, whatever came before.
 const STRAIGHT_SCATTERS: f64 = 16.0;
+/// Two paces that differ by less than this share are one, and the climb keeps its start.
+const SAME_PACE: f64 = 0.1;
 /// Three points can suggest a line, but not prove one.
 const MIN_SURE_POINTS: usize = 4;
 /// The first part of the run that proves nothing, as programs warm up in it.
@@ -113,7 +115,11 @@ impl Trial {
         let is_clean = Regression::rising(&half.times, &half.levels)
             .is_some_and(|it| it.slope * half.duration() > STRAIGHT_SCATTERS * it.scatter);
         let lately = is_clean.then(|| self.climb_from(middle, OF_ITS_END)).flatten();
-        lately.filter(|lately| lately.doubt.is_none()).unwrap_or(climb)
+        let tells_more = |lately: &Climb| {
+            let change = (lately.line.per_ns / climb.line.per_ns - 1.0).abs();
+            lately.doubt.is_none() && (climb.doubt.is_some() || change > SAME_PACE)
+        };
+        lately.filter(tells_more).unwrap_or(climb)
     }
 
     /// A runtime gives back what it took to start, and that fall is warm-up too.

@@ -86,11 +86,11 @@ impl Lifetimes {
         }
         let mut freed_older: usize = freed_at_age.iter().sum();
         let mut kept_older = self.kept_in(start..STEPS);
-        for age in 0..STEPS - start {
+        for (age, freed) in freed_at_age[..STEPS - start].iter().enumerate() {
             if kept_older >= OVERDUE_ODDS * freed_older {
                 return Some(age);
             }
-            freed_older -= freed_at_age[age];
+            freed_older -= freed;
             kept_older -= self.kept[STEPS - 1 - age];
         }
         None

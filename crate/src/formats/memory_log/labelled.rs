@@ -7,7 +7,7 @@ use super::samples::{MAX_TEXTS, PID, Samples, Voice};
 use super::source::{Line, Spot};
 use super::stamps::{Found, Stamp};
 use super::template::{Number, Template};
-use crate::base::{Result, shorten};
+use crate::base::{Result, head, shorten};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::rc::Rc;
@@ -80,7 +80,7 @@ impl Labelled {
         samples: &mut Samples,
     ) -> Result<()> {
         let range =
-            range.start..line.text.floor_char_boundary(range.end.min(range.start + MAX_LINE_BYTES));
+            range.start..head(&line.text, range.end.min(range.start + MAX_LINE_BYTES)).len();
         self.template.scan(&line.text, range, stamp.map_or(0..0, |found| found.range.clone()));
         let Template { text, numbers, .. } = &self.template;
         if numbers.is_empty() || self.counters.contains(text.split(' ').next().unwrap_or_default())

@@ -4,6 +4,7 @@ use super::figure::Scale;
 use super::phrase::{Phrase, clauses, is_known};
 use super::quantity::{Origin, Quantity, Slot};
 use super::template::{DURATION, MARKERS, PERCENT, PLAIN, SIZE};
+use crate::base::tail;
 use crate::parse::name::Name;
 use crate::parse::vocabulary::{LEAKING_RESOURCES, Meaning};
 
@@ -45,7 +46,7 @@ pub fn of(template: &str) -> Vec<Place> {
     let (mut places, mut heading) = (Vec::<Place>::new(), None::<Heading>);
     for (index, &marker) in markers.iter().enumerate() {
         let before = &gaps[index][index.checked_sub(1).map_or(0, |last| suffixes[last].len())..];
-        let before = &before[before.ceil_char_boundary(before.len().saturating_sub(MAX_GAP))..];
+        let before = tail(before, MAX_GAP);
         if let Some(place) = continued(places.last_mut(), before.trim(), marker) {
             places.push(place);
             continue;

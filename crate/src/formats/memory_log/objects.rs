@@ -2,7 +2,7 @@
 //! them among other text, several in a row, and cut off.
 
 use super::source::{Line, Spot};
-use crate::base::Result;
+use crate::base::{Result, head};
 use std::rc::Rc;
 
 const MAX_DEPTH: usize = 32;
@@ -177,8 +177,7 @@ impl Walker {
         };
         let value = Spot::new(line, range);
         if is_key {
-            self.key =
-                Some(value.text()[..value.text().floor_char_boundary(MAX_KEY_BYTES)].to_owned());
+            self.key = Some(head(value.text(), MAX_KEY_BYTES).to_owned());
         } else {
             let path = self.next_path();
             if self.fields.len() < MAX_FIELDS {

@@ -15,7 +15,7 @@ use super::stamps::{self, Found, Stamp};
 use super::tables::Tables;
 use super::{describe, sieve};
 use crate::base::options::Options;
-use crate::base::{Log, Position, Result, counted};
+use crate::base::{Log, Position, Result, counted, tail};
 use crate::model::RecordingBuilder;
 use crate::parse::dates::DAY;
 use crate::parse::times::{DATE_ORDER, ORDERS};
@@ -182,9 +182,7 @@ impl Lines {
         let Self { walker, records, labelled, samples, .. } = self;
         // `Memory usage: {` says what the keys below it are about.
         let before = line.text[..start].trim_end_matches([' ', ':', '=']);
-        let topic = clauses(&before[before.ceil_char_boundary(before.len().saturating_sub(80))..])
-            .pop()
-            .map(Phrase::new);
+        let topic = clauses(tail(before, 80)).pop().map(Phrase::new);
         let root = topic.filter(Phrase::has_noun).map_or(String::new(), |topic| topic.nouns());
         walker.walk(line, start, &root, &mut |record| records.read(&record, labelled, samples))
     }

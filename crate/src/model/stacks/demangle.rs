@@ -31,7 +31,8 @@ fn without_version(name: &str) -> &str {
 /// Rust's older scheme is also valid C++, and is told from it by the hash.
 fn rust(symbol: &str) -> Option<String> {
     let is_v0 = symbol.starts_with("_R") || symbol.starts_with("__R");
-    if !is_v0 && !(symbol.contains("_ZN") && symbol.contains("17h")) {
+    let is_legacy = symbol.contains("_ZN") && symbol.contains("17h");
+    if !is_v0 && !is_legacy {
         return None;
     }
     let mut name = Bounded::default();

@@ -132,7 +132,8 @@ impl Graph {
         let has_suspects = !self.suspects.is_empty() && !self.is_comparison();
         let mut layout =
             FlameLayout { span, chosen, has_suspects, found: self.found(), ..Default::default() };
-        let mut families = vec![ROOT..ROOT + 1];
+        let root_alone = ROOT..ROOT + 1;
+        let mut families = vec![root_alone];
         while !families.is_empty() && layout.rows.len() < window.rows {
             let on_trail = trail.get(layout.rows.len()).copied();
             families = self.add_row(&families, scale, on_trail, &mut layout);

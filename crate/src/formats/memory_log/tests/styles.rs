@@ -37,7 +37,7 @@ fn fault(Style { tags, template, .. }: &Style, leaks: bool) -> Option<String> {
         && ids(&report).iter().any(is_level)
         && growing(&report).iter().all(is_level)
         && (leaks || report["answer"] == "clean")
-        && (seconds >= 580.0 && seconds <= 590.1) == tags.contains("timed")
+        && (580.0..=590.1).contains(&seconds) == tags.contains("timed")
         && report["warnings"] == serde_json::json!([]);
     let series = ids(&report).into_iter().map(|id| {
         let series = &report["series"][id];
