@@ -17,7 +17,7 @@ for (const [verdict, opening, colour, before, after, seconds] of [
   ["unchanged", "Not fixed", "warm", leak(1), leak(1)],
   ["unchanged", "No real change", "grey", flat(100), flat(101)],
   ["worse", "Worse", "warm", flat(100), flat(200)],
-  ["inconclusive", "Cannot tell", "grey", leak(0.1), flat(20), 100],
+  ["inconclusive", "Cannot tell", "grey", leak(0.1), flat(20), 40],
 ]) {
   test(`${verdict} (${opening}) is ${colour}, and the JSON export says so`, async ({
     page,
