@@ -150,7 +150,8 @@ impl<'a> Scene<'a> {
         };
         let mut found: Vec<(&Line, usize, bool)> =
             self.shown_series(panel).into_iter().filter_map(read).collect();
-        if found.len() > 5 {
+        // A low panel has room for two readings, and leaves out the last.
+        if found.len() > 2 {
             found.sort_by_key(|&(series, index, is_nearest)| {
                 (!is_nearest, -series.points.value(index).abs() as i64)
             });
