@@ -73,7 +73,10 @@ fn the_finding_names_the_child_of_a_shell_that_leaks() {
     assert!(finding.contains("awk") && finding.contains("grows"), "{verdict}");
     let trace = trace_in(&file);
     assert_eq!([&trace["answer"], &trace["findings"][0]["kind"]], ["growth", "growth"]);
-    assert!(trace["findings"][0]["series"].as_str().unwrap().contains("/awk/"), "{trace}");
+    // The sum of all processes grows with it, and either may be the larger.
+    let growing = trace["findings"].as_array().unwrap().iter().map(|it| it["series"].to_string());
+    let own: Vec<String> = growing.filter(|id| !id.contains("all processes")).collect();
+    assert!(!own.is_empty() && own.iter().all(|id| id.contains("/awk/")), "{trace}");
     assert_eq!(trace["warnings"], serde_json::json!([]));
 }
 

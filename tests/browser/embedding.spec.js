@@ -97,7 +97,7 @@ test.describe("in a sandboxed frame on another origin", () => {
     await viewer.button("Open full view").click();
     await viewer.button("Copy link").click();
     await expect(viewer.frame.getByRole("textbox", { name: "Link" })).toHaveValue(
-      /tools\/highwater\/#/,
+      /tools\/highwater\/$/,
     );
     await viewer.button("Close").click();
     await viewer.details("live");

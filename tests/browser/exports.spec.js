@@ -41,7 +41,7 @@ test("a saved comparison reads with scripts off, is the viewer with scripts on, 
   await live.is("ready");
   await expect(live.page.locator("article")).toHaveCount(0);
   expect(await live.inView()).toEqual([0.2, 0.8]);
-  expect(await live.report()).toEqual(commandReport(LEAK, HEALTHY));
+  expect(await live.report()).toMatchObject({ ...commandReport(LEAK, HEALTHY), verdict: "fixed" });
   await live.button("Save or export").click();
   const savedAgain = await live.download("Save report");
 

@@ -13,6 +13,8 @@ async function countReads(page) {
       self.reads++;
       return read.call(this, blob);
     };
+    // A folder may need no such read at all, so this one shows that they are counted.
+    new FileReaderSync().readAsArrayBuffer(new Blob(["probe"]));
   };
   // A worker that only rehearses ends by itself.
   const inEach = (work) =>

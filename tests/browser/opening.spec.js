@@ -50,22 +50,20 @@ for (const format of readdirSync(fixture("")).filter(
     const report = await viewer.report();
     expect(report.traces[0].format).toBe(format);
     expect(report).toEqual(commandReport(fixture(`${format}/${report.traces[0].name}`)));
+    // A list of leaks has no time, so its picture is the flame graph.
+    const canvas = page.locator(".plot canvas, .flame-rows canvas").first();
+    const inked = () =>
+      canvas.evaluate((it) => {
+        const { data } = it.getContext("2d").getImageData(150, 0, it.width - 150, it.height);
+        return data.filter((alpha, index) => index % 4 === 3 && alpha > 200).length;
+      });
+    await expect.poll(inked).toBeGreaterThan(300);
     for (const [id, count] of Object.entries(report.traces[0].row_counts)) {
       if (count === 0) continue;
       await expect((await viewer.details(id)).locator(".page-foot")).toContainText(
         `${count.toLocaleString("en")} row`,
       );
     }
-    const inked = await page
-      .locator(".plot canvas")
-      .first()
-      .evaluate((canvas) => {
-        const { data } = canvas
-          .getContext("2d")
-          .getImageData(150, 0, canvas.width - 150, canvas.height);
-        return data.filter((alpha, index) => index % 4 === 3 && alpha > 200).length;
-      });
-    expect(inked).toBeGreaterThan(300);
   });
 }
 

@@ -136,10 +136,11 @@ fn a_packet_that_inflates_past_256_mib_is_refused() {
 }
 
 #[test]
-fn a_packet_past_256_mib_or_in_zstd_costs_none_before_it() {
-    for (last, cause) in
-        [(field_start(1, 256 * MIB + 1), "256 MiB"), (packet_with(133, b"x"), "zstd")]
-    {
+fn a_packet_past_256_mib_or_in_damaged_zstd_costs_none_before_it() {
+    for (last, cause) in [
+        (field_start(1, 256 * MIB + 1), "256 MiB"),
+        (packet_with(133, b"x"), "compressed packets are damaged"),
+    ] {
         let report = read([FOOTPRINT.repeat(2), last].concat());
         assert_eq!([&report["records"], &report["skipped"]], [2, 1]);
         assert_warns(&report, cause);

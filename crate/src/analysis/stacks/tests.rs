@@ -132,5 +132,5 @@ fn growth_leaves_out_the_warm_up_that_the_growth_rule_found() {
 fn wiki_text_names_the_site_of_a_leak() {
     let relay = analyse(fixture_files("heaptrack/relay.gz"), &[]).unwrap();
     let text = wikitext::render(&document(&relay, 10, 10, None));
-    assert!(text.contains("from header_new (relay.c:41) were never freed"), "{text}");
+    assert!(text.contains("from header&#95;new (relay.c&#58;41) were never freed"), "{text}");
 }

@@ -101,6 +101,7 @@ impl Lines {
         let is_telling = self.pattern.is_some()
             || !(SHORT_LINE_BYTES..LONG_LINE_BYTES).contains(&text.len())
             || objects::opens_at_end(text)
+            || (text.starts_with('{') && !text.ends_with('}'))
             || sieve::may_tell_of_memory(text)
             || self.samples.overrules.names_any_in(text);
         if !is_telling && !self.tables.may_take(text, number) && !Labelled::may_be_preamble(text) {
