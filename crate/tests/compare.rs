@@ -110,3 +110,10 @@ fn every_kind_of_output_has_the_verdict() {
         }
     }
 }
+
+#[test]
+fn a_format_that_only_states_samples_is_compared_too() {
+    let samples = (0..400).map(|second| format!("MEM 40.5 {}.0\n", 1_800_000_000 + second));
+    let steady = Saved::new(samples.collect::<String>());
+    expect(&["compare", "mprof/job-leak.dat", steady.path()], 0, "The fix worked");
+}

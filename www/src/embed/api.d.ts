@@ -14,6 +14,8 @@ export interface TraceReport {
   format: string;
   records: number;
   skipped: number;
+  /** The run in one word. Only `clean` is an all-clear. Older reports lack it. */
+  answer?: "leak" | "growth" | "suspect" | "clean" | "unknown";
   totals: Record<string, number>;
   series: Record<
     string,
