@@ -73,7 +73,7 @@ async function wholeJob(browser, name) {
   await browser.poll(inkedPixels, ".flame-rows canvas").toBeGreaterThan(3000);
   const sites = () => document.querySelector(".flame-beside").textContent;
   const ofWhole = await browser.evaluate(sites);
-  await browser.drag(".plot", -100, 100);
+  await browser.drag(".plot", 250, 400);
   await browser.poll(sites).not.toBe(ofWhole);
   await browser.poll(sites).toContain("header_new");
   const picture = await browser.call("/screenshot", undefined, "GET");

@@ -8,6 +8,8 @@ import { settle } from "./settle.js";
 function watchLoad() {
   const tasks = [];
   new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
+  const frames = [];
+  new PerformanceObserver((list) => frames.push(...list.getEntries())).observe({ type: "measure" });
   window.loaded = new Promise((resolve, reject) => {
     let start;
     addEventListener("change", () => (start = performance.now()), true);
@@ -18,7 +20,7 @@ function watchLoad() {
       requestAnimationFrame(() => {
         const seconds = (performance.now() - start) / 1000;
         const { wasmBytes } = performance.getEntriesByName("highwater-read")[0].detail;
-        const drawn = performance.getEntriesByType("measure").find((it) => it.startTime > start);
+        const drawn = frames.find((it) => it.startTime > start);
         const firstChartMs = drawn ? drawn.startTime + drawn.duration - start : seconds * 1000;
         const longTasks = () =>
           tasks.filter((task) => task.startTime > start).map((task) => task.duration);

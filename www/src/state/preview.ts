@@ -11,9 +11,9 @@ const SLOW_MS = 100;
 const FIRST_BYTES = 512 << 10;
 const MAX_BYTES = 1 << 30;
 const MIN_PAUSE_MS = 1000;
-/** Previews take at most a fifth of one core's time. */
+/** Later previews take at most a fifth of one core's time. */
 const PAUSE_PER_READ = 4;
-const RETRY_MS = 50;
+const RETRY_MS = 15;
 
 export interface Preview {
   readonly tab: Tab;
@@ -74,8 +74,8 @@ export async function keepPreviewing(
         show(shown);
         setTimeout(() => earlier?.tab.close());
       } else part.close();
-      const cost = (performance.now() - startedAt) * PAUSE_PER_READ;
-      pause = shown ? Math.max(MIN_PAUSE_MS, cost) : cost;
+      const cost = performance.now() - startedAt;
+      pause = shown ? Math.max(MIN_PAUSE_MS, cost * PAUSE_PER_READ) : cost;
     }
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
