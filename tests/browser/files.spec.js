@@ -72,19 +72,52 @@ test("another tool's file is named, with the command that converts it", async ({
   await page.screenshot({ path: test.info().outputPath("refusal.png") });
 });
 
+/** Holds back each part of a CSV but the first, until `release()`: progress can be over in one frame. */
+function holdLaterParts() {
+  const post = Worker.prototype.postMessage;
+  const released = new Promise((resolve) => (window.release = resolve));
+  Worker.prototype.postMessage = function (call) {
+    if (call.parameters[1]?.series_csv?.first) released.then(() => post.call(this, call));
+    else post.call(this, call);
+  };
+}
+
+async function offerCsvOf(rows, page, viewer) {
+  const path = test.info().outputPath("large.csv");
+  await generateRows(path, rows);
+  await viewer.open(path);
+  await page.evaluate(holdLaterParts);
+  await viewer.button("Save or export").click();
+  return page.getByRole("progressbar", { name: "Writing the CSV" });
+}
+
+test("a very long CSV goes to a picked file, which a cancel abandons", async ({ page, viewer }) => {
+  const progress = await offerCsvOf(700_000, page, viewer);
+  await page.evaluate(() => {
+    window.ends = [];
+    const sink = { close: () => void ends.push("closed"), abort: () => void ends.push("aborted") };
+    window.showSaveFilePicker = async () => ({ createWritable: () => new WritableStream(sink) });
+  });
+  const status = page.getByRole("dialog").getByRole("status");
+  await viewer.button("CSV of the series in view").click();
+  await expect(progress).toBeVisible();
+  await viewer.button("Cancel").click();
+  await expect(status).toHaveText("Cancelled.");
+  await page.evaluate(() => release());
+  await viewer.button("CSV of the series in view").click();
+  await expect(status).toHaveText("Saved.");
+  expect(await page.evaluate(() => ends)).toEqual(["aborted", "closed"]);
+});
+
 test("a long CSV is made in parts, with progress, and has each row once", async ({
   page,
   viewer,
 }) => {
-  const path = test.info().outputPath("large.csv");
-  await generateRows(path, 200_000);
-  await viewer.open(path);
-  await viewer.button("Save or export").click();
-  const progress = page.getByRole("progressbar", { name: "Writing the CSV" }).waitFor();
-  const [header, ...rows] = (await viewer.download("CSV of the series in view")).text
-    .trimEnd()
-    .split("\n");
-  await progress;
+  const progress = await offerCsvOf(200_000, page, viewer);
+  const saved = viewer.download("CSV of the series in view");
+  await expect(progress).toBeVisible();
+  await page.evaluate(() => release());
+  const [header, ...rows] = (await saved).text.trimEnd().split("\n");
   expect(header).toBe("series,unit,time_ns,value");
   const count = (id) => rows.filter((row) => row.startsWith(`${id},`)).length;
   // The second of these lies across the end of the first part.

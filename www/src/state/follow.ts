@@ -1,7 +1,7 @@
 // Follow: keeps a tab current while its file or address is still being written.
 import { signal } from "@preact/signals";
 import { Engine } from "../engine/client.ts";
-import { Refused } from "../engine/failure.ts";
+import { jobNamed } from "../engine/planned.ts";
 import type { Bundle, Job, NamedFile } from "../engine/protocol.ts";
 import { caughtUp, tailOfHandle, tails } from "../intake/growing.ts";
 import { messageOf, type Tab } from "./tab.ts";
@@ -57,11 +57,7 @@ async function jobIn(bundles: Bundle[], tab: Tab): Promise<Job> {
     bundles.map((bundle) => engine.call("plan", bundle, tab.view.value.options)),
   ).finally(() => engine.end());
   const traces = plans.flat().flatMap((group) => group.traces);
-  const name = tab.name.value;
-  const planned = traces.find((each) => ("ticket" in each ? each.ticket : each).name === name);
-  if (!planned) throw new Error(`${name} is no longer there`);
-  if (!("ticket" in planned)) throw new Refused(planned.refusal);
-  return planned;
+  return jobNamed(tab.name.value, traces);
 }
 
 async function catchUp(tab: Tab): Promise<void> {

@@ -1,4 +1,5 @@
 // While a trace loads, a second worker reads its start, so that there is a chart at once.
+import { isJob } from "../engine/planned.ts";
 import type { Job } from "../engine/protocol.ts";
 import { BLANK_LINK, withRange } from "./link.ts";
 import { type Progress, Tab } from "./tab.ts";
@@ -43,7 +44,7 @@ async function read(part: Tab, whole: Tab, progress: Progress, bytes: number): P
   const jobs = arrived
     ? (await part.engine.call("plan", { files: [arrived] }, whole.origin.link.view.options))
         .flatMap((group) => group.traces)
-        .filter((planned) => "ticket" in planned)
+        .filter(isJob)
     : whole.jobs.map((job) => startOf(job, bytes / progress.bytes));
   const view = withRange(whole.origin.link.view, null);
   await part.load(jobs.slice(0, 1), "single", { ...BLANK_LINK, view });

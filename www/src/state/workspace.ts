@@ -3,11 +3,12 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Report } from "../embed/api.d.ts";
 import { asset, registry, wasmModule } from "../engine/assets.ts";
 import { Refused } from "../engine/failure.ts";
-import type { Bundle, Job, NamedFile, Planned } from "../engine/protocol.ts";
+import { isJob, jobNamed, nameOf } from "../engine/planned.ts";
+import type { Bundle, Job, NamedFile } from "../engine/protocol.ts";
 import { type Download, downloadAll } from "../intake/download.ts";
 import { bundlesOf } from "../intake/files.ts";
-import { BLANK_LINK, isFetched, type Link, namesTraces, overruled, type Source } from "./link.ts";
-import { symbolsFor, withSymbols } from "./symbols.ts";
+import { type Content, contentsOf } from "./contents.ts";
+import { BLANK_LINK, isFetched, type Link, namesTraces, type Source } from "./link.ts";
 import { type Origin, Tab } from "./tab.ts";
 
 /** Each trace has a worker of its own. */
@@ -44,64 +45,6 @@ export function closeTab(tab: Tab): void {
 }
 
 export const tabsOf = (origin: Origin): Tab[] => tabs.value.filter((tab) => tab.origin === origin);
-
-const isJob = (planned: Planned): planned is Job => "ticket" in planned;
-
-/** What one tab is to show. */
-interface Content {
-  traces: Planned[];
-  link: Link;
-  place: string;
-}
-
-const nameOf = (planned: Planned): string => (isJob(planned) ? planned.ticket.name : planned.name);
-
-/** One trace to a tab, unless the link combines them. The tabs that it does not name get `usual`. */
-function arrange(traces: Planned[], link: Link, usual: Link): Omit<Content, "place">[] {
-  if (link.mode !== "single" && traces.length > 0 && traces.every(isJob)) return [{ traces, link }];
-  return traces.map((planned) => {
-    const isMeant = link.trace === null || link.trace === nameOf(planned);
-    return { traces: [planned], link: { ...(isMeant ? link : usual), mode: "single" } };
-  });
-}
-
-/** Two loose files to compare are two runs, even if their names make them look like parts of one. */
-const runsOf = (bundle: Bundle): Bundle[] =>
-  bundle.folder === undefined ? bundle.files.map((file) => ({ files: [file] })) : [bundle];
-
-async function contentsOf(
-  bundles: Bundle[],
-  link: Link,
-  tab: Tab,
-  maxTraces?: number,
-): Promise<{ contents: Content[]; symbols: NamedFile[] }> {
-  const parts = bundles.flatMap((bundle) => (link.mode === "compare" ? runsOf(bundle) : bundle));
-  tab.engine.onProgress = (bytesRead) => tab.advance({ bytesRead });
-  const plans = await Promise.all(
-    parts.map((bundle) => tab.engine.call("plan", bundle, link.view.options, maxTraces)),
-  );
-  const folders = new Map(
-    plans.flatMap((groups, index) =>
-      groups.flatMap(({ traces }) => traces.map((each) => [each, parts[index]?.folder] as const)),
-    ),
-  );
-  const plain = plans.flat().flatMap((group) => (group.link ? [] : group.traces));
-  const saved = plans
-    .flat()
-    .flatMap(({ traces, link: pairs }) =>
-      pairs ? arrange(traces, overruled(pairs, link), overruled(pairs, BLANK_LINK)) : [],
-    );
-  const address = link.urls.length === 1 ? link.urls[0]?.replace(/\/?[^/]*$/, "") : "";
-  const symbols = plans.flat().flatMap((group) => group.symbols);
-  const contents = [...arrange(plain, link, BLANK_LINK), ...saved].map((content) => ({
-    link: content.link,
-    traces: content.traces.map((it) =>
-      isJob(it) ? withSymbols(it, symbolsFor(tab), symbols) : it,
-    ),
-    place: (content.traces[0] && folders.get(content.traces[0])) ?? address ?? "",
-  }));
-  return { contents, symbols };
-}
 
 async function fill(first: Tab, getBundles: (tab: Tab) => Promise<Bundle[]>): Promise<void> {
   const { origin } = first;
@@ -217,10 +160,7 @@ async function fetchRun(source: Source, tab: Tab): Promise<Job> {
   const link = { ...BLANK_LINK, ...source };
   const { contents } = await contentsOf(await fetchBundles(link, tab), link, tab);
   const traces = contents.flatMap((content) => content.traces);
-  const planned = traces.find((each) => source.trace === null || nameOf(each) === source.trace);
-  if (!planned) throw new Error(`it holds no trace named ${source.trace}`);
-  if (!isJob(planned)) throw new Error(`${planned.name}: ${new Refused(planned.refusal).message}`);
-  return planned;
+  return jobNamed(source.trace, traces);
 }
 
 async function fillWithRuns(tab: Tab, link: Link): Promise<void> {

@@ -201,7 +201,12 @@ fn leaking(sites: &[(&str, u32)]) -> RunSummary {
 #[test]
 fn leaks_are_compared_site_by_site() {
     let before = leaking(&[("parse", 4096), ("connect", 2048)]);
-    expect(&before, &leaking(&[]), Fixed, "Nothing is left unfreed; 6 KiB was before.");
+    expect(
+        &before,
+        &leaking(&[]),
+        Fixed,
+        "Nothing leaks any more; the earlier run left 6 KiB unfreed.",
+    );
     expect(&before, &leaking(&[("connect", 2048)]), Improved, "2 KiB unfreed (connect)");
     expect(&before, &leaking(&[("render", 1024)]), Worse, "1 KiB unfreed (render)");
     expect(&before, &leaking(&[("parse", 4000), ("connect", 2100)]), Unchanged, "(parse)");
@@ -213,7 +218,10 @@ fn leaks_are_compared_site_by_site() {
 fn unfreed_memory_leads_and_a_cut_file_proves_no_fix() {
     let leaky = recorded("gstreamer-memory/leak.csv");
     let fixed = report(&leaky, &recorded("gstreamer-memory/healthy.csv.gz"));
-    assert_eq!(fixed.headline, "The fix worked: Nothing is left unfreed; 3.8 MiB was before.");
+    assert_eq!(
+        fixed.headline,
+        "The fix worked: Nothing leaks any more; the earlier run left 3.8 MiB unfreed."
+    );
     let first = &json::comparison(&fixed)["changes"][0];
     assert_eq!(
         (&first["figure"], &first["change"]),

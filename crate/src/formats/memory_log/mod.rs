@@ -20,6 +20,7 @@ mod phrase;
 mod quantity;
 mod reader;
 mod records;
+mod row;
 mod samples;
 mod sieve;
 mod source;

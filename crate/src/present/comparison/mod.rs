@@ -40,7 +40,7 @@ impl ComparisonReport {
         let why = match reason {
             Some(change) if is_leak(change) && are_leaks_gone => {
                 others.retain(|other| !is_leak(other));
-                sentences::nothing_unfreed(runs)
+                sentences::all_leaks_gone(runs)
             }
             Some(change) => sentences::of(change, runs),
             None => of_snapshots.unwrap_or_else(|| no_reason(*conclusion, runs).to_owned()),

@@ -20,18 +20,17 @@ fn amount(bytes: f64) -> String {
     if bytes > 0.0 { Unit::Bytes.format(bytes) } else { "something".to_owned() }
 }
 
-pub fn nothing_unfreed(runs: &Runs<'_>) -> String {
-    match runs.before.bytes_of(UNFREED).filter(|bytes| *bytes > 0.0) {
-        Some(bytes) => format!("Nothing is left unfreed; {} was before", amount(bytes)),
-        None => "Nothing is left unfreed any more".to_owned(),
-    }
+/// A heap that does not leak still ends with live blocks, so this does not say that all was freed.
+pub fn all_leaks_gone(runs: &Runs<'_>) -> String {
+    let old = amount(runs.before.bytes_of(UNFREED).unwrap_or(0.0));
+    format!("Nothing leaks any more; the earlier run left {old} unfreed")
 }
 
 fn leak(before: Option<Leak<'_>>, after: Option<Leak<'_>>, fate: Fate, runs: &Runs<'_>) -> String {
     let by = after.or(before).map(Leak::place).unwrap_or_default();
     let [old, new] = [before, after].map(|leak| amount(leak.map_or(0.0, |leak| leak.bytes)));
     match (fate, before) {
-        (Fate::Gone, _) => format!("Nothing is left unfreed{by}; {old} was before"),
+        (Fate::Gone, _) => format!("One leak is gone; the earlier run left {old} unfreed{by}"),
         (Fate::Unknown(gap), _) => {
             format!("The earlier run left {old} unfreed{by}, and the later one {}", lack(gap))
         }
