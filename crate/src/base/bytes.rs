@@ -13,7 +13,11 @@ pub fn word_at(bytes: &[u8], at: usize) -> u64 {
 #[inline(always)]
 pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     let (Some(left_end), Some(right_end)) = (left.last_chunk(), right.last_chunk()) else {
-        return left == right;
+        let mut same = 0;
+        while same < left.len() && left.get(same) == right.get(same) {
+            same += 1;
+        }
+        return same == left.len() && same == right.len();
     };
     let mut difference = u64::from_le_bytes(*left_end) ^ u64::from_le_bytes(*right_end);
     let (mut left_rest, mut right_rest) = (left, right);

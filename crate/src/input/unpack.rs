@@ -70,6 +70,11 @@ impl Unpacker {
         self.drain(sink)
     }
 
+    /// Whether the rest of the stream will reach the sink as it is.
+    pub fn changes_nothing(&self) -> bool {
+        self.decompressor.is_none() && self.text.opening.is_past && self.text.transcoder.is_none()
+    }
+
     fn open(&mut self, bytes: &[u8], is_last: bool, sink: Sink<'_>) -> Result<()> {
         let Some(start) = self.opening.gather(bytes, is_last) else { return Ok(()) };
         self.decompressor = Decompressor::for_stream(&start);

@@ -4,6 +4,8 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod ahead;
 mod binaries;
+#[cfg(not(target_arch = "wasm32"))]
+mod helpers;
 mod intake;
 mod plan;
 pub mod saved;
@@ -16,7 +18,7 @@ pub use plan::{Planned, Rejected, plan};
 use crate::base::options::Options;
 use crate::base::{Log, Position, Result, limits, refuse, shorten};
 use crate::formats::{FolderReader, Format, Input, Progress};
-use crate::input::{Declared, Reader, Source, Unpacker, declared_encoding};
+use crate::input::{Declared, Prescan, Reader, Source, Unpacker, declared_encoding};
 use crate::model::Recording;
 use crate::model::RecordingBuilder;
 
@@ -57,6 +59,11 @@ impl Job {
                 continue;
             }
             for offset in (0..source.len).step_by(CHUNK_BYTES) {
+                #[cfg(not(target_arch = "wasm32"))]
+                if let (Some(prescan), count @ 1..) = (loader.prescan(), helpers::count()) {
+                    loader.read_with_helpers(source, offset, prescan, count, progress)?;
+                    break;
+                }
                 let count = source.read_at(offset, &mut chunk)?;
                 loader.feed(&chunk[..count])?;
                 progress(count as u64);
@@ -166,6 +173,17 @@ impl Loader {
             limits::check_memory()?;
             self.reader.feed(bytes, &mut self.log)
         })
+    }
+
+    /// How others may parse the rest of the source in hand, if they may.
+    pub fn prescan(&self) -> Option<Prescan> {
+        self.reader.prescan().filter(|_| self.unpacker.changes_nothing())
+    }
+
+    /// As [`Loader::feed`], for the chunk that was prescanned.
+    pub fn feed_prescanned(&mut self, prescanned: &[u8]) -> Result<()> {
+        limits::check_memory()?;
+        self.reader.feed_prescanned(prescanned, &mut self.log)
     }
 
     pub fn end_source(&mut self) -> Result<()> {

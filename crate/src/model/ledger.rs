@@ -16,7 +16,7 @@ pub use groups::{BlockGroup, OwnedGroups, OwnerKey, RankedGroups};
 use super::Events;
 use crate::base::{TimeRange, Unit};
 use crate::store::{BATCH, Column, Points};
-use blocks::Blocks;
+use blocks::{BlockClass, Blocks};
 use partners::Partners;
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -129,10 +129,24 @@ impl Ledger {
     /// The blocks that the events in `born` allocated and that the first `after` events did not
     /// free.
     pub fn survivors(&self, born: Range<usize>, after: usize) -> impl Iterator<Item = Block> + '_ {
+        self.surviving_events(born, after).map(|event| self.block(event))
+    }
+
+    /// The lives of the blocks that the events in `born` allocated and did not free.
+    pub fn lives_outlasting(&self, born: Range<usize>) -> impl Iterator<Item = Life> + '_ {
+        self.surviving_events(born.clone(), born.end).map(|event| self.life(event))
+    }
+
+    fn surviving_events(&self, born: Range<usize>, after: usize) -> impl Iterator<Item = usize> {
         let end = born.end.min(after);
         let next = move |from: usize| self.partners.next_reaching(from, end, after);
         std::iter::successors(next(born.start), move |event| next(event + 1))
-            .map(|event| self.block(event))
+    }
+
+    #[inline(always)]
+    fn life(&self, born: usize) -> Life {
+        let (BlockClass { size, site }, owner) = self.blocks.class(born);
+        Life { born, freed: self.partners.get(born) as usize, size, owner, site }
     }
 
     /// Visits the blocks that the events in `born` allocated at a wanted site, in order of birth.
@@ -144,10 +158,8 @@ impl Ledger {
         mut visit: impl FnMut(Life),
     ) {
         self.blocks.visit(born, is_wanted, |born| {
-            let freed = self.partners.get(born) as usize;
-            if freed > born {
-                let (class, owner) = self.blocks.class(born);
-                visit(Life { born, freed, size: class.size, owner, site: class.site });
+            if self.partners.get(born) as usize > born {
+                visit(self.life(born));
             }
         });
     }

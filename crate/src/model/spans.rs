@@ -119,14 +119,17 @@ impl Spans {
         let [starts, ids, unsorted] = rows;
         let (mut name_ranks, mut durations) = (Column::default(), Column::default());
         let mut tied: Vec<(u32, i64)> = Vec::new();
-        for (row, start) in starts.iter().enumerate() {
-            tied.push((ranks[ids.get(row) as usize], unsorted.get(row)));
-            if row + 1 == starts.len() || starts.get(row + 1) != start {
+        let (mut ids, mut unsorted, mut times) = (ids.iter(), unsorted.iter(), starts.iter());
+        let mut start = times.next();
+        while let (Some(id), Some(duration)) = (ids.next(), unsorted.next()) {
+            tied.push((ranks[id as usize], duration));
+            if std::mem::replace(&mut start, times.next()) != start {
                 tied.sort_unstable();
-                for (rank, duration) in tied.drain(..) {
+                for &(rank, duration) in &tied {
                     name_ranks.push(rank.into());
                     durations.push(duration);
                 }
+                tied.clear();
             }
         }
         let [starts, name_ranks, durations] = [starts, name_ranks, durations].map(Rc::new);
@@ -143,6 +146,18 @@ impl Spans {
 
     pub fn duration_ns(&self, row: usize) -> i64 {
         self.durations.get(row) * self.resolution_ns
+    }
+
+    /// Gives each row's start, name rank and duration.
+    #[inline(always)]
+    pub fn visit(&self, rows: Range<usize>, mut visit: impl FnMut(i64, usize, i64)) {
+        let [mut starts, mut ranks, mut steps] =
+            [&self.starts, &self.name_ranks, &self.durations].map(|it| it.values(rows.clone()));
+        while let (Some(start), Some(rank), Some(steps)) =
+            (starts.next(), ranks.next(), steps.next())
+        {
+            visit(start, rank as usize, steps * self.resolution_ns);
+        }
     }
 
     pub fn distinct_names(&self) -> usize {

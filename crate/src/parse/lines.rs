@@ -78,10 +78,10 @@ pub trait LineFormat {
 }
 
 pub struct LineReader<F> {
-    format: F,
+    pub(super) format: F,
     /// The start of a line that the last chunk did not finish.
     unended: Vec<u8>,
-    lines_read: u64,
+    pub(super) lines_read: u64,
     follows_return: bool,
     /// Lines that do not fit are a loss only between records: above and below them they are titles
     /// or log output.
@@ -90,13 +90,17 @@ pub struct LineReader<F> {
 
 impl<F: LineFormat + 'static> LineReader<F> {
     pub fn boxed(format: F) -> Box<dyn Reader> {
-        Box::new(Self {
+        Box::new(Self::new(format))
+    }
+
+    pub(super) fn new(format: F) -> Self {
+        Self {
             format,
             unended: Vec::new(),
             lines_read: 0,
             follows_return: false,
             records_before_fault: None,
-        })
+        }
     }
 
     /// `text` ends with a line end.

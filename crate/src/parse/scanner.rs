@@ -10,8 +10,14 @@ use vectors as wide;
 #[cfg(not(target_arch = "wasm32"))]
 use words as wide;
 
-const POWERS_OF_TEN: [u64; 9] =
-    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+const POWERS_OF_TEN: [u64; 16] = {
+    let (mut powers, mut exponent) = ([0; 16], 0);
+    while exponent < powers.len() {
+        powers[exponent] = 10_u64.pow(exponent as u32);
+        exponent += 1;
+    }
+    powers
+};
 
 /// A position in a run of whole lines. Each method gives `None` at anything unusual.
 pub struct Scanner<'a> {
@@ -134,35 +140,41 @@ impl<'a> Scanner<'a> {
         if mark == 0 || !self.skip(&[mark]) {
             return Some((0, 1));
         }
-        let (digits, count) = wide::sixteen_digits(self.next());
+        let (digits, count) = self.few_digits()?;
+        Some((digits, POWERS_OF_TEN[count] as i64))
+    }
+
+    /// One to 15 digits and their number. Words are quicker than vectors for fewer than eight.
+    #[inline(always)]
+    fn few_digits(&mut self) -> Option<(i64, usize)> {
+        let (digits, count) = words::sixteen_digits(self.next());
         self.at += count;
-        (1..16).contains(&count).then(|| {
-            (digits as i64, (POWERS_OF_TEN[count / 2] * POWERS_OF_TEN[count - count / 2]) as i64)
-        })
+        (count > 0 && count < 16).then_some((digits as i64, count))
+    }
+
+    /// Any fraction of a second: a point and up to nine digits.
+    #[inline(always)]
+    pub fn nanoseconds(&mut self) -> Option<i64> {
+        if !self.skip(b".") {
+            return Some(0);
+        }
+        let (digits, count) = self.few_digits()?;
+        Some(digits * *POWERS_OF_TEN.get(9_usize.wrapping_sub(count))? as i64)
     }
 
     /// A number of up to 15 digits, which a float holds exactly, as they and their power of ten.
     #[inline(always)]
     pub fn short_decimal(&mut self, mark: u8) -> Option<(i64, i64)> {
         let start = self.at;
-        let (whole, count) = wide::sixteen_digits(self.next());
-        self.at += count;
+        let (whole, _) = self.few_digits()?;
         let (fraction, scale) = self.fraction(mark)?;
-        (count > 0 && self.at - start < 16).then(|| (whole as i64 * scale + fraction, scale))
+        (self.at - start < 16).then(|| (whole * scale + fraction, scale))
     }
 
     /// `23:59:59`, as seconds since midnight.
     #[inline(always)]
     pub fn clock_seconds(&mut self) -> Option<i64> {
-        let [h, hh, b':', m @ b'0'..=b'5', mm, b':', s @ b'0'..=b'5', ss] = self.next() else {
-            return None;
-        };
-        self.at += 8;
-        let pair = |tens: u8, ones: u8| i64::from(tens & 15) * 10 + i64::from(ones & 15);
-        let are_digits =
-            h.is_ascii_digit() && hh.is_ascii_digit() && mm.is_ascii_digit() && ss.is_ascii_digit();
-        (are_digits && pair(h, hh) < 24)
-            .then(|| pair(h, hh) * 3_600 + pair(m, mm) * 60 + pair(s, ss))
+        words::clock_seconds(self.take())
     }
 
     /// A name up to the next `end`, if it has no quotes or padding around it.

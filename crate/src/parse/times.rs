@@ -141,6 +141,13 @@ impl Calendar {
     pub fn time(&self, stamp: i64) -> Option<i64> {
         Some(self.midnights[(stamp / DAY) as usize]? + stamp % DAY)
     }
+
+    /// What every time has more than its stamp, if each day follows the one before.
+    pub fn offset(&self) -> Option<i64> {
+        let first = (*self.midnights.first()?)?;
+        let is_next = |(midnight, day): (&Option<i64>, i64)| *midnight == Some(first + day * DAY);
+        self.midnights.iter().zip(0..).all(is_next).then_some(first)
+    }
 }
 
 impl Dates {

@@ -79,15 +79,14 @@ impl Tasks {
     fn of(spans: &Spans, range: TimeRange) -> Self {
         let unseen = |name_rank| Task { name_rank, count: 0, total_ns: 0, max_ns: 0 };
         let mut tasks: Vec<Task> = (0..spans.names.len() as u32).map(unseen).collect();
-        for row in spans.near(range) {
-            let duration = spans.duration_ns(row);
-            if spans.starts.get(row) + duration >= range.begin {
-                let task = &mut tasks[spans.name_ranks.get(row) as usize];
+        spans.visit(spans.near(range), |start, rank, duration| {
+            if start + duration >= range.begin {
+                let task = &mut tasks[rank];
                 task.count += 1;
                 task.total_ns += duration;
                 task.max_ns = task.max_ns.max(duration);
             }
-        }
+        });
         tasks.retain(|task| task.count > 0);
         tasks.sort_unstable_by_key(|task| (-task.total_ns, task.name_rank));
         Self { names: spans.names.clone(), tasks }
@@ -134,14 +133,14 @@ fn lanes(spans: &Spans, Tasks { names, tasks }: &Tasks) -> Vec<Lane> {
     tasks[..named].iter().zip(0..).for_each(|(task, lane)| lane_of[task.name_rank as usize] = lane);
     let mut columns = vec![(Column::default(), Column::default()); tasks.len().min(LANES)];
     let mut gathered_names = Column::default();
-    for (row, (start, rank)) in spans.starts.iter().zip(spans.name_ranks.iter()).enumerate() {
-        let lane = usize::from(lane_of[rank as usize]);
+    spans.visit(0..spans.len(), |start, rank, duration| {
+        let lane = usize::from(lane_of[rank]);
         columns[lane].0.push(start);
-        columns[lane].1.push(start + spans.duration_ns(row));
+        columns[lane].1.push(start + duration);
         if lane == named {
-            gathered_names.push(rank);
+            gathered_names.push(rank as i64);
         }
-    }
+    });
     let lanes = columns.into_iter().zip(tasks).map(|((starts, ends), task)| {
         let name =
             Some(names[task.name_rank as usize].clone()).filter(|name| !name.trim().is_empty());

@@ -3,13 +3,17 @@
 
 mod block;
 mod search;
+mod values;
 
 use block::{BLOCK, Block, WORD};
 use std::cell::OnceCell;
 use std::ops::Range;
+use values::Values;
 
 /// Packed bytes lie in chunks of this size, so that growing never copies or doubles a long column.
 const CHUNK_BYTES: usize = 1 << 16;
+/// Past this many blocks, their list grows by a sixteenth. Doubling would waste 3% of a huge trace.
+const MANY_BLOCKS: usize = 1 << 16;
 
 type Extremes = (i64, i64);
 const NO_EXTREMES: Extremes = (i64::MAX, i64::MIN);
@@ -77,6 +81,9 @@ impl Column {
         let offset = chunk.len().saturating_sub(WORD);
         chunk.truncate(offset);
         chunk.extend_from_slice(packed);
+        if self.blocks.len() == self.blocks.capacity() && self.blocks.len() >= MANY_BLOCKS {
+            self.blocks.reserve_exact(self.blocks.len() / 16);
+        }
         self.blocks.push(Block { chunk: chunk_index as u32, offset: offset as u16, ..block });
         self.pyramid.take();
     }
@@ -97,8 +104,12 @@ impl Column {
         self.len().checked_sub(1).map(|index| self.get(index))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = i64> + '_ {
-        (0..self.len()).map(|index| self.get(index))
+    pub fn iter(&self) -> Values<'_> {
+        self.values(0..self.len())
+    }
+
+    pub fn values(&self, range: Range<usize>) -> Values<'_> {
+        Values::new(self, range)
     }
 
     /// Replaces the contents of `values` with a range of the column: quicker than `get` for each.

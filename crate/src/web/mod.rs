@@ -3,6 +3,7 @@
 
 mod blobs;
 mod canvas;
+mod helper;
 mod plan;
 mod tab;
 

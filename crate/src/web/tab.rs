@@ -79,6 +79,15 @@ impl TabEngine {
         self.loading.as_mut().ok_or_else(out_of_turn)?.1.feed(chunk)
     }
 
+    /// Whether a helper may prescan any of the rest of the file.
+    pub fn takes_prescanned(&self) -> bool {
+        self.loading.as_ref().is_some_and(|(_, loader)| loader.prescan().is_some())
+    }
+
+    pub fn feed_prescanned(&mut self, prescanned: &[u8]) -> Result<()> {
+        self.loading.as_mut().ok_or_else(out_of_turn)?.1.feed_prescanned(prescanned)
+    }
+
     pub fn end_file(&mut self) -> Result<()> {
         self.loading.as_mut().ok_or_else(out_of_turn)?.1.end_source()
     }

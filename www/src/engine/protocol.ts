@@ -57,6 +57,8 @@ export interface WorkerMethods {
   findSymbols(bundle: Bundle): Promise<NamedFile[]>;
   /** Gives the size of the module's memory, which never shrinks and so is its peak. */
   load(jobs: Job[], options: Options, mode: wire.Mode): Promise<number>;
+  /** In a helper. Parses a slice of a file for the worker that reads it. */
+  prescan(format: string, slice: Blob): Promise<Uint8Array[]>;
   ask(context: Context, question: object): unknown;
   draw(context: Context, layer: wire.Layer): Uint8Array;
   export(context: Context, what: wire.Export): [file: Blob, isWhole: boolean];

@@ -1,7 +1,14 @@
 // Holds one tab's traces. Ending the worker cancels a load and gives all of its memory back.
-import init, { find_symbols, memory_bytes, plan, TabEngine } from "../../wasm/highwater.js";
+import init, {
+  find_symbols,
+  memory_bytes,
+  plan,
+  prescan,
+  TabEngine,
+} from "../../wasm/highwater.js";
 import { failureOf, isTrap } from "./failure.ts";
 import { glanceAt } from "./glancing.ts";
+import { MIN_HELPED_BYTES, readWithHelpers } from "./helpers.ts";
 import { replaceUnreadableBlobs, unpackBlobs } from "./memory-blobs.ts";
 import type {
   Call,
@@ -16,8 +23,11 @@ import type {
 import { ReadAhead, readChunks } from "./reading.ts";
 
 const PROGRESS_INTERVAL_MS = 80;
+/** Enough to show whether a file is compressed or in another encoding. */
+const OPENING_BYTES = 4 << 10;
 
 const needsBytes = replaceUnreadableBlobs();
+let compiled: WebAssembly.Module;
 let engine: TabEngine;
 let bytesRead = 0;
 let lastReported = 0;
@@ -33,12 +43,26 @@ function advance(bytes: number): void {
   reply({ bytesRead });
 }
 
-async function readStreams(blobs: Blob[]): Promise<void> {
+const feed = (blob: Blob): Promise<void> =>
+  readChunks(blob, (chunk) => {
+    engine.feed(chunk);
+    advance(chunk.length);
+  });
+
+async function feedLarge(blob: Blob, format: string): Promise<void> {
+  await feed(blob.slice(0, OPENING_BYTES));
+  const rest = blob.slice(OPENING_BYTES);
+  if (!engine.takes_prescanned()) return feed(rest);
+  const take = (slice: Blob, chunks: Uint8Array[]): void => {
+    for (const chunk of chunks) engine.feed_prescanned(chunk);
+    advance(slice.size);
+  };
+  return readWithHelpers(rest, { module: compiled, format, read: feed, take });
+}
+
+async function readStreams(blobs: Blob[], format: string): Promise<void> {
   for (const blob of blobs) {
-    await readChunks(blob, (chunk) => {
-      engine.feed(chunk);
-      advance(chunk.length);
-    });
+    await (blob.size < MIN_HELPED_BYTES || needsBytes ? feed(blob) : feedLarge(blob, format));
     engine.end_file();
   }
   engine.end_job();
@@ -47,7 +71,8 @@ async function readStreams(blobs: Blob[]): Promise<void> {
 async function read({ ticket, blobs }: Job, options: string): Promise<void> {
   const toRefill = new Set<ReadAhead>();
   const files = blobs.map((blob) => new ReadAhead(blob, toRefill));
-  if (engine.begin_job(JSON.stringify(ticket), files, options)) return readStreams(blobs);
+  if (engine.begin_job(JSON.stringify(ticket), files, options))
+    return readStreams(blobs, ticket.format);
   for (let bytes: number | undefined = 0; bytes !== undefined; bytes = engine.step()) {
     advance(bytes);
     for (const file of toRefill) await file.refill();
@@ -63,7 +88,7 @@ const named = (names: string[], blobs: Blob[]): NamedFile[] =>
 const methods: WorkerMethods = {
   async start(module) {
     await init({ module_or_path: module });
-    engine = new TabEngine();
+    [compiled, engine] = [module, new TabEngine()];
     return needsBytes;
   },
   async plan({ folder, files }, options, maxTraces = 2 ** 31) {
@@ -98,6 +123,11 @@ const methods: WorkerMethods = {
     engine.analyse(JSON.stringify(mode));
     return memory_bytes();
   },
+  async prescan(format, slice) {
+    const chunks: Uint8Array[] = [];
+    await readChunks(slice, (chunk) => chunks.push(prescan(format, chunk)));
+    return chunks;
+  },
   ask: (context, question) =>
     JSON.parse(engine.ask(JSON.stringify(context), JSON.stringify(question))),
   draw: (context, layer) => engine.draw(JSON.stringify(context), JSON.stringify(layer)),
@@ -112,7 +142,8 @@ self.onmessage = async ({ data: { id, method, parameters } }: MessageEvent<Call>
       undefined,
       needsBytes ? await unpackBlobs(parameters) : parameters,
     );
-    reply({ id, result }, result instanceof Uint8Array ? [result.buffer] : []);
+    const buffers = [result].flat().flatMap((it) => (it instanceof Uint8Array ? [it.buffer] : []));
+    reply({ id, result }, buffers);
   } catch (error) {
     reply({ id, error: failureOf(error), isFatal: isTrap(error) });
   }

@@ -9,7 +9,12 @@ const MIN_TRACE_BYTES = 1 << 20;
 /** Below this, only a trace that proves slow, such as a compressed one, gets a preview. */
 const LARGE_BYTES = 16 << 20;
 const SLOW_MS = 100;
-const FIRST_BYTES = 512 << 10;
+/** Compressed, even this is tens of thousands of events. */
+const FIRST_BYTES = 64 << 10;
+/** While a start gives no chart, one this many times as long is tried. */
+const LENGTHENING = 8;
+/** A smaller file of a folder, or a smaller gain in a download, is not worth cutting or reading. */
+const SMALL_BYTES = 512 << 10;
 const MAX_BYTES = 1 << 30;
 const MIN_PAUSE_MS = 1000;
 /** Later previews take at most a fifth of one core's time. */
@@ -23,20 +28,22 @@ export interface Preview {
 
 /** The same share of each file. Small ones, such as a folder's metadata, stay whole. */
 function startOf(job: Job, share: number): Job {
-  const least = job.blobs.length > 1 ? FIRST_BYTES : 0;
+  const least = job.blobs.length > 1 ? SMALL_BYTES : 0;
   const cut = (blob: Blob): Blob => blob.slice(0, Math.max(blob.size * share, least));
   return { ...job, blobs: job.blobs.map(cut), symbols: [] };
 }
 
 /** How much to read next, or 0 if that would gain nothing. */
-function worthReading({ doing, bytes, bytesRead, startedAt }: Progress, shown: number): number {
-  if (doing === "Downloading") return bytesRead >= shown + FIRST_BYTES ? bytesRead : 0;
+function worthReading(progress: Progress, tried: number, hasChart: boolean): number {
+  const { doing, bytes, bytesRead, startedAt } = progress;
+  if (doing === "Downloading") return bytesRead >= tried + SMALL_BYTES ? bytesRead : 0;
   // From a third on, the whole would be there almost as soon.
   if (doing !== "Reading" || bytes < MIN_TRACE_BYTES || bytesRead > bytes / 3) return 0;
   if (bytes < LARGE_BYTES && performance.now() - startedAt < SLOW_MS) return 0;
   const first = Math.min(FIRST_BYTES, Math.floor(bytes / 32));
-  const wanted = shown === 0 ? first : bytesRead;
-  return wanted > shown ? wanted : 0;
+  const longer = hasChart ? bytesRead : Math.min(tried * LENGTHENING, bytesRead);
+  const wanted = tried === 0 ? first : longer;
+  return wanted > tried ? wanted : 0;
 }
 
 async function read(part: Tab, whole: Tab, progress: Progress, bytes: number): Promise<void> {
@@ -60,7 +67,7 @@ export async function keepPreviewing(
   let tried = 0;
   while (!signal.aborted) {
     const [progress, startedAt] = [whole.progress.peek(), performance.now()];
-    const bytes = progress ? worthReading(progress, tried) : 0;
+    const bytes = progress ? worthReading(progress, tried, shown !== undefined) : 0;
     let pause = RETRY_MS;
     if (progress && bytes > 0 && bytes <= MAX_BYTES) {
       const part = new Tab(whole.name.peek(), whole.origin);

@@ -45,9 +45,8 @@ impl Progress {
         self.edges.partition_point(|&edge| edge <= event)
     }
 
-    /// The first event that is past a step.
-    pub fn end_of(&self, step: usize) -> usize {
-        self.edges.get(step).copied().unwrap_or(usize::MAX)
+    pub fn edges(&self) -> &[usize] {
+        &self.edges
     }
 
     pub fn is_in_start_up(&self, event: usize) -> bool {

@@ -7,7 +7,9 @@ use super::shares::Shares;
 use crate::base::{Log, Position, Result, limits};
 use crate::formats::{Format, Input, Signature};
 use crate::model::{LIVE_AT_END, LedgerBuilder, Pairing, RecordingBuilder, UNFREED};
-use crate::parse::{Cells, IsRecord, LineFault, LineFormat, LineReader, Scanner, Splitter};
+use crate::parse::{
+    AloneFormat, AloneRow, Cells, IsRecord, LineFault, LineFormat, PrescanReader, Scanner, Splitter,
+};
 use crate::store::Names;
 
 pub static FORMAT: Format = Format {
@@ -24,7 +26,7 @@ pub static FORMAT: Format = Format {
     finds: &[UNFREED, LIVE_AT_END],
     input: Input::Stream {
         signature: Signature::Line(|line, splitter| splitter.fits(line, has_layout)),
-        open: |_| Ok(LineReader::boxed(Rows::default())),
+        open: |_| Ok(PrescanReader::boxed(Rows::default())),
         parts: None,
     },
 };
@@ -34,14 +36,6 @@ fn has_layout(cells: &Cells) -> bool {
         && cells.is_numeric(0)
         && (cells.is(1, "alloc") || cells.is(1, "free"))
         && cells.is_numeric(2)
-}
-
-struct Row {
-    time: i64,
-    is_alloc: bool,
-    pointer: u64,
-    parent: u64,
-    size: i64,
 }
 
 struct Rows {
@@ -63,22 +57,23 @@ impl Default for Rows {
     }
 }
 
-impl Rows {
-    #[inline(always)]
-    fn add(&mut self, row: Row, type_name: &[u8]) -> Result<()> {
-        if row.parent == 0 {
-            let owner = self.types.intern(type_name)?;
-            self.ledger.record(row.time, row.is_alloc, row.pointer, row.size, owner, 0);
-        } else {
-            self.shares.record(row.time, row.is_alloc, row.pointer, row.parent);
-        }
-        Ok(())
-    }
+/// Its numbers are the time, the pointer, and the size or else a share's parent. The flag is set for
+/// an alloc. A share has no name.
+#[inline(always)]
+fn row(
+    time: i64,
+    is_alloc: bool,
+    [pointer, parent]: [u64; 2],
+    size: i64,
+    name: &[u8],
+) -> AloneRow<&[u8]> {
+    let (last, name) = if parent == 0 { (size, Some(name)) } else { (parent as i64, None) };
+    AloneRow { numbers: [time, pointer as i64, last], flag: is_alloc, name }
 }
 
-impl LineFormat for Rows {
+impl AloneFormat for Rows {
     #[inline(always)]
-    fn scan(&mut self, line: &mut Scanner<'_>) -> Option<()> {
+    fn scan_alone<'a>(line: &mut Scanner<'a>) -> Option<AloneRow<&'a [u8]>> {
         let time = line.number()?;
         let is_alloc = line.skip(b",alloc,");
         if !is_alloc {
@@ -95,7 +90,27 @@ impl LineFormat for Rows {
         line.expect(b"\",")?;
         let size = line.number()?;
         line.end_line()?;
-        self.add(Row { time, is_alloc, pointer, parent, size }, type_name.trim_ascii()).ok()
+        Some(row(time, is_alloc, [pointer, parent], size, type_name.trim_ascii()))
+    }
+
+    #[inline(always)]
+    fn intern(&mut self, name: &[u8]) -> Result<u32> {
+        self.types.intern(name)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, AloneRow { numbers: [time, pointer, last], flag, name }: AloneRow<u32>) {
+        match name {
+            Some(owner) => self.ledger.record(time, flag, pointer as u64, last, owner, 0),
+            None => self.shares.record(time, flag, pointer as u64, last as u64),
+        }
+    }
+}
+
+impl LineFormat for Rows {
+    #[inline(always)]
+    fn scan(&mut self, line: &mut Scanner<'_>) -> Option<()> {
+        self.add_named(Self::scan_alone(line)?).ok()
     }
 
     fn line(
@@ -118,7 +133,7 @@ impl LineFormat for Rows {
             return Err(cells.unexpected(6, "the end of the row").into());
         }
         let type_name = cells.join(4..last, b',');
-        self.add(Row { time, is_alloc, pointer, parent, size }, &type_name)?;
+        self.add_named(row(time, is_alloc, [pointer, parent], size, &type_name))?;
         Ok(true)
     }
 

@@ -8,8 +8,7 @@ use crate::parse::dates::{Moment, has_year};
 use crate::parse::name::Name;
 use crate::parse::numbers;
 use crate::parse::sizes::Measure;
-use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use std::cell::OnceCell;
 
 /// `Fri Dec 25 11:48:48 AM CET 2026`.
 const MAX_TIME_CELLS: usize = 7;
@@ -23,21 +22,23 @@ const FIRST_ROWS: usize = 5;
 /// files of plain text, and this spares their every line a trial as a header.
 pub struct RowLike<'a> {
     lines: &'a [&'a [u8]],
-    known: RefCell<FxHashMap<(usize, u8), bool>>,
+    /// By line, and by place in [`SEPARATORS`].
+    known: Vec<[OnceCell<bool>; SEPARATORS.len()]>,
 }
 
 impl<'a> RowLike<'a> {
     pub fn new(lines: &'a [&'a [u8]]) -> Self {
-        Self { lines, known: RefCell::default() }
+        Self { lines, known: vec![Default::default(); lines.len()] }
     }
 
     /// Whether rows may follow the line `start`. A short file may be a header that has none.
     pub fn may_follow(&self, start: usize, separator: u8) -> bool {
+        let place = SEPARATORS.iter().position(|it| *it == separator).unwrap_or(0);
         let is_row_like = |index: usize| {
             let line = self.lines[index];
             let has_figure = || !is_header(&Fields::new(separator).texts(line));
-            line.iter().any(u8::is_ascii_digit)
-                && *self.known.borrow_mut().entry((index, separator)).or_insert_with(has_figure)
+            *self.known[index][place]
+                .get_or_init(|| line.iter().any(u8::is_ascii_digit) && has_figure())
         };
         self.lines.len() <= MAX_LINES_WITHOUT_ROWS
             || (start + 1..self.lines.len()).take(FIRST_ROWS).any(is_row_like)

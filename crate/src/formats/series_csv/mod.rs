@@ -10,6 +10,7 @@ mod kind;
 mod layout;
 mod marks;
 mod measured;
+mod order;
 mod quick;
 mod roles;
 mod rows;

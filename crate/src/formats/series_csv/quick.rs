@@ -123,9 +123,9 @@ fn stamp(line: &mut Scanner<'_>, times: &Times, separator: u8) -> Option<i64> {
             let (before, after, midnight) = dates.latest_day()?;
             line.expect_all(before.as_bytes())?;
             let seconds = line.clock_seconds()?;
-            let (digits, scale) = line.fraction(b'.')?;
+            let nanoseconds = line.nanoseconds()?;
             line.expect_all(after.as_bytes())?;
-            (scale <= SECOND).then(|| midnight + seconds * SECOND + digits * (SECOND / scale))?
+            midnight + seconds * SECOND + nanoseconds
         }
         _ => return None,
     };

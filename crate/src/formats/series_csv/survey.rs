@@ -54,7 +54,11 @@ impl Survey {
         for start in
             (0..lines.len().min(TITLE_LINES)).filter(|&start| may_start_table(lines[start]))
         {
-            let separators = || SEPARATORS.into_iter().filter(|&it| row_like.may_follow(start, it));
+            // A table of one column is read as if commas separated it.
+            let is_used = |it: &u8| matches!(*it, b',' | BLANKS) || lines[start].contains(it);
+            let separators = || {
+                SEPARATORS.into_iter().filter(is_used).filter(|&it| row_like.may_follow(start, it))
+            };
             for mut fields in separators().map(Fields::new) {
                 let Some(names) = heading(&mut fields, &lines[start..]) else { continue };
                 // A title can pass for a header. Below one that gave no table, only a header with a

@@ -1,16 +1,17 @@
 //! The series and notes of a table of samples.
 
 use super::layout::Layout;
+use super::order::in_time_order;
 use super::track::{KEY_END, MISSING, Track};
 use super::{roles, sums};
-use crate::base::{Clock, Log, Position, Result, Unit, counted, refuse, shorten};
+use crate::base::{Clock, Log, Result, Unit, counted, refuse, shorten};
 use crate::model::{Harm, Metric, RecordingBuilder, Series, Subject};
 use crate::parse::lives::{join_restarted, restarts_shown_by, without_zeros};
 use crate::parse::name::{Name, perfmon_path};
 use crate::parse::sizes::Measure;
 use crate::parse::times::{Calendar, Times, epoch_unit};
 use crate::parse::vocabulary::NEVER_ZERO_WORDS;
-use crate::store::{Column, Points, SortedRows};
+use crate::store::{Column, Points};
 use std::rc::Rc;
 
 const OWNER_WORDS: &str =
@@ -140,67 +141,6 @@ fn varying_parts(keys: &[Rc<str>], tracks: &[Track], parts: usize) -> Vec<bool> 
         }
     }
     varies
-}
-
-/// Turns stamps into times and sorts the rows by them.
-fn in_time_order(
-    track: Track,
-    calendar: Option<&Calendar>,
-    notes: &mut Vec<String>,
-    log: &mut Log,
-) -> Track {
-    let times = || {
-        track
-            .stamps
-            .iter()
-            .map(|stamp| calendar.map_or(Some(stamp), |calendar| calendar.time(stamp)))
-    };
-    let (mut count, mut steps_back, mut repeats, mut latest) = (0, 0, 0, i64::MIN);
-    for time in times().flatten() {
-        (steps_back, repeats) =
-            (steps_back + usize::from(time < latest), repeats + usize::from(time == latest));
-        (count, latest) = (count + 1, time);
-    }
-    if repeats > 2 && 3 * repeats > count {
-        let rows = counted(repeats, "row");
-        let message = format!(
-            "{rows} repeat the time of the row before. If they are about different things, use --split-by"
-        );
-        log.warn("same time", Position::Trace, message);
-    }
-    let undated = track.stamps.len() - count;
-    if undated > 0 {
-        (log.records, log.skipped) = (log.records - undated as u64, log.skipped + undated as u64);
-        let message = format!(
-            "left out {} whose date does not exist in this order of day and month",
-            counted(undated, "row")
-        );
-        log.warn("date", Position::Trace, message);
-    }
-    if steps_back > 1 && steps_back + repeats + 1 == count {
-        const NOTE: &str = "The newest row comes first, so the rows were turned round.";
-        if notes.last().is_none_or(|last| last != NOTE) {
-            notes.push(NOTE.into());
-        }
-    } else if steps_back > 0 {
-        let places = counted(steps_back, "place");
-        let message = format!(
-            "time goes back in {places}, so the rows were sorted. If the file holds several runs, split it"
-        );
-        log.warn("order", Position::Trace, message);
-    }
-    if undated + steps_back == 0 {
-        return if calendar.is_some() {
-            Track { stamps: times().flatten().collect(), ..track }
-        } else {
-            track
-        };
-    }
-    let mut rows = SortedRows::<2>::default();
-    times().zip(0..).filter_map(|(time, row)| Some([time?, row])).for_each(|row| rows.push(row));
-    let [stamps, order] = rows.finish(0);
-    let reorder = |values: &Column| order.iter().map(|row| values.get(row as usize)).collect();
-    Track { stamps, values: track.values.iter().map(reorder).collect() }
 }
 
 /// The values that are not missing, and the indexes of those that follow a gap.

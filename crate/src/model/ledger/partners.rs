@@ -90,26 +90,39 @@ impl Partners {
         }
     }
 
-    /// The first event in `from..end` whose partner is `least` or later.
+    /// The first event in `from..end` whose partner is `least` or later. `end` is at most `least`.
     #[inline(never)]
     pub fn next_reaching(&self, mut from: usize, end: usize, least: usize) -> Option<usize> {
         while from < end {
             let stop = (from + 1).next_multiple_of(CHUNK).min(end);
+            let inside = from % CHUNK..from % CHUNK + (stop - from);
+            let far = |partners: &[u32]| partners.iter().position(|&it| it as usize >= least);
             let found = match self.old.get(from / CHUNK) {
-                // From this far back, only a block that is never freed reaches.
-                Some(Chunk::Near(distances)) if stop + (NEAR_NEVER as usize) < least => {
-                    let distances = &distances[from % CHUNK..][..stop - from];
-                    distances.iter().position(|&it| it == NEAR_NEVER).map(|index| from + index)
-                }
-                _ => (from..stop).find(|&event| self.get(event) as usize >= least),
+                Some(Chunk::Near(distances)) => first_reaching(&distances[inside], least - from),
+                Some(Chunk::Far(partners)) => far(&partners[inside]),
+                None => far(&self.young[from - self.first_young()..][..inside.len()]),
             };
-            if found.is_some() {
-                return found;
+            if let Some(index) = found {
+                return Some(from + index);
             }
             from = stop;
         }
         None
     }
+}
+
+/// The first index whose distance leads to the index `goal` or past it.
+#[inline(always)]
+fn first_reaching(distances: &[i16], goal: usize) -> Option<usize> {
+    // From this far back, only a block that is never freed reaches.
+    if goal > distances.len() + NEAR_NEVER as usize {
+        return distances.iter().position(|&it| it == NEAR_NEVER);
+    }
+    let mut needed = goal as i32 + 1;
+    distances.iter().position(|&it| {
+        needed -= 1;
+        i32::from(it) >= needed || it == NEAR_NEVER
+    })
 }
 
 #[inline(never)]

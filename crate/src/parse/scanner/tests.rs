@@ -24,6 +24,22 @@ fn decimals_equal_the_standard_parser() {
 }
 
 #[test]
+fn a_clock_with_any_byte_changed_is_read_as_the_plain_path_reads_it_or_is_left_to_that() {
+    use crate::parse::dates::{SECOND, split_at_clock};
+    let mut read = 0;
+    for (place, byte) in (0..8).flat_map(|place| (0..=255).map(move |byte| (place, byte))) {
+        let mut text = *b"19:07:58";
+        text[place] = byte;
+        if let Some(seconds) = Scanner::new(&text, 0).clock_seconds() {
+            let plain = split_at_clock(str::from_utf8(&text).unwrap());
+            assert_eq!(plain, Some(("", seconds * SECOND, "")));
+            read += 1;
+        }
+    }
+    assert_eq!(read, 2 + 10 + 1 + 6 + 10 + 1 + 6 + 10);
+}
+
+#[test]
 fn a_field_never_runs_past_its_line() {
     let mut scanner = Scanner::new(b"a long name, then\r\nnext,", 0);
     assert_eq!(scanner.until(b','), b"a long name");

@@ -38,7 +38,6 @@ pub fn eight_hex_digits(bytes: [u8; 8]) -> (u32, usize) {
     ((quads << 16 | quads >> 32) as u32, count)
 }
 
-#[cfg(not(target_arch = "wasm32"))]
 #[inline(always)]
 pub fn sixteen_digits(bytes: [u8; 16]) -> (u64, usize) {
     let (halves, _) = bytes.as_chunks();
@@ -49,6 +48,20 @@ pub fn sixteen_digits(bytes: [u8; 16]) -> (u64, usize) {
         }
         short => short,
     }
+}
+
+/// `23:59:59`, as seconds since midnight.
+#[inline(always)]
+pub fn clock_seconds(bytes: [u8; 8]) -> Option<i64> {
+    const ZERO: u64 = u64::from_le_bytes(*b"00:00:00");
+    const GREATEST: u64 = u64::from_le_bytes(*b"29:59:59") ^ ZERO;
+    let digits = u64::from_le_bytes(bytes) ^ ZERO;
+    if (digits.wrapping_add(0x7f * ONES - GREATEST) | digits) & HIGH_BITS != 0 {
+        return None;
+    }
+    let pairs = digits * 10 + (digits >> 8);
+    let (hours, minutes, seconds) = (pairs & 0xff, pairs >> 24 & 0xff, pairs >> 48 & 0xff);
+    (hours < 24).then_some((hours * 3_600 + minutes * 60 + seconds) as i64)
 }
 
 /// How many bytes lie before the first `end` or line end; 16 if there is none.

@@ -25,6 +25,9 @@ pub struct Block {
     pub chunk: u32,
     pub offset: u16,
     pub width: u8,
+    /// The low bits that are 0 in every distance, and are left out. Pointers are aligned, sizes come
+    /// in pages, and a whole number as a float ends in dozens of zeros.
+    pub shift: u8,
 }
 
 impl Block {
@@ -34,12 +37,15 @@ impl Block {
     pub fn pack(values: &[i64; BLOCK], packed: &mut [u8; MAX_BYTES]) -> Self {
         let (fours, _) = values.as_chunks();
         let (mut min, mut max) = (i64::MAX, i64::MIN);
+        let (first, mut varying) = (values[0], 0);
         for &[a, b, c, d] in fours {
             (min, max) = (min.min(a.min(b).min(c.min(d))), max.max(a.max(b).max(c.max(d))));
+            varying |= (a ^ first) | (b ^ first) | (c ^ first) | (d ^ first);
         }
-        let bits = u64::BITS - max.abs_diff(min).leading_zeros();
+        let shift = varying.trailing_zeros() % u64::BITS;
+        let bits = u64::BITS - (max.abs_diff(min) >> shift).leading_zeros();
         let width = bits.next_multiple_of(if bits <= NARROW { 2 } else { 8 }) as usize;
-        let distance = |value: i64| value.wrapping_sub(min) as u64;
+        let distance = |value: i64| value.wrapping_sub(min) as u64 >> shift;
         let mut at = 0;
         if bits > NARROW {
             let bytes = (width / 8).min(WORD);
@@ -61,7 +67,7 @@ impl Block {
                 at += width / 2;
             }
         }
-        Self { min, max, chunk: 0, offset: 0, width: width as u8 }
+        Self { min, max, chunk: 0, offset: 0, width: width as u8, shift: shift as u8 }
     }
 
     pub fn bytes(self) -> usize {
@@ -72,7 +78,7 @@ impl Block {
     pub fn distance(self, chunk: &[u8], index: usize) -> u64 {
         let mask = u64::MAX.checked_shr(64 - u32::from(self.width)).unwrap_or(0);
         let bit = index * usize::from(self.width);
-        word_at(chunk, usize::from(self.offset) + bit / 8) >> (bit % 8) & mask
+        (word_at(chunk, usize::from(self.offset) + bit / 8) >> (bit % 8) & mask) << self.shift
     }
 
     #[inline(always)]

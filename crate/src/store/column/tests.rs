@@ -4,9 +4,11 @@ use super::*;
 fn a_column_answers_like_a_plain_vector() {
     let mut random = fastrand::Rng::with_seed(1);
     let long = [(0, 1), (1, 9), (127, 0), (128, 64), (5_000, 17), (40_000, 64), (300_000, 33)];
-    for (length, bits) in long.into_iter().chain((0..64).map(|bits| (300, bits))) {
-        let plain: Vec<i64> =
-            (0..length).map(|_| random.i64(..).checked_shr(64 - bits).unwrap_or(7)).collect();
+    let widths = long.into_iter().chain((0..64).map(|bits| (300, bits)));
+    let aligned = (1..64).flat_map(|zeros| [1, 9, 64].map(|bits| (300, bits, zeros)));
+    for (length, bits, zeros) in widths.map(|(length, bits)| (length, bits, 0)).chain(aligned) {
+        let mut value = || random.i64(..).checked_shr(64 - bits).unwrap_or(7) << zeros ^ 5;
+        let plain: Vec<i64> = (0..length).map(|_| value()).collect();
         let column: Column = plain.iter().copied().collect();
         let mut extended = Column::default();
         plain.chunks(random.usize(1..400)).for_each(|values| extended.extend(values));
@@ -20,11 +22,21 @@ fn a_column_answers_like_a_plain_vector() {
             assert_eq!(column.extremes(range.clone()), expected);
             column.read(range.clone(), &mut read);
             assert_eq!(read, slice);
+            assert!(column.values(range.clone()).eq(slice.iter().copied()));
             let bound = expected.map_or(0, |(_, max)| max);
             let first = slice.iter().position(|&value| value >= bound).map(|index| start + index);
             assert_eq!(column.first_at_least(range, bound), first);
         }
     }
+}
+
+#[test]
+fn whole_numbers_as_floats_take_no_more_room_than_as_integers() {
+    let bytes = |encode: fn(i64) -> i64| {
+        let column: Column = (0..1_280).map(|index| encode(200_000 + index * 7 % 1_000)).collect();
+        column.chunks.concat().len()
+    };
+    assert_eq!(bytes(|value| (value as f64).to_bits() as i64), bytes(|value| value));
 }
 
 #[test]
