@@ -33,9 +33,11 @@ function watchLoad() {
   });
 }
 
-/** `then` may measure more on the loaded page. A fresh page has had no time to compile ahead. */
-export async function dropToChart(browser, { path, isFolder, isFresh }, then = () => ({})) {
+/** `then` may measure more on the loaded page. A fresh page has had no time to compile ahead. `cores` decides the number of helpers. */
+export async function dropToChart(browser, { path, isFolder, isFresh, cores }, then = () => ({})) {
   const page = await browser.newPage();
+  const claim = (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value });
+  if (cores) await page.addInitScript(claim, cores);
   const worker = page.waitForEvent("worker");
   await page.goto(pathToFileURL(join(dist, "highwater.html")).href);
   await worker;

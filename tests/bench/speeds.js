@@ -32,6 +32,8 @@ export const speeds = {
       read: () => peers.bareRead(browser, file),
       tenth: page(tenth),
       leak: page(leak),
+      alone: page({ ...file, cores: 2 }),
+      helped: page({ ...file, cores: 3 }),
     });
     printSlowDown(
       "GStreamer, 5 million rows, and a bare `Blob.stream()` read",
@@ -39,6 +41,7 @@ export const speeds = {
       best.read,
       1.4,
     );
+    printSpeedUp("the same with one helper, and with none", best.helped, best.alone);
     printFirstChart("GStreamer", best.ours);
     printSlowDown("ten times the rows", best.ours, best.tenth, 12);
     printSlowDown("a leak with a million live blocks", best.leak, best.ours, 2);

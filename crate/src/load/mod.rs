@@ -22,8 +22,9 @@ use crate::input::{Declared, Prescan, Reader, Source, Unpacker, declared_encodin
 use crate::model::Recording;
 use crate::model::RecordingBuilder;
 
-/// Small enough to stay in the processor's cache between the read and the parse.
-const CHUNK_BYTES: usize = 256 << 10;
+/// Small enough to stay in the processor's cache between the read and the parse. A fuzzer's short
+/// inputs must have several too.
+const CHUNK_BYTES: usize = if cfg!(fuzzing) { 1_500 } else { 256 << 10 };
 
 /// One trace to read.
 #[derive(Clone)]

@@ -129,39 +129,46 @@ impl Ledger {
     /// The blocks that the events in `born` allocated and that the first `after` events did not
     /// free.
     pub fn survivors(&self, born: Range<usize>, after: usize) -> impl Iterator<Item = Block> + '_ {
-        self.surviving_events(born, after).map(|event| self.block(event))
-    }
-
-    /// The lives of the blocks that the events in `born` allocated and did not free.
-    pub fn lives_outlasting(&self, born: Range<usize>) -> impl Iterator<Item = Life> + '_ {
-        self.surviving_events(born.clone(), born.end).map(|event| self.life(event))
-    }
-
-    fn surviving_events(&self, born: Range<usize>, after: usize) -> impl Iterator<Item = usize> {
         let end = born.end.min(after);
         let next = move |from: usize| self.partners.next_reaching(from, end, after);
         std::iter::successors(next(born.start), move |event| next(event + 1))
+            .map(|event| self.block(event))
+    }
+
+    /// Visits the blocks that the events in `born` allocated, in order of birth.
+    #[inline]
+    pub fn visit_lives(&self, born: Range<usize>, mut visit: impl FnMut(Life)) {
+        for event in born {
+            if self.partners.get(event) as usize > event {
+                visit(self.life(event));
+            }
+        }
+    }
+
+    /// As [`Ledger::visit_lives`], for the blocks of wanted sites that are live at one of some
+    /// moments, which are ascending counts of events. Most are not, and cost next to nothing.
+    pub fn visit_lives_at(
+        &self,
+        moments: &[usize],
+        is_wanted: impl Fn(u32) -> bool,
+        mut visit: impl FnMut(Life),
+    ) {
+        let (is_wanted, mut from) = (self.blocks.wanted(is_wanted), 0);
+        for &moment in moments {
+            while let Some(born) = self.partners.next_reaching(from, moment, moment) {
+                if is_wanted(born) {
+                    visit(self.life(born));
+                }
+                from = born + 1;
+            }
+            from = moment;
+        }
     }
 
     #[inline(always)]
     fn life(&self, born: usize) -> Life {
         let (BlockClass { size, site }, owner) = self.blocks.class(born);
         Life { born, freed: self.partners.get(born) as usize, size, owner, site }
-    }
-
-    /// Visits the blocks that the events in `born` allocated at a wanted site, in order of birth.
-    #[inline]
-    pub fn visit_lives(
-        &self,
-        born: Range<usize>,
-        is_wanted: impl Fn(u32) -> bool,
-        mut visit: impl FnMut(Life),
-    ) {
-        self.blocks.visit(born, is_wanted, |born| {
-            if self.partners.get(born) as usize > born {
-                visit(self.life(born));
-            }
-        });
     }
 
     pub fn live_at_end(&self) -> impl Iterator<Item = Block> + '_ {

@@ -14,9 +14,8 @@ use memchr::memchr;
 const TEXT: u8 = 0;
 const NAME: u8 = 1;
 const ROWS: u8 = 2;
-/// A piece's kind, and the length of the rest.
-const HEADER_BYTES: usize = 5;
 const ROW_BYTES: usize = 28;
+const PIECE_ROWS: usize = 256;
 const NO_NAME: u32 = u32::MAX >> 1;
 
 /// A row, in terms of the format's choosing.
@@ -45,13 +44,11 @@ pub trait AloneFormat: LineFormat {
 }
 
 #[inline(always)]
-fn encode(AloneRow { numbers, flag, name }: AloneRow<u32>, output: &mut Vec<u8>) {
-    let mut bytes = [0; ROW_BYTES];
+fn encode(AloneRow { numbers, flag, name }: AloneRow<u32>, bytes: &mut [u8; ROW_BYTES]) {
     bytes[..8].copy_from_slice(&numbers[0].to_le_bytes());
     bytes[8..16].copy_from_slice(&numbers[1].to_le_bytes());
     bytes[16..24].copy_from_slice(&numbers[2].to_le_bytes());
     bytes[24..].copy_from_slice(&(name.unwrap_or(NO_NAME) << 1 | u32::from(flag)).to_le_bytes());
-    output.extend_from_slice(&bytes);
 }
 
 /// `ids` has the reader's id for each of the chunk's names.
@@ -63,59 +60,68 @@ fn decode(bytes: &[u8; ROW_BYTES], ids: &[u32]) -> AloneRow<u32> {
     AloneRow { numbers: [number(0), number(8), number(16)], flag: code & 1 == 1, name }
 }
 
-/// Adds a piece whose content `write` appends.
-#[inline(always)]
-fn put<T>(kind: u8, output: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>) -> T) -> T {
-    output.extend([kind; HEADER_BYTES]);
-    let start = output.len();
-    let outcome = write(output);
-    let length = (output.len() - start) as u32;
-    output[start + 1 - HEADER_BYTES..start].copy_from_slice(&length.to_le_bytes());
-    outcome
+fn put(kind: u8, content: &[u8], output: &mut Vec<u8>) {
+    output.push(kind);
+    output.extend_from_slice(&(content.len() as u32).to_le_bytes());
+    output.extend_from_slice(content);
 }
 
 fn take_piece(bytes: &[u8]) -> Option<(u8, &[u8], &[u8])> {
-    let ([kind, length @ ..], rest) = bytes.split_first_chunk::<HEADER_BYTES>()?;
+    let ([kind, length @ ..], rest) = bytes.split_first_chunk::<5>()?;
     let (content, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
     Some((*kind, content, rest))
 }
 
 fn prescan<F: AloneFormat>(chunk: &[u8], output: &mut Vec<u8>) {
-    let mut names = Names::new("names", NO_NAME as usize);
-    let (mut at, mut new_name) = (0, None);
+    let mut names = Names::new("names", usize::MAX);
+    let (mut at, mut stop, mut rows) = (0, Stop::OtherLine, [[0; ROW_BYTES]; PIECE_ROWS]);
     while at < chunk.len() {
-        if let Some(name) = new_name {
-            put(NAME, output, |output| output.extend_from_slice(name));
-        } else {
-            let end = memchr(b'\n', &chunk[at..]).map_or(chunk.len(), |length| at + length + 1);
-            put(TEXT, output, |output| output.extend_from_slice(&chunk[at..end]));
-            at = end;
+        match stop {
+            Stop::Full => {}
+            Stop::NewName(name) => put(NAME, name, output),
+            Stop::OtherLine => {
+                let end = memchr(b'\n', &chunk[at..]).map_or(chunk.len(), |length| at + length + 1);
+                put(TEXT, &chunk[std::mem::replace(&mut at, end)..end], output);
+            }
         }
-        new_name = put(ROWS, output, |output| put_rows::<F>(chunk, &mut at, &mut names, output));
+        let count;
+        (count, at, stop) = scan_rows::<F>(chunk, at, &mut names, &mut rows);
+        put(ROWS, rows[..count].as_flattened(), output);
     }
 }
 
-/// Stops before a line that is no usual row, or that has a new name, which it gives.
+/// What lies after some rows.
+enum Stop<'a> {
+    Full,
+    NewName(&'a [u8]),
+    OtherLine,
+}
+
+/// Gives the number of rows, and where and why they end.
 #[inline(never)]
-fn put_rows<'a, F: AloneFormat>(
+fn scan_rows<'a, F: AloneFormat>(
     chunk: &'a [u8],
-    at: &mut usize,
+    mut at: usize,
     names: &mut Names,
-    output: &mut Vec<u8>,
-) -> Option<&'a [u8]> {
-    let (known, mut line) = (names.all().len() as u32, Scanner::new(chunk, *at));
-    loop {
-        let AloneRow { numbers, flag, name } = F::scan_alone(&mut line)?;
-        let id = match name {
-            Some(name) => Some(names.intern(name).ok()?),
-            None => None,
+    rows: &mut [[u8; ROW_BYTES]; PIECE_ROWS],
+) -> (usize, usize, Stop<'a>) {
+    let known = names.all().len() as u32;
+    for (count, place) in rows.iter_mut().enumerate() {
+        let mut line = Scanner::new(chunk, at);
+        let Some(AloneRow { numbers, flag, name }) = F::scan_alone(&mut line) else {
+            return (count, at, Stop::OtherLine);
         };
-        if id == Some(known) {
-            return name;
-        }
-        encode(AloneRow { numbers, flag, name: id }, output);
-        *at = line.position();
+        let name = match name {
+            None => None,
+            Some(name) => match names.intern(name) {
+                Ok(id) if id < known => Some(id),
+                _ => return (count, at, Stop::NewName(name)),
+            },
+        };
+        encode(AloneRow { numbers, flag, name }, place);
+        at = line.position();
     }
+    (PIECE_ROWS, at, Stop::Full)
 }
 
 /// A [`LineReader`] that also takes prescanned chunks.

@@ -3,6 +3,7 @@
 
 mod block;
 mod search;
+mod spread;
 mod values;
 
 use block::{BLOCK, Block, WORD};

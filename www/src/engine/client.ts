@@ -2,7 +2,7 @@
 import { wasmModule } from "./assets.ts";
 import { Ended, Refused } from "./failure.ts";
 import { packBlobs, unpackBlobs } from "./memory-blobs.ts";
-import type { Call, Reply, WorkerMethods } from "./protocol.ts";
+import type { Call, Program, Reply, WorkerMethods } from "./protocol.ts";
 
 const NO_WORKERS =
   "workers cannot start here: the host's Content-Security-Policy must allow worker-src blob:";
@@ -53,8 +53,13 @@ export class Engine {
     }
     this.worker.onerror = (event) => this.crash(event.message || NO_WORKERS);
     this.worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
+    const program: Program = {
+      module,
+      script: WORKER_SOURCE,
+      cores: navigator.hardwareConcurrency,
+    };
     // Being ended meanwhile, by a cancel or a failed download, is no failure to start.
-    const needsBytes = await this.send("start", [module]).catch(
+    const needsBytes = await this.send("start", [program]).catch(
       (error) => this.hasCrashed && Promise.reject(error),
     );
     this.needsBytes = needsBytes === true;

@@ -5,13 +5,15 @@ const START_BYTES = 64 << 10;
 const ALL_STARTS_BYTES = 256 << 20;
 const FILES_PER_READ = 250;
 
+type OnRead = (bytes: number) => void;
+
 /** A file whose start is at hand. To the crate it is a ReadAhead. */
 export interface Glance {
   readonly blob: Blob;
   take(offset: number, target: Uint8Array): boolean;
 }
 
-function glance(blob: Blob, start: Uint8Array, onRead: (bytes: number) => void): Glance {
+function glance(blob: Blob, start: Uint8Array, onRead: OnRead): Glance {
   const take = (offset: number, target: Uint8Array): boolean => {
     const isHeld = offset + target.length <= start.length;
     if (isHeld) target.set(start.subarray(offset, offset + target.length));
@@ -30,21 +32,28 @@ async function joined(parts: Blob[]): Promise<Uint8Array> {
   }
 }
 
-export async function glanceAt(blobs: Blob[], onRead: (bytes: number) => void): Promise<Glance[]> {
-  const length = Math.min(START_BYTES, Math.floor(ALL_STARTS_BYTES / blobs.length));
-  const batches = Array.from({ length: Math.ceil(blobs.length / FILES_PER_READ) }, (_, index) =>
-    blobs.slice(index * FILES_PER_READ, (index + 1) * FILES_PER_READ),
+async function fetchBatch(batch: Blob[], length: number, onRead: OnRead): Promise<Glance[]> {
+  let rest = await joined(batch.map((blob) => (blob.size > length ? blob.slice(0, length) : blob)));
+  onRead(rest.length);
+  return batch.map((blob) => {
+    const start = rest.subarray(0, Math.min(blob.size, length));
+    rest = rest.subarray(start.length);
+    return glance(blob, start, onRead);
+  });
+}
+
+export const inBatches = <T>(files: T[]): T[][] =>
+  Array.from({ length: Math.ceil(files.length / FILES_PER_READ) }, (_, index) =>
+    files.slice(index * FILES_PER_READ, (index + 1) * FILES_PER_READ),
   );
-  const fetchBatch = async (batch: Blob[]): Promise<Glance[]> => {
-    let rest = await joined(
-      batch.map((blob) => (blob.size > length ? blob.slice(0, length) : blob)),
-    );
-    onRead(rest.length);
-    return batch.map((blob) => {
-      const start = rest.subarray(0, Math.min(blob.size, length));
-      rest = rest.subarray(start.length);
-      return glance(blob, start, onRead);
-    });
-  };
-  return (await Promise.all(batches.map(fetchBatch))).flat();
+
+/** `blobs` may be only some of a bundle's `fileCount`. */
+export async function glanceAt(
+  blobs: Blob[],
+  fileCount: number,
+  onRead: OnRead,
+): Promise<Glance[]> {
+  const length = Math.min(START_BYTES, Math.floor(ALL_STARTS_BYTES / fileCount));
+  const batches = inBatches(blobs).map((batch) => fetchBatch(batch, length, onRead));
+  return (await Promise.all(batches)).flat();
 }

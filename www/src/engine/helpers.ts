@@ -1,9 +1,11 @@
 // A tab's worker has others parse the slices of a large file, and itself only pairs and packs their rows, in order.
 // It never waits for a helper to start, and reads any slice that one fails on. So it needs none.
-import type { Call, Reply } from "./protocol.ts";
+import type { Call, Program, Reply } from "./protocol.ts";
 
 /** Pairing takes about as long as parsing, so more would only wait. */
 const MAX_HELPERS = 2;
+/** The tab's worker needs one, and the browser another to read and to draw. On two, a helper only costs. */
+const BUSY_CORES = 2;
 const SLICE_BYTES = 8 << 20;
 const SLICES_PER_HELPER = 3;
 
@@ -11,7 +13,7 @@ const SLICES_PER_HELPER = 3;
 export const MIN_HELPED_BYTES = 3 * SLICE_BYTES;
 
 export interface Feeder {
-  module: WebAssembly.Module;
+  program: Program;
   format: string;
   read(slice: Blob): Promise<void>;
   take(slice: Blob, prescanned: Uint8Array[]): void;
@@ -20,11 +22,14 @@ export interface Feeder {
 class Helper {
   /** How many more slices it may be given. */
   room = 0;
-  private readonly worker = new Worker(self.location.href);
+  private readonly worker: Worker;
   private readonly waiting = new Map<number, (result: unknown) => void>();
   private lastId = 0;
 
-  constructor(module: WebAssembly.Module) {
+  constructor(program: Program) {
+    // From a local file, a worker may not use the URL that the page made.
+    const url = URL.createObjectURL(new Blob([program.script], { type: "text/javascript" }));
+    this.worker = new Worker(url);
     this.worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if (!("result" in data)) return this.end();
       this.waiting.get(data.id)?.(data.result);
@@ -34,7 +39,8 @@ class Helper {
       event.preventDefault();
       this.end();
     };
-    void this.call("start", [module]).then(() => {
+    void this.call("start", [program]).then(() => {
+      URL.revokeObjectURL(url);
       this.room += SLICES_PER_HELPER;
     });
   }
@@ -53,10 +59,10 @@ class Helper {
   }
 }
 
-function startHelpers(module: WebAssembly.Module): Helper[] {
-  const length = Math.min(navigator.hardwareConcurrency - 1, MAX_HELPERS);
+function startHelpers(program: Program): Helper[] {
+  const length = Math.min(program.cores - BUSY_CORES, MAX_HELPERS);
   try {
-    return Array.from({ length }, () => new Helper(module));
+    return Array.from({ length }, () => new Helper(program));
   } catch {
     // Safari before 16.4 has no workers within workers.
     return [];
@@ -64,7 +70,7 @@ function startHelpers(module: WebAssembly.Module): Helper[] {
 }
 
 export async function readWithHelpers(blob: Blob, feeder: Feeder): Promise<void> {
-  const helpers = startHelpers(feeder.module);
+  const helpers = startHelpers(feeder.program);
   const slices = Array.from({ length: Math.ceil(blob.size / SLICE_BYTES) }, (_, index) =>
     blob.slice(index * SLICE_BYTES, (index + 1) * SLICE_BYTES),
   );

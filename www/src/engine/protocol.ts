@@ -47,12 +47,21 @@ export type Questions = {
   ];
 };
 
+/** What a worker runs, and what it needs to start others. */
+export interface Program {
+  module: WebAssembly.Module;
+  script: string;
+  cores: number;
+}
+
 /** What a worker does on request. */
 export interface WorkerMethods {
   /** Gives whether Blobs must cross as bytes. */
-  start(module: WebAssembly.Module): Promise<boolean>;
+  start(program: Program): Promise<boolean>;
+  /** Starts to read the next files of the bundle whose plan will be asked for with `key`. */
+  glanceAhead(key: number, blobs: Blob[], fileCount: number): void;
   /** Ends its search once it has found more than `maxTraces`. */
-  plan(bundle: Bundle, options: Options, maxTraces?: number): Promise<PlannedGroup[]>;
+  plan(bundle: Bundle, options: Options, maxTraces?: number, key?: number): Promise<PlannedGroup[]>;
   /** The binaries in a bundle that was given for them alone. */
   findSymbols(bundle: Bundle): Promise<NamedFile[]>;
   /** Gives the size of the module's memory, which never shrinks and so is its peak. */

@@ -7,7 +7,7 @@ import init, {
   TabEngine,
 } from "../../wasm/highwater.js";
 import { failureOf, isTrap } from "./failure.ts";
-import { glanceAt } from "./glancing.ts";
+import { type Glance, glanceAt } from "./glancing.ts";
 import { MIN_HELPED_BYTES, readWithHelpers } from "./helpers.ts";
 import { replaceUnreadableBlobs, unpackBlobs } from "./memory-blobs.ts";
 import type {
@@ -17,6 +17,7 @@ import type {
   Plan,
   Planned,
   PlannedTrace,
+  Program,
   Reply,
   WorkerMethods,
 } from "./protocol.ts";
@@ -27,8 +28,9 @@ const PROGRESS_INTERVAL_MS = 80;
 const OPENING_BYTES = 4 << 10;
 
 const needsBytes = replaceUnreadableBlobs();
-let compiled: WebAssembly.Module;
+let program: Program;
 let engine: TabEngine;
+const glancesAhead = new Map<number, Promise<Glance[]>[]>();
 let bytesRead = 0;
 let lastReported = 0;
 
@@ -57,7 +59,7 @@ async function feedLarge(blob: Blob, format: string): Promise<void> {
     for (const chunk of chunks) engine.feed_prescanned(chunk);
     advance(slice.size);
   };
-  return readWithHelpers(rest, { module: compiled, format, read: feed, take });
+  return readWithHelpers(rest, { program, format, read: feed, take });
 }
 
 async function readStreams(blobs: Blob[], format: string): Promise<void> {
@@ -86,14 +88,19 @@ const named = (names: string[], blobs: Blob[]): NamedFile[] =>
   blobs.map((blob, index) => ({ name: names[index] ?? "", blob }));
 
 const methods: WorkerMethods = {
-  async start(module) {
-    await init({ module_or_path: module });
-    [compiled, engine] = [module, new TabEngine()];
+  async start(given) {
+    await init({ module_or_path: given.module });
+    [program, engine] = [given, new TabEngine()];
     return needsBytes;
   },
-  async plan({ folder, files }, options, maxTraces = 2 ** 31) {
+  glanceAhead(key, blobs, fileCount) {
+    glancesAhead.set(key, [...(glancesAhead.get(key) ?? []), glanceAt(blobs, fileCount, advance)]);
+  },
+  async plan({ folder, files }, options, maxTraces = 2 ** 31, key = 0) {
     const found: Blob[] = [];
-    const glances = await glanceAt(blobsOf(files), advance);
+    const batches = glancesAhead.get(key) ?? [glanceAt(blobsOf(files), files.length, advance)];
+    glancesAhead.delete(key);
+    const glances = (await Promise.all(batches)).flat();
     const plans: Plan[] = JSON.parse(
       plan(folder, namesOf(files), glances, JSON.stringify(options), maxTraces, found),
     );
@@ -110,7 +117,7 @@ const methods: WorkerMethods = {
   },
   async findSymbols({ folder, files }) {
     const found: Blob[] = [];
-    const glances = await glanceAt(blobsOf(files), () => {});
+    const glances = await glanceAt(blobsOf(files), files.length, () => {});
     return named(find_symbols(folder, namesOf(files), glances, found), found);
   },
   async load(jobs, options, mode) {

@@ -1,6 +1,8 @@
 // Sorts what was dropped or fetched into the contents of tabs.
+import type { Engine } from "../engine/client.ts";
+import { inBatches } from "../engine/glancing.ts";
 import { isJob, nameOf } from "../engine/planned.ts";
-import type { Bundle, NamedFile, Planned } from "../engine/protocol.ts";
+import type { Bundle, NamedFile, Options, Planned, PlannedGroup } from "../engine/protocol.ts";
 import { BLANK_LINK, type Link, overruled } from "./link.ts";
 import { symbolsFor, withSymbols } from "./symbols.ts";
 import type { Tab } from "./tab.ts";
@@ -25,6 +27,29 @@ function arrange(traces: Planned[], link: Link, usual: Link): Omit<Content, "pla
 const runsOf = (bundle: Bundle): Bundle[] =>
   bundle.folder === undefined ? bundle.files.map((file) => ({ files: [file] })) : [bundle];
 
+let lastKey = 0;
+
+/**
+ * Before a picked file can be sent, the browser blocks to ask the disk for its size. So many files go in batches: the
+ * page shows progress between them, and the worker reads one while the next is sized.
+ */
+async function plan(
+  engine: Engine,
+  bundle: Bundle,
+  options: Options,
+  maxTraces?: number,
+): Promise<PlannedGroup[]> {
+  const [key, batches] = [++lastKey, inBatches(bundle.files.map((file) => file.blob))];
+  let previous: Promise<void> | undefined;
+  for (const batch of batches.length > 1 ? batches : []) {
+    const sent = engine.call("glanceAhead", key, batch, bundle.files.length);
+    // If the engine was ended, the plan says so.
+    await previous;
+    previous = sent.catch(() => {});
+  }
+  return engine.call("plan", bundle, options, maxTraces, key);
+}
+
 export async function contentsOf(
   bundles: Bundle[],
   link: Link,
@@ -34,7 +59,7 @@ export async function contentsOf(
   const parts = bundles.flatMap((bundle) => (link.mode === "compare" ? runsOf(bundle) : bundle));
   tab.engine.onProgress = (bytesRead) => tab.advance({ bytesRead });
   const plans = await Promise.all(
-    parts.map((bundle) => tab.engine.call("plan", bundle, link.view.options, maxTraces)),
+    parts.map((bundle) => plan(tab.engine, bundle, link.view.options, maxTraces)),
   );
   const folders = new Map(
     plans.flatMap((groups, index) =>

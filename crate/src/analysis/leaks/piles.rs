@@ -7,7 +7,7 @@ use super::MIN_SUSPECT_BLOCKS;
 use super::lifetimes::{Lifetimes, MIN_STEPS, Pile, Shape, Stay};
 use super::progress::{Progress, STEPS};
 use crate::model::{Allocations, Block, Ledger};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Blocks born only in these steps are a table, if they are many or larger than all later ones.
 const TABLE_STEPS: usize = STEPS / 20;
@@ -107,20 +107,21 @@ fn add_stays(
     progress: &FxHashMap<u32, Progress>,
     groups: &mut FxHashMap<(u32, u32), Classes>,
 ) {
-    // Most blocks are freed in the step in which they were born, and are never looked at.
+    let judged: FxHashSet<u32> = groups.keys().map(|&(_, site)| site).collect();
+    let is_wanted = |stack: u32| judged.contains(&site_of(stack));
     let mut edges: Vec<usize> = progress.values().flat_map(Progress::edges).copied().collect();
-    edges.push(0);
     edges.sort_unstable();
-    let lives = edges.windows(2).flat_map(|pair| ledger.lives_outlasting(pair[0]..pair[1]));
-    for life in lives.filter(|life| life.freed < ledger.event_count()) {
-        let Some(classes) = groups.get_mut(&(life.owner, site_of(life.site))) else { continue };
-        let [born, freed] =
-            [life.born, life.freed].map(|it| progress[&life.owner].step_of(it) as u8);
-        if freed > born {
+    ledger.visit_lives_at(&edges, is_wanted, |life| {
+        let is_freed = life.freed < ledger.event_count();
+        let Some(progress) = progress.get(&life.owner).filter(|_| is_freed) else { return };
+        let [born, freed] = [life.born, life.freed].map(|event| progress.step_of(event) as u8);
+        if freed > born
+            && let Some(classes) = groups.get_mut(&(life.owner, site_of(life.site)))
+        {
             let size = Some(life.size).filter(|&it| classes.contains_key(&(life.site, Some(it))));
             class_of(classes, life.site, size).stays.push(Stay { born, freed });
         }
-    }
+    });
 }
 
 struct Site<'a> {

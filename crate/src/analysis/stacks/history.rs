@@ -124,12 +124,11 @@ fn of_blocks(
     let mut changes = Changes::new(times, sites);
     let mut born = 0;
     let is_top = |site| place(StackId::of_site(site)).is_some();
-    ledger.visit_lives(0..ledger.event_count(), is_top, |life| {
+    ledger.visit_lives_at(&events, is_top, |life| {
         while events.get(born).is_some_and(|&seen| seen <= life.born) {
             born += 1;
         }
-        let is_seen = events.get(born).is_some_and(|&seen| seen <= life.freed);
-        if is_seen && let Some(site) = place(StackId::of_site(life.site)) {
+        if let Some(site) = place(StackId::of_site(life.site)) {
             changes.hold(site, born..events.partition_point(|&seen| seen <= life.freed), life.size);
         }
     });

@@ -94,7 +94,7 @@ fn blocks(ledger: &Ledger, selection: Selection, range: TimeRange, sums: &mut Su
     let events = ledger.events_in(range);
     let born = match selection {
         Selection::Allocated => {
-            return ledger.visit_lives(events, |_| true, |it| add(it.site, it.size));
+            return ledger.visit_lives(events, |it| add(it.site, it.size));
         }
         Selection::Live | Selection::Growth => events,
         Selection::Peak => {

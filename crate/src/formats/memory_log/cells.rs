@@ -68,7 +68,7 @@ pub fn figures(cell: &str) -> Option<(Figure, Option<(Figure, usize)>)> {
 pub fn have_shape(line: &str, cells: &[Cell], shape: &str) -> bool {
     let mut texts = cells.iter().map(|cell| &line[cell.clone()]);
     let is_whole = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    for class in shape.split(' ') {
+    for class in shape.split_ascii_whitespace() {
         let Some(text) = texts.next() else { return class == "…" && shape.ends_with("l …") };
         let scale = || Figure::of(text).map(|figure| figure.scale);
         let fits = match class {

@@ -104,21 +104,21 @@ fn is_log(head: &[u8]) -> bool {
     if head.iter().take(512).filter(|byte| **byte == 0).count() > 2 {
         return false;
     }
-    let table = series_csv::fit(head);
-    if table == Fit::Separated {
-        return false;
-    }
     for (line, number) in lines_of(head).zip(1..) {
         if lines.samples.count > ENOUGH_SAMPLES || lines.read(line, number).is_err() {
             break;
         }
     }
     let has_rows = lines.has_series_from(&[Origin::Row, Origin::Machine]);
-    let is_log = match table {
-        Fit::None => has_rows || lines.has_series_from(&[Origin::Text]) || lines.is_list(),
-        _ if has_rows => lines.tables.has_tool || lines.lone_stamps > 2 || table != Fit::Aligned,
-        Fit::Aligned => false,
-        _ => lines.has_series_from(&[Origin::Text]),
+    let has_text = lines.has_series_from(&[Origin::Text]);
+    if !has_rows && !has_text && !lines.is_list() {
+        return false;
+    }
+    let is_log = match series_csv::fit(head) {
+        Fit::None => true,
+        Fit::Separated => false,
+        Fit::Aligned => has_rows && (lines.tables.has_tool || lines.lone_stamps > 2),
+        Fit::Loose => has_rows || has_text,
     };
     is_log && FOREIGN_SIGNS.iter().all(|sign| memchr::memmem::find(head, sign.as_bytes()).is_none())
 }

@@ -109,7 +109,8 @@ fn mark_byte(mark: Mark) -> u8 {
 fn stamp(line: &mut Scanner<'_>, times: &Times, separator: u8) -> Option<i64> {
     let stamp = match times {
         Times::Numbers { each_ns, mark } => {
-            let whole = line.number()?.checked_mul(*each_ns)?;
+            // In wasm, a checked product is a call.
+            let whole = line.number().filter(|&it| it as f64 * (*each_ns as f64) < 9e18)? * each_ns;
             let (digits, scale) = line
                 .fraction(Some(mark_byte(*mark)).filter(|mark| *mark != separator).unwrap_or(0))?;
             whole.checked_add(if digits == 0 {

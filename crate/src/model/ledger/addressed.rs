@@ -4,7 +4,6 @@
 use super::holdings::Holding;
 use super::{BATCH, Tag};
 use crate::store::Column;
-use std::ops::Range;
 
 const WORD: usize = u64::BITS as usize;
 
@@ -67,32 +66,5 @@ impl Addressed {
         let Some(word) = self.has_row.get(event / WORD) else { return self.tags.len() };
         let earlier = word & !(u64::MAX << (event % WORD));
         (self.rows_before[event / WORD] + earlier.count_ones()) as usize
-    }
-
-    /// Visits the events in a range that have a row, with their tags.
-    #[inline]
-    pub fn visit(&self, events: Range<usize>, mut visit: impl FnMut(usize, Tag)) {
-        let mut tags = Vec::new();
-        for start in events.clone().step_by(BATCH) {
-            let end = (start + BATCH).min(events.end);
-            self.tags.read(self.row(start)..self.row(end), &mut tags);
-            let mut from = start;
-            for &tag in &tags {
-                let event = self.next_with_row(from);
-                visit(event, Tag(tag));
-                from = event + 1;
-            }
-        }
-    }
-
-    /// There must be one.
-    #[inline(always)]
-    fn next_with_row(&self, mut from: usize) -> usize {
-        loop {
-            match self.has_row[from / WORD] >> (from % WORD) {
-                0 => from = (from + 1).next_multiple_of(WORD),
-                later => return from + later.trailing_zeros() as usize,
-            }
-        }
     }
 }

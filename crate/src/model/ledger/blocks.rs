@@ -1,9 +1,8 @@
 //! What each of a ledger's events allocates.
 
+use super::Tag;
 use super::addressed::Addressed;
-use super::{BATCH, Tag};
 use crate::store::Column;
-use std::ops::Range;
 
 /// Blocks that a producer does not tell apart.
 #[derive(Clone, Copy)]
@@ -44,42 +43,15 @@ impl Blocks {
         }
     }
 
-    /// Visits the events whose site is wanted, in order. Frees may be among them.
-    #[inline]
-    pub fn visit(
-        &self,
-        events: Range<usize>,
-        is_wanted: impl Fn(u32) -> bool,
-        mut visit: impl FnMut(usize),
-    ) {
-        match self {
-            Self::Addressed(rows) => rows.visit(events, |event, tag| {
-                if tag.is_alloc() && is_wanted(tag.site()) {
-                    visit(event);
-                }
-            }),
-            Self::Classed { classes, class_ids } => {
-                let wanted: Vec<bool> = classes.iter().map(|it| is_wanted(it.site)).collect();
-                visit_where(class_ids, events, |class| wanted[class as usize], visit);
-            }
-        }
-    }
-}
-
-#[inline]
-fn visit_where(
-    column: &Column,
-    events: Range<usize>,
-    fits: impl Fn(i64) -> bool,
-    mut visit: impl FnMut(usize),
-) {
-    let mut values = Vec::new();
-    for start in events.clone().step_by(BATCH) {
-        column.read(start..(start + BATCH).min(events.end), &mut values);
-        for (offset, &value) in values.iter().enumerate() {
-            if fits(value) {
-                visit(start + offset);
-            }
+    /// Tells whether an event's site is wanted.
+    pub fn wanted(&self, is_wanted: impl Fn(u32) -> bool) -> impl Fn(usize) -> bool {
+        let by_class: Vec<bool> = match self {
+            Self::Addressed(_) => Vec::new(),
+            Self::Classed { classes, .. } => classes.iter().map(|it| is_wanted(it.site)).collect(),
+        };
+        move |event| match self {
+            Self::Addressed(rows) => is_wanted(Tag(rows.tags.get(rows.row(event))).site()),
+            Self::Classed { class_ids, .. } => by_class[class_ids.get(event) as usize],
         }
     }
 }

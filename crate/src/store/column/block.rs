@@ -1,5 +1,6 @@
 //! How a column's values lie in bytes.
 
+use super::spread::Spread;
 use crate::base::word_at;
 
 pub const BLOCK: usize = 128;
@@ -17,6 +18,41 @@ fn put_word(place: &mut [u8], value: u64) {
     }
 }
 
+#[inline(always)]
+fn put_narrow(
+    values: &[i64; BLOCK],
+    width: usize,
+    stored: impl Fn(i64) -> u64,
+    packed: &mut [u8; MAX_BYTES],
+) {
+    let mut at = 0;
+    for &[a, b, c, d] in values.as_chunks().0 {
+        let place = &mut packed[at % (BLOCK * WORD)..][..2 * WORD];
+        let (low, high) = (stored(a) | stored(b) << width, stored(c) | stored(d) << width);
+        put_word(place, low | high << (2 * width));
+        put_word(&mut place[WORD..], high >> (64 - 2 * width));
+        at += width / 2;
+    }
+}
+
+#[inline(always)]
+fn put_wide(
+    values: &[i64; BLOCK],
+    width: usize,
+    stored: impl Fn(i64) -> u64,
+    packed: &mut [u8; MAX_BYTES],
+) {
+    let (mut at, bytes) = (0, (width / 8).min(WORD));
+    for &[a, b, c, d] in values.as_chunks().0 {
+        let place = &mut packed[at % (BLOCK * WORD)..][..4 * WORD];
+        put_word(place, stored(a));
+        put_word(&mut place[bytes..], stored(b));
+        put_word(&mut place[2 * bytes..], stored(c));
+        put_word(&mut place[3 * bytes..], stored(d));
+        at += 4 * bytes;
+    }
+}
+
 /// `BLOCK` values, each stored as its distance from `min` in `width` bits.
 #[derive(Clone, Copy)]
 pub struct Block {
@@ -31,41 +67,20 @@ pub struct Block {
 }
 
 impl Block {
-    /// Unrolled by hand, since the wasm build optimises for size. Every value of a trace passes
-    /// here several times.
+    /// Every value of a trace passes here several times. So its loops are unrolled by hand, since
+    /// the wasm build optimises for size.
     #[inline(always)]
     pub fn pack(values: &[i64; BLOCK], packed: &mut [u8; MAX_BYTES]) -> Self {
-        let (fours, _) = values.as_chunks();
-        let (mut min, mut max) = (i64::MAX, i64::MIN);
-        let (first, mut varying) = (values[0], 0);
-        for &[a, b, c, d] in fours {
-            (min, max) = (min.min(a.min(b).min(c.min(d))), max.max(a.max(b).max(c.max(d))));
-            varying |= (a ^ first) | (b ^ first) | (c ^ first) | (d ^ first);
-        }
+        let Spread { min, max, varying } = Spread::of(values);
         let shift = varying.trailing_zeros() % u64::BITS;
         let bits = u64::BITS - (max.abs_diff(min) >> shift).leading_zeros();
         let width = bits.next_multiple_of(if bits <= NARROW { 2 } else { 8 }) as usize;
-        let distance = |value: i64| value.wrapping_sub(min) as u64 >> shift;
-        let mut at = 0;
-        if bits > NARROW {
-            let bytes = (width / 8).min(WORD);
-            for &[a, b, c, d] in fours {
-                let place = &mut packed[at % (BLOCK * WORD)..][..4 * WORD];
-                put_word(place, distance(a));
-                put_word(&mut place[bytes..], distance(b));
-                put_word(&mut place[2 * bytes..], distance(c));
-                put_word(&mut place[3 * bytes..], distance(d));
-                at += 4 * bytes;
-            }
-        } else if bits > 0 {
-            for &[a, b, c, d] in fours {
-                let place = &mut packed[at % (BLOCK * WORD)..][..2 * WORD];
-                let low = distance(a) | distance(b) << width;
-                let high = distance(c) | distance(d) << width;
-                put_word(place, low | high << (2 * width));
-                put_word(&mut place[WORD..], high >> (64 - 2 * width));
-                at += width / 2;
-            }
+        let distance = |value: i64| value.wrapping_sub(min) as u64;
+        match (bits, shift) {
+            (0, _) => {}
+            (..=NARROW, 0) => put_narrow(values, width, distance, packed),
+            (..=NARROW, _) => put_narrow(values, width, |value| distance(value) >> shift, packed),
+            _ => put_wide(values, width, |value| distance(value) >> shift, packed),
         }
         Self { min, max, chunk: 0, offset: 0, width: width as u8, shift: shift as u8 }
     }

@@ -23,20 +23,16 @@ fn forget_mere_renames(renames: &mut [Option<i64>], ledger: &Ledger) {
     let mut earlier_sites = FxHashSet::default();
     let first_after = |begin| ledger.events_in(TimeRange { begin, ..TimeRange::ALL }).start;
     let firsts: Vec<Option<usize>> = renames.iter().map(|at| at.map(first_after)).collect();
-    ledger.visit_lives(
-        0..ledger.event_count(),
-        |_| true,
-        |life| {
-            let Some(first) = firsts[life.owner as usize] else { return };
-            let lives_on = if life.born < first {
-                earlier_sites.insert((life.owner, life.site));
-                (first..ledger.event_count()).contains(&life.freed)
-            } else {
-                life.site != 0 && earlier_sites.contains(&(life.owner, life.site))
-            };
-            if lives_on {
-                renames[life.owner as usize] = None;
-            }
-        },
-    );
+    ledger.visit_lives(0..ledger.event_count(), |life| {
+        let Some(first) = firsts[life.owner as usize] else { return };
+        let lives_on = if life.born < first {
+            earlier_sites.insert((life.owner, life.site));
+            (first..ledger.event_count()).contains(&life.freed)
+        } else {
+            life.site != 0 && earlier_sites.contains(&(life.owner, life.site))
+        };
+        if lives_on {
+            renames[life.owner as usize] = None;
+        }
+    });
 }
