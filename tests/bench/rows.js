@@ -14,8 +14,8 @@ export function printSpeedUp(work, ours, peer, goal) {
   print(
     work,
     `${seconds(ours)} against ${seconds(peer)}: ${ratio.toFixed(1)} times as fast`,
-    `${goal} times`,
-    ratio >= goal,
+    goal && `${goal} times`,
+    goal && ratio >= goal,
   );
 }
 
