@@ -94,6 +94,7 @@ fn a_tracers_rows_reach_the_reader_as_numbers_unless_they_must_be_unpacked_first
     };
     let mut prescanned = Vec::new();
     prescan_of(&text).unwrap()(&text, &mut prescanned);
-    assert!(prescanned.len() < text.len() / 2);
+    // A chunk's first line may be the end of another, so it alone stays text.
+    assert_eq!(memchr::memmem::find_iter(&prescanned, ",0x").count(), 1);
     assert!(prescan_of(&wide).is_none());
 }
