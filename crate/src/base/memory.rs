@@ -8,7 +8,7 @@ pub fn grow_ahead() -> u64 {
     use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
     static SIZE_AFTER_GROWING: AtomicU64 = AtomicU64::new(0);
     if size() > SIZE_AFTER_GROWING.load(Relaxed) {
-        let step = (size() / 4).clamp(6 * MIB, 64 * MIB);
+        let step = (size() / 4).clamp(6 * MIB, 16 * MIB);
         drop(std::hint::black_box(Vec::<u8>::with_capacity(step as usize)));
         SIZE_AFTER_GROWING.store(size(), Relaxed);
     }

@@ -154,12 +154,18 @@ impl Ledger {
         mut visit: impl FnMut(Life),
     ) {
         let (is_wanted, mut from) = (self.blocks.wanted(is_wanted), 0);
+        let mut live = [0; BATCH];
         for &moment in moments {
-            while let Some(born) = self.partners.next_reaching(from, moment, moment) {
-                if is_wanted(born) {
+            for first in (from..moment).step_by(BATCH) {
+                // In a busy heap, whether a block outlives the step is too random to branch on.
+                let mut count = 0;
+                for born in first..moment.min(first + BATCH) {
+                    live[count] = born;
+                    count += usize::from(self.partners.get(born) as usize >= moment);
+                }
+                for &born in live[..count].iter().filter(|&&born| is_wanted(born)) {
                     visit(self.life(born));
                 }
-                from = born + 1;
             }
             from = moment;
         }

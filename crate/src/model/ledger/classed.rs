@@ -89,6 +89,7 @@ impl ClassedLedgerBuilder {
             self.partners.reserve_exact(count + first / 4);
         }
         self.partners.resize(first + count, NEVER_FREED);
+        self.prefetch(first);
         limits::checked(self.pair(first), "sizes")?;
         self.batch[0][..count].fill(self.time);
         for (column, values) in self.columns.iter_mut().zip(&*self.batch) {
@@ -96,6 +97,18 @@ impl ClassedLedgerBuilder {
         }
         self.waiting.clear();
         Ok(())
+    }
+
+    /// Pairing stores through what it loads, so its cache misses come one after the other. Here
+    /// they overlap.
+    #[inline(never)]
+    fn prefetch(&self, first: usize) {
+        let (piles, partners, mut sum) = (&self.piles[..], &self.partners[..], 0);
+        for &code in &self.waiting {
+            let youngest = (piles[(code >> 1) as usize].youngest as usize).min(first);
+            sum ^= partners[select(code & 1 == 1, first, youngest)];
+        }
+        std::hint::black_box(sum);
     }
 
     /// `None` if a sum overflows. Whether an event allocates is as good as random, so nothing
@@ -154,3 +167,6 @@ impl ClassedLedgerBuilder {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

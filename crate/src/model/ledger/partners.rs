@@ -3,6 +3,7 @@
 use super::NEVER_FREED;
 
 const CHUNK: usize = 8192;
+const GROUP: usize = 16;
 const NEAR_NEVER: i16 = i16::MAX;
 
 enum Chunk {
@@ -96,7 +97,7 @@ impl Partners {
         while from < end {
             let stop = (from + 1).next_multiple_of(CHUNK).min(end);
             let inside = from % CHUNK..from % CHUNK + (stop - from);
-            let far = |partners: &[u32]| partners.iter().position(|&it| it as usize >= least);
+            let far = |partners: &[u32]| first_at_least(partners, least as u32);
             let found = match self.old.get(from / CHUNK) {
                 Some(Chunk::Near(distances)) => first_reaching(&distances[inside], least - from),
                 Some(Chunk::Far(partners)) => far(&partners[inside]),
@@ -111,12 +112,20 @@ impl Partners {
     }
 }
 
+/// Passes over a group at a time, which compiles to vector instructions.
+#[inline(always)]
+fn first_at_least<T: Copy + Ord>(values: &[T], least: T) -> Option<usize> {
+    let is_below = |group: &&[T; GROUP]| group.iter().fold(true, |all, &it| all & (it < least));
+    let passed = values.as_chunks().0.iter().take_while(is_below).count() * GROUP;
+    Some(passed + values[passed..].iter().position(|&it| it >= least)?)
+}
+
 /// The first index whose distance leads to the index `goal` or past it.
 #[inline(always)]
 fn first_reaching(distances: &[i16], goal: usize) -> Option<usize> {
     // From this far back, only a block that is never freed reaches.
     if goal > distances.len() + NEAR_NEVER as usize {
-        return distances.iter().position(|&it| it == NEAR_NEVER);
+        return first_at_least(distances, NEAR_NEVER);
     }
     let mut needed = goal as i32 + 1;
     distances.iter().position(|&it| {
