@@ -7,6 +7,7 @@ mod lifetimes;
 mod listed;
 mod piles;
 mod progress;
+mod shares;
 mod sizes;
 mod suppress;
 #[cfg(test)]
@@ -143,7 +144,7 @@ impl Leaks {
             let (sum, earliest) = leaked.entry(id).or_insert((0_i64, begin));
             (*sum, *earliest) = (sum.saturating_add(amount), begin.min(*earliest));
         };
-        let shares = blocks::series_of_owners(recording);
+        let shares = shares::series_of_owners(recording);
         for leak in self.of_blocks.iter().filter(|leak| leak.doubt.is_none()) {
             for &(id, is_count) in &shares[leak.owner as usize] {
                 add(

@@ -2,6 +2,7 @@
 //! backend can paint.
 
 mod axis;
+mod bands;
 mod decimate;
 mod dots;
 mod drawing;

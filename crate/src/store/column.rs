@@ -6,11 +6,13 @@ mod search;
 mod spread;
 mod values;
 
-use block::{BLOCK, Block, WORD};
+use block::{Block, WORD};
 use std::cell::OnceCell;
 use std::ops::Range;
 use values::Values;
 
+/// The values in a block.
+const BLOCK: usize = 128;
 /// Packed bytes lie in chunks of this size, so that growing never copies or doubles a long column.
 const CHUNK_BYTES: usize = 1 << 16;
 /// Past this many blocks, their list grows by a sixteenth. Doubling would waste 3% of a huge trace.

@@ -1,5 +1,6 @@
 //! Leaks that the user knows of, named by LeakSanitizer's patterns.
 
+use super::shares::series_of_owners;
 use crate::analysis::stacks::matches_glob;
 use crate::model::{Block, Frame, Profile, Recording, Series, StackId, Stacks, Weighing, Weight};
 use crate::store::{Column, Points};
@@ -36,7 +37,7 @@ impl Suppressions {
         }
         if let Some(heap) = &recording.allocations {
             all.owners = heap.owners.iter().map(|owner| all.matches_name(&owner.name)).collect();
-            let shares = super::blocks::series_of_owners(recording);
+            let shares = series_of_owners(recording);
             for block in heap.ledger.live_at_end() {
                 if all.matches_block(&block) {
                     all.at_end += Weight { bytes: block.size, count: 1 };

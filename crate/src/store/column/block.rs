@@ -1,9 +1,9 @@
 //! How a column's values lie in bytes.
 
+use super::BLOCK;
 use super::spread::Spread;
 use crate::base::word_at;
 
-pub const BLOCK: usize = 128;
 /// Values are read as whole words, so a chunk ends in this much padding.
 pub const WORD: usize = 8;
 /// Room for the widest block, and for the words that are written past a narrower one's end.

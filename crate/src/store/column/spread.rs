@@ -1,6 +1,6 @@
 //! How far a block's values lie apart.
 
-use super::block::BLOCK;
+use super::BLOCK;
 
 pub struct Spread {
     pub min: i64,
