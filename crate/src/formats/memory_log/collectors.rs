@@ -12,6 +12,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 struct Collector {
+    /// What comes before the level.
+    lead: &'static str,
     /// A line has one of these.
     signs: &'static [&'static str],
     /// The text before the time since the start, where the line does not begin with that.
@@ -20,9 +22,14 @@ struct Collector {
     signs_of_old: &'static [&'static str],
 }
 
-const COLLECTORS: [Collector; 3] = [
+const ARROW: &str = "->";
+/// As in `33% free, 25MB/38MB`.
+const SHARE_FREE: &str = "% free";
+
+const COLLECTORS: [Collector; 4] = [
     // The JVM.
     Collector {
+        lead: ARROW,
         signs: &["] GC(", "[GC", "[Full GC", "[Eden: ", "GC("],
         before_time: None,
         signs_of_old: &[
@@ -36,12 +43,20 @@ const COLLECTORS: [Collector; 3] = [
         ],
     },
     // Go.
-    Collector { signs: &[" ms clock, "], before_time: Some(" @"), signs_of_old: &[] },
+    Collector { lead: ARROW, signs: &[" ms clock, "], before_time: Some(" @"), signs_of_old: &[] },
     // V8.
     Collector {
+        lead: ARROW,
         signs: &[" ms: Scavenge", " ms: Mark-", " ms: Minor Mark-"],
         before_time: Some("] "),
         signs_of_old: &[" ms: Mark-"],
+    },
+    // Android's ART and Dalvik.
+    Collector {
+        lead: SHARE_FREE,
+        signs: &[" GC freed ", "GC_"],
+        before_time: None,
+        signs_of_old: &["Background concurrent", "Alloc concurrent", "Explicit", "partial", "GC_"],
     },
 ];
 
@@ -68,12 +83,16 @@ impl Collectors {
     ) -> Result<bool> {
         let text = &line.text;
         let has_any = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
-        let mut collectors = COLLECTORS.iter().filter(|_| text.contains("->"));
+        let mut collectors = COLLECTORS.iter().filter(|collector| text.contains(collector.lead));
         let Some(collector) = collectors.find(|collector| has_any(collector.signs)) else {
             // The JVM's other lines about its heap give settings, or the sizes of parts.
             return Ok(text.contains("][gc"));
         };
-        let Some((figure, range)) = whole_heap(text) else { return Ok(true) };
+        let (level, writer) = match collector.lead {
+            ARROW => (whole_heap(text), isolate(text)),
+            _ => (android_heap(text), logcat_process(text, stamp)),
+        };
+        let Some((figure, range)) = level else { return Ok(collector.lead == ARROW) };
         if let Some((time, range)) = collector
             .before_time
             .filter(|_| stamp.is_none())
@@ -83,9 +102,7 @@ impl Collectors {
         }
         let is_old = collector.signs_of_old.is_empty() || has_any(collector.signs_of_old);
         self.has_collected_old = Some(is_old || self.has_collected_old == Some(true));
-        let writer = isolate(text).map_or(0, |(pid, isolate)| {
-            samples.writers.id(&format!("isolate {isolate}{PID}{pid}"))
-        });
+        let writer = writer.map_or(0, |writer| samples.writers.id(&writer));
         samples.push(
             None,
             &self.heap,
@@ -104,9 +121,30 @@ impl Collectors {
 }
 
 /// V8 starts a line with `[58:0x2dd44fd0]`.
-fn isolate(text: &str) -> Option<(&str, &str)> {
+fn isolate(text: &str) -> Option<String> {
     let (before, after) = text.split_once(":0x")?;
-    Some((before.rsplit_once('[')?.1, after.split([']', ':']).next()?))
+    let (pid, isolate) = (before.rsplit_once('[')?.1, after.split([']', ':']).next()?);
+    Some(format!("isolate {isolate}{PID}{pid}"))
+}
+
+/// All of a device's processes write to one log. In each of its layouts, the pid is the first number
+/// after the time.
+fn logcat_process(text: &str, stamp: Option<&Found>) -> Option<String> {
+    let prefix = text[stamp.map_or(0, |found| found.range.end)..].split_once(" freed ")?.0;
+    let mut words = prefix.split(|it: char| !it.is_ascii_alphanumeric());
+    Some(format!("{PID}{}", words.find_map(|word| word.parse::<u32>().ok())?))
+}
+
+fn android_heap(text: &str) -> Option<(Figure, Range<usize>)> {
+    let rest = text.split_once(SHARE_FREE)?.1.trim_start_matches([',', ' ']);
+    let (start, used) = (text.len() - rest.len(), rest.split_once('/')?.0);
+    let is_number = used.starts_with(|first: char| first.is_ascii_digit());
+    match is_number.then(|| figure::read(used, false))? {
+        (Reading::Figure(figure), length) if figure.scale.is_size() => {
+            Some((figure, start..start + length))
+        }
+        _ => None,
+    }
 }
 
 fn uptime(text: &str, before: &str) -> Option<(i64, Range<usize>)> {
@@ -124,7 +162,7 @@ fn uptime(text: &str, before: &str) -> Option<(i64, Range<usize>)> {
 
 /// The last figure of the first chain of arrows that is not about one generation or space.
 fn whole_heap(text: &str) -> Option<(Figure, Range<usize>)> {
-    text.match_indices("->").find_map(|(arrow, _)| {
+    text.match_indices(ARROW).find_map(|(arrow, _)| {
         let start = text.len() - text[arrow + 2..].trim_start().len();
         let is_digit = |first: char| first.is_ascii_digit();
         let (Reading::Figure(figure), length) =
