@@ -71,6 +71,8 @@ function startHelpers(program: Program): Helper[] {
 
 export async function readWithHelpers(blob: Blob, feeder: Feeder): Promise<void> {
   const helpers = startHelpers(feeder.program);
+  // Opening a stream for each slice doubles the cost of reading.
+  if (!helpers.length) return feeder.read(blob);
   const slices = Array.from({ length: Math.ceil(blob.size / SLICE_BYTES) }, (_, index) =>
     blob.slice(index * SLICE_BYTES, (index + 1) * SLICE_BYTES),
   );
