@@ -1,12 +1,13 @@
-// Helpers parse the slices of a large trace. However many there are, and if they fail, the result is the same.
+// Helpers inflate a large trace, or parse its slices. However many there are, and if they fail, the result is the same.
 import { readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { generate } from "../bench/generators/gstreamer-memory.js";
 import { commandReport, expect, SINGLE_FILE, test, Viewer } from "../support/test.js";
 
-/** Runs first in each of the page's workers. It counts the slices that helpers are given. */
+/** Runs first in each of the page's workers. It counts what helpers are asked to do. */
 function watchHelpers(fault) {
   let started;
-  self.slicesGiven = 0;
+  self.tasksGiven = 0;
   self.Worker = class extends Worker {
     constructor(url) {
       if (fault === "cannot start") throw new Error("no workers here");
@@ -14,8 +15,8 @@ function watchHelpers(fault) {
       started = new Promise((resolve) => this.addEventListener("message", resolve));
     }
     postMessage(call) {
-      const fails = call.method === "prescan" && ++self.slicesGiven === 2 && fault === "fails";
-      super.postMessage(fails ? { ...call, parameters: [] } : call);
+      const fails = call.method !== "start" && ++self.tasksGiven === 3 && fault === "fails";
+      super.postMessage(fails ? { ...call, method: "unknown" } : call);
     }
   };
   // Otherwise the file could be read before a helper has started.
@@ -34,14 +35,28 @@ function pretend({ cores, prelude }) {
   });
 }
 
+async function openWith(context, path, cores, fault) {
+  const page = await context.newPage();
+  const prelude = `(${watchHelpers})(${JSON.stringify(fault)});`;
+  await page.addInitScript(pretend, { cores, prelude });
+  await page.goto(SINGLE_FILE);
+  const viewer = new Viewer(page);
+  await viewer.open(path);
+  const report = await viewer.report();
+  const given = page.workers().map((it) => it.evaluate(() => self.tasksGiven).catch(() => 0));
+  const isHelped = (await Promise.all(given)).some((count) => count > 1);
+  await page.close();
+  return { report, isHelped };
+}
+
 test("the report of a large trace does not depend on its helpers", async ({ context }) => {
   const path = test.info().outputPath("mem.csv");
   await generate(path, 600_000, { liveBlocks: 500 });
   const damaged = readFileSync(path);
   damaged.write("damage", 20_000_000);
   writeFileSync(path, damaged);
-  const expected = commandReport(path);
-  expect(expected.traces[0].warnings.length).toBeGreaterThan(0);
+  const report = commandReport(path);
+  expect(report.traces[0].warnings.length).toBeGreaterThan(0);
 
   for (const [cores, fault, isHelped] of [
     [2, null, false],
@@ -50,15 +65,25 @@ test("the report of a large trace does not depend on its helpers", async ({ cont
     [4, "fails", true],
     [4, "cannot start", false],
   ]) {
-    const page = await context.newPage();
-    const prelude = `(${watchHelpers})(${JSON.stringify(fault)});`;
-    await page.addInitScript(pretend, { cores, prelude });
-    await page.goto(SINGLE_FILE);
-    const viewer = new Viewer(page);
-    await viewer.open(path);
-    expect(await viewer.report()).toEqual(expected);
-    const given = page.workers().map((it) => it.evaluate(() => self.slicesGiven).catch(() => 0));
-    expect((await Promise.all(given)).some((count) => count > 1)).toBe(isHelped);
-    await page.close();
+    expect(await openWith(context, path, cores, fault)).toEqual({ report, isHelped });
+  }
+});
+
+test("nor does that of a compressed trace, whole or cut", async ({ context }) => {
+  const path = test.info().outputPath("mem.csv.gz");
+  await generate(path, 60_000, { liveBlocks: 500 });
+  // Stored and not deflated, so that a short trace is large enough.
+  const packed = gzipSync(readFileSync(path), { level: 0 });
+
+  for (const [bytes, cores, fault, isHelped] of [
+    [packed, 1, null, false],
+    [packed, 2, null, true],
+    [packed, 2, "fails", true],
+    [packed, 2, "cannot start", false],
+    [packed.subarray(0, 3_000_000), 2, null, true],
+  ]) {
+    writeFileSync(path, bytes);
+    const report = commandReport(path);
+    expect(await openWith(context, path, cores, fault)).toEqual({ report, isHelped });
   }
 });

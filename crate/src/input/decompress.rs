@@ -3,6 +3,7 @@
 mod gzip;
 mod zstd;
 
+use super::Source;
 use gzip::Gzip;
 use std::io::{self, Read};
 use zstd::Zstd;
@@ -49,6 +50,12 @@ impl Decompressor {
         };
         let (input, output) = Default::default();
         Some(Self { name, codec, input, taken: 0, output, is_input_over: false, is_broken: false })
+    }
+
+    pub fn for_source(source: &Source) -> io::Result<Option<Self>> {
+        let mut start = [0; 4];
+        source.read_at(0, &mut start)?;
+        Ok(Self::for_stream(&start))
     }
 
     pub fn push(&mut self, bytes: &[u8]) {

@@ -2,6 +2,7 @@
 
 mod archive;
 mod decompress;
+mod inflation;
 mod source;
 mod streamed_zip;
 mod text;
@@ -9,6 +10,8 @@ mod unpack;
 
 pub use archive::{ExpansionBudget, is_archive, unpack_archive};
 pub use decompress::Decompressor;
+#[cfg(target_arch = "wasm32")]
+pub use inflation::Inflation;
 pub use source::{Bundle, Source, Spool, Storage};
 pub use text::{Declared, declared_encoding, is_binary};
 pub use unpack::{Unpacker, read_head, read_head_as};

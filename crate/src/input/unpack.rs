@@ -51,6 +51,8 @@ pub struct Unpacker {
     text: Text,
     packed_bytes: u64,
     unpacked_bytes: u64,
+    /// How much of the content a helper has given, and the decompressor has not yet passed.
+    given_ahead: u64,
 }
 
 impl Unpacker {
@@ -70,6 +72,12 @@ impl Unpacker {
         self.drain(sink)
     }
 
+    /// Takes the next of the content from a helper. If that fails, feed the stream from its start.
+    pub fn feed_inflated(&mut self, content: &[u8], sink: Sink<'_>) -> Result<()> {
+        self.given_ahead += content.len() as u64;
+        self.text.feed(content, false, sink)
+    }
+
     /// Whether the rest of the stream will reach the sink as it is.
     pub fn changes_nothing(&self) -> bool {
         self.decompressor.is_none() && self.text.opening.is_past && self.text.transcoder.is_none()
@@ -85,7 +93,9 @@ impl Unpacker {
         while let Some(piece) = self.decompressor.as_mut().and_then(Decompressor::next_piece) {
             self.unpacked_bytes += piece.len() as u64;
             limits::check_expansion(self.packed_bytes, self.unpacked_bytes)?;
-            self.text.feed(piece, false, sink)?;
+            let known = self.given_ahead.min(piece.len() as u64);
+            self.given_ahead -= known;
+            self.text.feed(&piece[known as usize..], false, sink)?;
         }
         Ok(())
     }

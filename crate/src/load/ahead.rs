@@ -17,9 +17,7 @@ enum Message {
 
 /// A compressed source that is long enough to repay a thread.
 pub fn suits(source: &Source) -> Result<bool> {
-    let mut start = [0; 4];
-    source.read_at(0, &mut start)?;
-    Ok(source.len > CHUNK_BYTES as u64 && Decompressor::for_stream(&start).is_some())
+    Ok(source.len > CHUNK_BYTES as u64 && Decompressor::for_source(source)?.is_some())
 }
 
 impl Loader {

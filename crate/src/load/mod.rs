@@ -18,7 +18,7 @@ pub use plan::{Planned, Rejected, plan};
 use crate::base::options::Options;
 use crate::base::{Log, Position, Result, limits, refuse, shorten};
 use crate::formats::{FolderReader, Format, Input, Progress};
-use crate::input::{Declared, Prescan, Reader, Source, Unpacker, declared_encoding};
+use crate::input::{Declared, Decompressor, Prescan, Reader, Source, Unpacker, declared_encoding};
 use crate::model::Recording;
 use crate::model::RecordingBuilder;
 
@@ -174,6 +174,18 @@ impl Loader {
             limits::check_memory()?;
             self.reader.feed(bytes, &mut self.log)
         })
+    }
+
+    /// As [`Unpacker::feed_inflated`].
+    pub fn feed_inflated(&mut self, content: &[u8]) -> Result<()> {
+        limits::check_memory()?;
+        self.unpacker.feed_inflated(content, &mut |bytes| self.reader.feed(bytes, &mut self.log))
+    }
+
+    /// Whether the source in hand is compressed.
+    pub fn is_compressed(&self) -> Result<bool> {
+        let source = self.job.sources.get(self.sources_ended);
+        Ok(source.map(Decompressor::for_source).transpose()?.flatten().is_some())
     }
 
     /// How others may parse the rest of the source in hand, if they may.

@@ -79,6 +79,15 @@ impl TabEngine {
         self.loading.as_mut().ok_or_else(out_of_turn)?.1.feed(chunk)
     }
 
+    /// Whether a helper may inflate the file that is about to be fed.
+    pub fn takes_inflated(&self) -> Result<bool> {
+        self.loading.as_ref().ok_or_else(out_of_turn)?.1.is_compressed()
+    }
+
+    pub fn feed_inflated(&mut self, content: &[u8]) -> Result<()> {
+        self.loading.as_mut().ok_or_else(out_of_turn)?.1.feed_inflated(content)
+    }
+
     /// Whether a helper may prescan any of the rest of the file.
     pub fn takes_prescanned(&self) -> bool {
         self.loading.as_ref().is_some_and(|(_, loader)| loader.prescan().is_some())

@@ -54,6 +54,8 @@ export interface Program {
   cores: number;
 }
 
+export type Inflated = [content: Uint8Array, bytesRead: number];
+
 /** What a worker does on request. */
 export interface WorkerMethods {
   /** Gives whether Blobs must cross as bytes. */
@@ -68,6 +70,8 @@ export interface WorkerMethods {
   load(jobs: Job[], options: Options, mode: wire.Mode): Promise<number>;
   /** In a helper. Parses a slice of a file for the worker that reads it. */
   prescan(format: string, slice: Blob): Promise<Uint8Array[]>;
+  /** In a helper. Gives the next of the file's content, none at its end, and how much of the file that took. */
+  inflate(file: Blob): Promise<Inflated | undefined>;
   ask(context: Context, question: object): unknown;
   draw(context: Context, layer: wire.Layer): Uint8Array;
   export(context: Context, what: wire.Export): [file: Blob, isWhole: boolean];

@@ -8,8 +8,9 @@ import init, {
 } from "../../wasm/highwater.js";
 import { failureOf, isTrap } from "./failure.ts";
 import { type Glance, glanceAt } from "./glancing.ts";
-import { MIN_HELPED_BYTES, readWithHelpers } from "./helpers.ts";
+import { inflatedBatches, inflateWithHelper, MIN_INFLATED_BYTES } from "./inflating.ts";
 import { replaceUnreadableBlobs, unpackBlobs } from "./memory-blobs.ts";
+import { MIN_PRESCANNED_BYTES, readWithHelpers } from "./prescanning.ts";
 import type {
   Call,
   Job,
@@ -30,6 +31,7 @@ const OPENING_BYTES = 4 << 10;
 const needsBytes = replaceUnreadableBlobs();
 let program: Program;
 let engine: TabEngine;
+let batches: ReturnType<typeof inflatedBatches> | undefined;
 const glancesAhead = new Map<number, Promise<Glance[]>[]>();
 let bytesRead = 0;
 let lastReported = 0;
@@ -51,6 +53,17 @@ const feed = (blob: Blob): Promise<void> =>
     advance(chunk.length);
   });
 
+async function feedCompressed(blob: Blob): Promise<void> {
+  const before = bytesRead;
+  const isDone = await inflateWithHelper(blob, program, ([content, taken]) => {
+    engine.feed_inflated(content);
+    advance(before + taken - bytesRead);
+  });
+  if (isDone) return;
+  bytesRead = before;
+  return feed(blob);
+}
+
 async function feedLarge(blob: Blob, format: string): Promise<void> {
   await feed(blob.slice(0, OPENING_BYTES));
   const rest = blob.slice(OPENING_BYTES);
@@ -64,7 +77,9 @@ async function feedLarge(blob: Blob, format: string): Promise<void> {
 
 async function readStreams(blobs: Blob[], format: string): Promise<void> {
   for (const blob of blobs) {
-    await (blob.size < MIN_HELPED_BYTES || needsBytes ? feed(blob) : feedLarge(blob, format));
+    if (needsBytes) await feed(blob);
+    else if (blob.size >= MIN_INFLATED_BYTES && engine.takes_inflated()) await feedCompressed(blob);
+    else await (blob.size >= MIN_PRESCANNED_BYTES ? feedLarge(blob, format) : feed(blob));
     engine.end_file();
   }
   engine.end_job();
@@ -134,6 +149,10 @@ const methods: WorkerMethods = {
     const chunks: Uint8Array[] = [];
     await readChunks(slice, (chunk) => chunks.push(prescan(format, chunk)));
     return chunks;
+  },
+  async inflate(file) {
+    batches ??= inflatedBatches(file);
+    return (await batches.next()).value;
   },
   ask: (context, question) =>
     JSON.parse(engine.ask(JSON.stringify(context), JSON.stringify(question))),
