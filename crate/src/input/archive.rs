@@ -84,9 +84,7 @@ struct Unpacking<'a> {
 
 impl Unpacking<'_> {
     fn decompress(&mut self, archive: &Source) -> Result<Source> {
-        let mut magic = [0; 4];
-        archive.read_at(0, &mut magic)?;
-        match Decompressor::for_stream(&magic) {
+        match Decompressor::for_source(archive)? {
             Some(packed) => self.inflate(&archive.name, &mut packed.reader(archive.reader())),
             None => Ok(archive.clone()),
         }
