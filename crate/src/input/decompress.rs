@@ -93,7 +93,26 @@ impl Decompressor {
         self.is_broken
     }
 
-    /// The content of `packed` as a reader, which fails only after all that can be read.
+    /// The next piece, with as much of `packed` as that needs. It is empty at the end, and fails
+    /// only after all that can be read.
+    pub fn pull(&mut self, packed: &mut impl Read) -> io::Result<&[u8]> {
+        while self.next_piece().is_none() {
+            if self.is_broken {
+                return Err(io::Error::other(format!("its {} stream breaks off", self.name)));
+            }
+            if self.is_input_over {
+                break;
+            }
+            let mut chunk = vec![0; PULL_BYTES];
+            match packed.read(&mut chunk)? {
+                0 => self.end_input(),
+                count => self.push(&chunk[..count]),
+            }
+        }
+        Ok(&self.output)
+    }
+
+    /// The content of `packed` as a reader.
     pub fn reader(self, packed: impl Read) -> impl Read {
         Pulling { decompressor: self, packed, served: 0 }
     }
@@ -109,23 +128,9 @@ struct Pulling<R> {
 impl<R: Read> Read for Pulling<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let decompressor = &mut self.decompressor;
-        while self.served == decompressor.output.len() {
+        if self.served == decompressor.output.len() {
             self.served = 0;
-            if decompressor.next_piece().is_some() {
-                break;
-            } else if decompressor.is_broken {
-                return Err(io::Error::other(format!(
-                    "its {} stream breaks off",
-                    decompressor.name
-                )));
-            } else if decompressor.is_input_over {
-                return Ok(0);
-            }
-            let mut chunk = vec![0; PULL_BYTES];
-            match self.packed.read(&mut chunk)? {
-                0 => decompressor.end_input(),
-                count => decompressor.push(&chunk[..count]),
-            }
+            decompressor.pull(&mut self.packed)?;
         }
         let count = (&decompressor.output[self.served..]).read(buffer)?;
         self.served += count;
