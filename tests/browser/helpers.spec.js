@@ -13,6 +13,10 @@ function watchHelpers(fault) {
       if (fault === "cannot start") throw new Error("no workers here");
       super(url);
       started = new Promise((resolve) => this.addEventListener("message", resolve));
+      // An empty batch ends a file that needed no second reading.
+      this.addEventListener("message", ({ data }) => {
+        self.isInflated ||= data.result?.[0]?.length === 0 && typeof data.result[1] === "number";
+      });
     }
     postMessage(call) {
       const fails = call.method !== "start" && ++self.tasksGiven === 3 && fault === "fails";
@@ -45,8 +49,10 @@ async function openWith(context, path, cores, fault) {
   const report = await viewer.report();
   const given = page.workers().map((it) => it.evaluate(() => self.tasksGiven).catch(() => 0));
   const isHelped = (await Promise.all(given)).some((count) => count > 1);
+  const ends = page.workers().map((it) => it.evaluate(() => self.isInflated).catch(() => false));
+  const isInflated = (await Promise.all(ends)).includes(true);
   await page.close();
-  return { report, isHelped };
+  return { report, isHelped, isInflated };
 }
 
 test("the report of a large trace does not depend on its helpers", async ({ context }) => {
@@ -65,7 +71,8 @@ test("the report of a large trace does not depend on its helpers", async ({ cont
     [4, "fails", true],
     [4, "cannot start", false],
   ]) {
-    expect(await openWith(context, path, cores, fault)).toEqual({ report, isHelped });
+    const opened = await openWith(context, path, cores, fault);
+    expect(opened).toEqual({ report, isHelped, isInflated: false });
   }
 });
 
@@ -75,15 +82,15 @@ test("nor does that of a compressed trace, whole or cut", async ({ context }) =>
   // Stored and not deflated, so that a short trace is large enough.
   const packed = gzipSync(readFileSync(path), { level: 0 });
 
-  for (const [bytes, cores, fault, isHelped] of [
-    [packed, 1, null, false],
-    [packed, 2, null, true],
-    [packed, 2, "fails", true],
-    [packed, 2, "cannot start", false],
-    [packed.subarray(0, 3_000_000), 2, null, true],
+  for (const [bytes, cores, fault, isHelped, isInflated] of [
+    [packed, 1, null, false, false],
+    [packed, 2, null, true, true],
+    [packed, 2, "fails", true, false],
+    [packed, 2, "cannot start", false, false],
+    [packed.subarray(0, 3_000_000), 2, null, true, false],
   ]) {
     writeFileSync(path, bytes);
     const report = commandReport(path);
-    expect(await openWith(context, path, cores, fault)).toEqual({ report, isHelped });
+    expect(await openWith(context, path, cores, fault)).toEqual({ report, isHelped, isInflated });
   }
 });
